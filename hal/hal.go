@@ -1,0 +1,98 @@
+// Package hal is all that tankd knows about a tank's hardware: a few small interfaces, in SI units, with x forward,
+// y left and angles anticlockwise (ROS REP 103).
+//
+// The control loop calls these methods 100 times a second and cannot wait, so none of them may block on a bus or a
+// port. A sensor answers with its newest sample and the time at which that was taken; the age of a sample is how a
+// dead sensor shows. An error says why the newest attempt failed, and comes with the last good sample.
+package hal
+
+import "time"
+
+// Tank is the set of devices on one tank. Clock, Tracks and Gyro are required; the others are nil where not fitted.
+type Tank struct {
+	Clock      Clock
+	Tracks     Tracks
+	Gyro       Gyro
+	Encoders   Encoders
+	Battery    Battery
+	Turret     Turret
+	Trigger    Trigger
+	StopButton Button
+	Heartbeat  Heartbeat
+}
+
+// Clock is the monotonic time base of a tank's samples.
+type Clock interface {
+	// Now is the time since some fixed moment.
+	Now() time.Duration
+}
+
+// Tracks drives the left and right track together.
+type Tracks interface {
+	// Drive sets the power of both tracks, enabling the bridge if need be. An error means that the motors may still
+	// have an earlier duty.
+	Drive(left, right Duty) error
+	// Halt removes power and disables the bridge. It may be called at any time, and repeatedly.
+	Halt() error
+}
+
+// Gyro senses how the hull turns about the vertical.
+type Gyro interface {
+	Rotation() (Rotation, error)
+}
+
+// Rotation is a gyro's sample. It is raw: the gyro's bias and scale error are still in it.
+type Rotation struct {
+	At   time.Duration
+	Rate RadiansPerSecond
+	// Turned is the integral of Rate up to At, so a reader that skips samples loses no angle.
+	Turned Radians
+	// Tilt is how far the hull leans from upright, 0 to π. It is 0 without an accelerometer.
+	Tilt Radians
+}
+
+// Encoders senses how far each track has run.
+type Encoders interface {
+	Travel() (Travel, error)
+}
+
+// Travel is a sample of both encoders.
+type Travel struct {
+	At          time.Duration
+	Left, Right Counts
+}
+
+// Battery senses the motors' supply.
+type Battery interface {
+	Supply() (Supply, error)
+}
+
+// Supply is a sample of the battery, under whatever load it has.
+type Supply struct {
+	At      time.Duration
+	Voltage Volts
+}
+
+// Turret points the gun.
+type Turret interface {
+	// Aim turns the gun to an angle from the hull's front, or as near to it as the turret's travel allows.
+	Aim(Radians) error
+	// Halt removes the turret's power. It may be called at any time, and repeatedly.
+	Halt() error
+}
+
+// Trigger is the line that fires the gun.
+type Trigger interface {
+	// Set pulls or releases the trigger. The caller times the pulse.
+	Set(pulled bool) error
+}
+
+// Button is a switch that a person can press.
+type Button interface {
+	Pressed() (bool, error)
+}
+
+// Heartbeat is a sign of life for a hardware timer that cuts the motors when the signs stop.
+type Heartbeat interface {
+	Beat() error
+}
