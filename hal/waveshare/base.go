@@ -1,0 +1,207 @@
+// Package waveshare drives the ESP32 base of a Waveshare UGV over its serial port, in the "general" and the "ROS"
+// firmware. A Base is a tank's tracks, gyro, encoders and battery at once.
+//
+// The base is told to stop its motors 300 ms after the last order. An order for power is sent only when Drive is
+// called, and never repeated in the background, so a program that hangs or dies stops the tank.
+package waveshare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"sync"
+	"time"
+
+	"tankd/hal"
+)
+
+// Baud is the speed of a base's port, with 8 data bits, no parity and 1 stop bit.
+const Baud = 115200
+
+const (
+	// bootTime allows for a base that restarts when its port is opened.
+	bootTime = 5 * time.Second
+	// settleTime lets the settings take effect before the reports are timed.
+	settleTime = 300 * time.Millisecond
+	// closeTime bounds the wait for a port that takes no more bytes.
+	closeTime = 500 * time.Millisecond
+)
+
+var (
+	errRestarted = errors.New("the base restarted, as it does when its battery sags")
+	errFrozen    = errors.New("the base's IMU is frozen")
+	errClosed    = errors.New("the base is closed")
+)
+
+// Options describe a base.
+type Options struct {
+	// Dial opens the port. It is called again whenever the port fails. Closing the port must end a Read.
+	Dial func() (io.ReadWriteCloser, error)
+	// Chassis is the firmware's main type, which sets its wheel size and motor directions: 1 RaspRover, 2 UGV Rover,
+	// 3 UGV01 or UGV Beast. 0 leaves it as it is.
+	Chassis int
+	// Up is the direction, in the IMU's x, y and z, that points at the sky: {0, 0, 1} in a base as sold.
+	Up [3]float64
+}
+
+// Base is a connected base. Its methods never wait for the port, and are safe for concurrent use.
+type Base struct {
+	options Options
+	clock   hal.Clock
+	period  time.Duration
+	wake    chan struct{}
+	cancel  context.CancelFunc
+	done    chan struct{}
+
+	mu      sync.Mutex
+	sensors sensors
+	orders  orders
+	heard   time.Duration // when the last report came
+	lines   int
+	linkErr error
+	tripped error // set by a restart under power, until the next Halt
+}
+
+// Open stops the base, sets it up, and waits until it has reported for long enough to be timed.
+func Open(clock hal.Clock, o Options) (*Base, error) {
+	if o.Up == [3]float64{} {
+		return nil, errors.New("the gyro's up axis is not set")
+	}
+	port, err := o.Dial()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	b := &Base{options: o, clock: clock, wake: make(chan struct{}, 1), cancel: cancel, done: make(chan struct{})}
+	b.sensors.tracker.Up = o.Up
+	b.orders.chassis = o.Chassis
+	go b.run(ctx, port)
+	if err := b.await(); err != nil {
+		_ = b.Close() // the silence is the cause
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *Base) await() error {
+	for start := b.clock.Now(); ; {
+		time.Sleep(10 * time.Millisecond)
+		waited := b.clock.Now() - start
+		b.mu.Lock()
+		s, lines, linkErr := b.sensors, b.lines, b.linkErr
+		b.mu.Unlock()
+		switch {
+		case waited >= settleTime && s.turnPace.known() && s.travelPace.known():
+			b.period = max(s.turnPace.period(), s.travelPace.period(), rosPeriod)
+			return nil
+		case waited < bootTime:
+		case linkErr != nil:
+			return linkErr
+		case s.reports > 0:
+			return errors.New("the base reports, but with no steady gyro rate or yaw")
+		case lines > 0:
+			return fmt.Errorf("%d lines came in %v, but none was a base's report", lines, bootTime)
+		default:
+			return fmt.Errorf("nothing came from the base in %v", bootTime)
+		}
+	}
+}
+
+// Period is the time between the base's reports, as measured when it was opened.
+func (b *Base) Period() time.Duration { return b.period }
+
+// Firmware is "ROS" or "general".
+func (b *Base) Firmware() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.sensors.ros {
+		return "ROS"
+	}
+	return "general"
+}
+
+// Drive implements hal.Tracks with raw PWM, since the firmware's own speed loop stutters at low speeds. After the
+// base has restarted under power, it fails until Halt is called.
+func (b *Base) Drive(left, right hal.Duty) error {
+	if sum := float64(left + right); math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return errors.Join(fmt.Errorf("duties %v and %v are not both finite", left, right), b.Halt())
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.tripped != nil {
+		return b.tripped
+	}
+	if b.linkErr == nil && b.orders.drive(left, right) {
+		b.nudge()
+	}
+	return b.linkErr
+}
+
+// Halt implements hal.Tracks. The stop is repeated until the next Drive, and sent first to a port that comes back.
+func (b *Base) Halt() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.tripped = nil
+	if b.orders.halt() {
+		b.nudge()
+	}
+	return b.linkErr
+}
+
+func (b *Base) nudge() {
+	select {
+	case b.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Rotation implements hal.Gyro.
+func (b *Base) Rotation() (hal.Rotation, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.linkErr == nil && b.sensors.frozen {
+		return b.sensors.tracker.Rotation, errFrozen
+	}
+	return b.sensors.tracker.Rotation, b.linkErr
+}
+
+// Up is the direction in which the IMU now senses the sky, in its own axes. It is zero if the firmware does not say.
+func (b *Base) Up() [3]float64 {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.sensors.tracker.Gravity
+}
+
+// Travel implements hal.Encoders, in counts of MetresPerCount.
+func (b *Base) Travel() (hal.Travel, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.sensors.travel, b.linkErr
+}
+
+// Supply implements hal.Battery. The firmware measures the voltage only every 10 s, and repeats it in between.
+func (b *Base) Supply() (hal.Supply, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.sensors.supply, b.linkErr
+}
+
+// Close stops the base and closes its port.
+func (b *Base) Close() error {
+	b.cancel()
+	var err error
+	select {
+	case <-b.done:
+	case <-time.After(closeTime):
+		err = errors.New("the base's port takes no more bytes, so the stop is left to its heartbeat")
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if err == nil && !errors.Is(b.linkErr, errClosed) {
+		err = b.linkErr
+	}
+	b.linkErr = errClosed
+	return err
+}

@@ -1,0 +1,135 @@
+package waveshare
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+)
+
+const (
+	tick        = 10 * time.Millisecond
+	redialEvery = 250 * time.Millisecond
+	// longestLine is several times a base's longest. What does not fit is noise, and is skipped.
+	longestLine = 2048
+	// bootSilence is shorter than any restart. The settings are sent again after so long a silence.
+	bootSilence = 250 * time.Millisecond
+)
+
+// bootBanner begins a line that the ESP32's ROM prints at every start.
+var bootBanner = []byte("rst:0x")
+
+// run serves the port, and its successors, until the base is closed.
+func (b *Base) run(ctx context.Context, port io.ReadWriteCloser) {
+	defer close(b.done)
+	for port != nil {
+		if err := b.serve(ctx, port); err != nil {
+			b.mu.Lock()
+			b.linkErr = fmt.Errorf("the serial link to the base failed: %w", err)
+			b.orders.halt()
+			b.mu.Unlock()
+		}
+		port = b.redial(ctx)
+	}
+}
+
+func (b *Base) redial(ctx context.Context) io.ReadWriteCloser {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(redialEvery):
+		}
+		if port, err := b.options.Dial(); err == nil {
+			b.mu.Lock()
+			b.linkErr, b.orders.nextSettings = nil, 0
+			b.mu.Unlock()
+			return port
+		}
+	}
+}
+
+// serve writes to one port until that fails or ctx ends, and owns the goroutine that reads it.
+func (b *Base) serve(ctx context.Context, port io.ReadWriteCloser) error {
+	var readErr error
+	readDone := make(chan struct{})
+	go func() {
+		defer close(readDone)
+		readErr = b.read(port)
+	}()
+	defer func() {
+		_ = port.Close() // nothing is left to do with a port that will not close
+		<-readDone
+	}()
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for out := []byte{'\n'}; ; out = out[:0] {
+		b.mu.Lock()
+		out = b.orders.due(out, b.clock.Now(), &b.sensors)
+		b.mu.Unlock()
+		if len(out) > 0 {
+			if _, err := port.Write(out); err != nil {
+				return err
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return Stop(port)
+		case <-readDone:
+			_ = Stop(port) // the other wire may still work
+			return readErr
+		case <-b.wake:
+		case <-ticker.C:
+		}
+	}
+}
+
+func (b *Base) read(port io.Reader) error {
+	lines := bufio.NewReaderSize(port, longestLine)
+	for {
+		line, err := lines.ReadSlice('\n')
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return err
+		}
+		b.hear(line)
+	}
+}
+
+func (b *Base) hear(line []byte) {
+	now := b.clock.Now()
+	r, ok := decode(line)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.lines++
+	if !ok {
+		if bytes.Contains(line, bootBanner) {
+			b.sensors.forgetOrigins()
+			b.restarted()
+		}
+		return
+	}
+	if b.sensors.reports == 0 || now-b.heard > bootSilence {
+		b.setUpAgain()
+	}
+	b.heard = now
+	if b.sensors.add(now, &r) {
+		b.restarted()
+	}
+}
+
+func (b *Base) restarted() {
+	if b.orders.halt() {
+		b.tripped = errRestarted
+	}
+	b.setUpAgain()
+}
+
+// setUpAgain resends what a base forgets when it restarts.
+func (b *Base) setUpAgain() {
+	b.orders.nextSettings = 0
+	b.orders.chassisSet = b.orders.chassisSet && b.sensors.ros
+	b.nudge()
+}
