@@ -1,0 +1,52 @@
+package sim
+
+import (
+	"math"
+
+	"tankd/hal"
+)
+
+// floor is the walled rectangle from the origin to (width, height), or endless while those are 0.
+type floor struct {
+	width, height hal.Metres
+	touching      bool
+	contacts      int
+}
+
+// Enclose puts solid walls round the rectangle from the origin to (width, height). They stall a tank that meets them.
+func (t *Tank) Enclose(width, height hal.Metres) {
+	t.floor.width, t.floor.height = width, height
+}
+
+// WallContacts is how many times the tank has run into a wall.
+func (t *Tank) WallContacts() int { return t.floor.contacts }
+
+// blocks reports whether a move would take the hull into a wall, or deeper into one.
+func (f *floor) blocks(chassis Chassis, from, to hal.Pose) bool {
+	if f.width == 0 {
+		return false
+	}
+	// A tank that keeps nudging a wall makes one contact, not hundreds.
+	const clearAgain = 0.005
+	room := f.clearance(chassis, to)
+	if room > clearAgain {
+		f.touching = false
+	}
+	if room >= 0 || room >= f.clearance(chassis, from) {
+		return false
+	}
+	if !f.touching {
+		f.touching = true
+		f.contacts++
+	}
+	return true
+}
+
+// clearance is the gap between the hull and the nearest wall.
+func (f *floor) clearance(chassis Chassis, at hal.Pose) hal.Metres {
+	sin, cos := math.Sincos(float64(at.Heading))
+	along, across := hal.Metres(math.Abs(cos)), hal.Metres(math.Abs(sin))
+	reachX := (chassis.Length*along + chassis.Width*across) / 2
+	reachY := (chassis.Length*across + chassis.Width*along) / 2
+	return min(min(at.X, f.width-at.X)-reachX, min(at.Y, f.height-at.Y)-reachY)
+}
