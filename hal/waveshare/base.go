@@ -37,8 +37,8 @@ var (
 
 // Options describe a base.
 type Options struct {
-	// Dial opens the port. It is called again whenever the port fails. Closing the port must end a Read.
-	Dial func() (io.ReadWriteCloser, error)
+	// Redial, if set, opens the port again after it has failed.
+	Redial func() (io.ReadWriteCloser, error)
 	// Chassis is the firmware's main type, which sets its wheel size and motor directions: 1 RaspRover, 2 UGV Rover,
 	// 3 UGV01 or UGV Beast. 0 leaves it as it is.
 	Chassis int
@@ -64,14 +64,11 @@ type Base struct {
 	tripped error // set by a restart under power, until the next Halt
 }
 
-// Open stops the base, sets it up, and waits until it has reported for long enough to be timed.
-func Open(clock hal.Clock, o Options) (*Base, error) {
+// Open stops the base, sets it up, and waits until it has reported for long enough to be timed. It takes over the
+// port, whose Close must end a Read.
+func Open(port io.ReadWriteCloser, clock hal.Clock, o Options) (*Base, error) {
 	if o.Up == [3]float64{} {
-		return nil, errors.New("the gyro's up axis is not set")
-	}
-	port, err := o.Dial()
-	if err != nil {
-		return nil, err
+		return nil, errors.Join(errors.New("the gyro's up axis is not set"), port.Close())
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	b := &Base{options: o, clock: clock, wake: make(chan struct{}, 1), cancel: cancel, done: make(chan struct{})}

@@ -37,19 +37,20 @@ func (b *Base) run(ctx context.Context, port io.ReadWriteCloser) {
 }
 
 func (b *Base) redial(ctx context.Context) io.ReadWriteCloser {
-	for {
+	for b.options.Redial != nil {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-time.After(redialEvery):
 		}
-		if port, err := b.options.Dial(); err == nil {
+		if port, err := b.options.Redial(); err == nil {
 			b.mu.Lock()
 			b.linkErr, b.orders.nextSettings = nil, 0
 			b.mu.Unlock()
 			return port
 		}
 	}
+	return nil
 }
 
 // serve writes to one port until that fails or ctx ends, and owns the goroutine that reads it.

@@ -1,0 +1,162 @@
+package pi
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+)
+
+const (
+	lastPulledUp = 8 // GPIO0 to GPIO8 are pulled high from power-on until software takes them
+	lastHeader   = 27
+)
+
+// Wire is one header pin that a description uses.
+type Wire struct {
+	GPIO int
+	// Use names what it is connected to.
+	Use string
+	// Live means that a high level on it can move or fire something.
+	Live bool
+}
+
+// Wires lists the GPIO pins in use, other than those of the I²C bus and the serial port.
+func (d Description) Wires() []Wire {
+	var wires []Wire
+	optional := func(gpio int, use string, live bool) {
+		if gpio != 0 {
+			wires = append(wires, Wire{gpio, use, live})
+		}
+	}
+	if m := d.Motors; m.Driver.OnGPIO() {
+		wires = append(wires,
+			Wire{m.Left.PWM, "left motor PWM", true}, Wire{m.Left.In1, "left motor IN1", true}, Wire{m.Left.In2, "left motor IN2", true},
+			Wire{m.Right.PWM, "right motor PWM", true}, Wire{m.Right.In1, "right motor IN1", true}, Wire{m.Right.In2, "right motor IN2", true})
+		optional(m.Standby, "motor standby", true)
+	}
+	if e := d.Encoders; e.Enabled && d.Motors.Driver != WaveshareUGV {
+		wires = append(wires,
+			Wire{e.Left[0], "left encoder A", false}, Wire{e.Left[1], "left encoder B", false},
+			Wire{e.Right[0], "right encoder A", false}, Wire{e.Right[1], "right encoder B", false})
+	}
+	optional(d.Trigger, "trigger", true)
+	optional(d.StopButton, "stop button", false)
+	optional(d.Heartbeat, "heartbeat", false)
+	return wires
+}
+
+// chip is one device on the I²C bus.
+type chip struct {
+	name    string
+	address uint16
+}
+
+func (d Description) chips() []chip {
+	var chips []chip
+	if d.Motors.Driver.IsHAT() {
+		chips = append(chips, chip{"motor HAT", d.Motors.Address})
+	}
+	if d.Motors.Driver != WaveshareUGV {
+		chips = append(chips, chip{"gyro", d.Gyro.Address})
+		if d.Battery.Enabled {
+			chips = append(chips, chip{"battery monitor", d.Battery.Address})
+		}
+	}
+	if d.Turret.Enabled {
+		chips = append(chips, chip{"turret", d.Turret.Address})
+	}
+	return chips
+}
+
+// UsesI2C says whether anything is on the I²C bus.
+func (d Description) UsesI2C() bool { return len(d.chips()) > 0 }
+
+// problems collects what is wrong with a description.
+type problems []error
+
+func (p *problems) when(wrong bool, format string, args ...any) {
+	if wrong {
+		*p = append(*p, fmt.Errorf(format, args...))
+	}
+}
+
+// Check returns everything that is unsafe or impossible about the description, without touching any hardware.
+func (d Description) Check() error {
+	var p problems
+	d.checkMotors(&p)
+	d.checkPins(&p)
+	d.checkAddresses(&p)
+	d.checkTurret(&p)
+	length := math.Hypot(d.Gyro.Up[0], math.Hypot(d.Gyro.Up[1], d.Gyro.Up[2]))
+	p.when(!(length > 0) || math.IsInf(length, 0), "the gyro's up axis %v is not a direction", d.Gyro.Up)
+	return errors.Join(p...)
+}
+
+func (d Description) checkMotors(p *problems) {
+	switch m := d.Motors; {
+	case m.Driver.OnGPIO():
+		first, second := []int{12, 18}, []int{13, 19}
+		p.when(!(slices.Contains(first, m.Left.PWM) && slices.Contains(second, m.Right.PWM)) &&
+			!(slices.Contains(second, m.Left.PWM) && slices.Contains(first, m.Right.PWM)),
+			"GPIO%d and GPIO%d are not two hardware PWM channels: use 12 or 18 for one motor, and 13 or 19 for the other",
+			m.Left.PWM, m.Right.PWM)
+	case m.Driver.IsHAT():
+		terminals := map[Driver]int{AdafruitHAT: 4, WaveshareHAT: 2}[m.Driver]
+		left, right := m.Left.Terminal, m.Right.Terminal
+		p.when(left == right || min(left, right) < 1 || max(left, right) > terminals,
+			"the motors are on terminals %d and %d: choose two different ones from 1 to %d", left, right, terminals)
+	case m.Driver == WaveshareUGV:
+		p.when(d.Base.Port == "", "the base's serial port is not set: give its device, such as /dev/serial0")
+		p.when(d.Base.Chassis < 0 || d.Base.Chassis > 3, "the base's chassis type is %d: choose from 0 to 3", d.Base.Chassis)
+	default:
+		p.when(true, "the motor driver %q is unknown: choose %s, %s, %s, %s or %s",
+			m.Driver, TB6612, L298N, AdafruitHAT, WaveshareHAT, WaveshareUGV)
+	}
+}
+
+func (d Description) checkPins(p *problems) {
+	uses := map[int]string{}
+	if d.UsesI2C() && d.I2CBus == 1 {
+		uses[2], uses[3] = "I2C bus", "I2C bus"
+	}
+	if d.Motors.Driver == WaveshareUGV && slices.Contains([]string{"/dev/serial0", "/dev/ttyS0", "/dev/ttyAMA0"}, d.Base.Port) {
+		uses[14], uses[15] = "serial port", "serial port"
+	}
+	for _, w := range d.Wires() {
+		p.when(w.GPIO < 0 || w.GPIO > lastHeader,
+			"the %s is on GPIO%d, which the header lacks: give a GPIO (BCM) number up to %d, not a header position",
+			w.Use, w.GPIO, lastHeader)
+		p.when(w.Live && w.GPIO >= 0 && w.GPIO <= lastPulledUp,
+			"the %s is on GPIO%d, which is high from power-on until tankd starts: move it to one of GPIO9 to GPIO27", w.Use, w.GPIO)
+		p.when(uses[w.GPIO] != "", "GPIO%d is given to both the %s and the %s: move one of them", w.GPIO, uses[w.GPIO], w.Use)
+		uses[w.GPIO] = w.Use
+	}
+}
+
+func (d Description) checkAddresses(p *problems) {
+	uses := map[uint16]string{}
+	if d.Motors.Driver.IsHAT() || d.Turret.Enabled {
+		uses[0x70] = "all-call address of every PCA9685"
+	}
+	for _, c := range d.chips() {
+		p.when(c.address < 0x08 || c.address > 0x77, "the %s's I2C address %#02x is not from 0x08 to 0x77", c.name, c.address)
+		p.when(uses[c.address] != "", "I2C address %#02x is given to both the %s and the %s: change one with its solder jumpers",
+			c.address, uses[c.address], c.name)
+		uses[c.address] = c.name
+	}
+}
+
+func (d Description) checkTurret(p *problems) {
+	t := d.Turret
+	if !t.Enabled {
+		return
+	}
+	p.when(t.Channel < 0 || t.Channel > 15, "the turret's channel is %d: choose from 0 to 15", t.Channel)
+	p.when(!(t.Travel > 0 && t.Travel <= 2*math.Pi), "the turret's travel must be more than nothing and at most a full turn")
+	p.when(t.Left == t.Right || min(t.Left, t.Right) < 400*time.Microsecond || max(t.Left, t.Right) > 2600*time.Microsecond,
+		"the turret's pulses are %v and %v: give two different widths from 0.4ms to 2.6ms", t.Right, t.Left)
+	p.when(t.OscillatorHz != 0 && (t.OscillatorHz < 20e6 || t.OscillatorHz > 30e6),
+		"the turret's oscillator is %d Hz: a PCA9685's is near 25000000", t.OscillatorHz)
+}

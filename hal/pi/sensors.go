@@ -1,0 +1,116 @@
+package pi
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"tankd/hal"
+	"tankd/hal/ina219"
+	"tankd/hal/line"
+	"tankd/hal/mpu6050"
+	"tankd/hal/quadrature"
+	"tankd/hal/waveshare"
+)
+
+type imu interface {
+	hal.Gyro
+	Up() [3]float64
+}
+
+func (w *wiring) fitGyro(gyro imu) {
+	w.board.imu, w.tank.Gyro = gyro, gyro
+	if w.d.Gyro.Invert {
+		w.tank.Gyro = invertedGyro{gyro}
+	}
+}
+
+func (w *wiring) openGyro() (string, error) {
+	if w.bus == nil {
+		return "", errBlocked
+	}
+	gyro, err := mpu6050.New(w.bus, w.tank.Clock, mpu6050.Options{Address: w.d.Gyro.Address, Up: w.d.Gyro.Up})
+	if err != nil {
+		return "", unanswered(err, w.d.I2CBus)
+	}
+	w.bus.sensors = append(w.bus.sensors, gyro)
+	w.fitGyro(gyro)
+	model, known := gyro.Model()
+	if !known {
+		w.warn("the gyro is an %s; tankd treats it as an MPU-6050", model)
+	}
+	return fmt.Sprintf("%s at %#02x", model, w.d.Gyro.Address), nil
+}
+
+func (w *wiring) openBattery() (string, error) {
+	if w.bus == nil {
+		return "", errBlocked
+	}
+	monitor, err := ina219.New(w.bus, w.tank.Clock, w.d.Battery.Address)
+	if err != nil {
+		return "", unanswered(err, w.d.I2CBus)
+	}
+	w.bus.sensors = append(w.bus.sensors, monitor)
+	w.tank.Battery = monitor
+	supply, err := monitor.Supply()
+	return fmt.Sprintf("INA219 at %#02x, %.2f V", w.d.Battery.Address, supply.Voltage), err
+}
+
+func (w *wiring) openEncoders() (string, error) {
+	if w.header == nil {
+		return "", errBlocked
+	}
+	e := w.d.Encoders
+	pair := &quadrature.Pair{Clock: w.tank.Clock}
+	for i, counter := range []*quadrature.Counter{&pair.Left, &pair.Right} {
+		lines, err := w.header.encoder([2][2]int{e.Left, e.Right}[i], counter)
+		if err != nil {
+			return "", err
+		}
+		w.board.closers = append(w.board.closers, lines)
+	}
+	w.tank.Encoders = encoders{pair, e.Sides}
+	return fmt.Sprintf("GPIO%d and %d, GPIO%d and %d", e.Left[0], e.Left[1], e.Right[0], e.Right[1]), nil
+}
+
+func (w *wiring) openButton() (string, error) {
+	pin, err := w.pin(w.d.StopButton, false)
+	if err != nil {
+		return "", err
+	}
+	w.tank.StopButton = line.StopButton{Pin: pin}
+	return pin.Name(), nil
+}
+
+func dialBase(host Host, device string) (io.ReadWriteCloser, error) {
+	port, err := host.OpenSerial(device, waveshare.Baud)
+	return port, explain(err, "dialout",
+		"set base.port to the base's device: /dev/serial0 on a Pi's header (/dev/ttyAMA0 on a Pi 5), or one in /dev/serial/by-id for USB")
+}
+
+func (w *wiring) openBase() (string, error) {
+	d := w.d
+	dial := func() (io.ReadWriteCloser, error) { return dialBase(w.host, d.Base.Port) }
+	port, err := dial()
+	if err != nil {
+		return "", err
+	}
+	base, err := waveshare.Open(port, w.tank.Clock, waveshare.Options{Redial: dial, Chassis: d.Base.Chassis, Up: d.Gyro.Up})
+	if err != nil {
+		return "", fmt.Errorf("%s: %w; check that the base is switched on, and that neither a login console nor "+
+			"Waveshare's own app is using the port", d.Base.Port, err)
+	}
+	w.board.closers = append(w.board.closers, base)
+	w.board.Period = base.Period()
+	w.tank.Tracks = tracks{base, d.Motors.Sides, func() {}}
+	w.fitGyro(base)
+	if d.Encoders.Enabled {
+		w.tank.Encoders = encoders{base, d.Encoders.Sides}
+	}
+	if d.Battery.Enabled {
+		w.tank.Battery = base
+	}
+	supply, err := base.Supply()
+	return fmt.Sprintf("%s firmware on %s, a report every %v, %.2f V",
+		base.Firmware(), d.Base.Port, base.Period().Round(time.Millisecond), supply.Voltage), err
+}

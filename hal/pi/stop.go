@@ -1,0 +1,100 @@
+package pi
+
+import (
+	"errors"
+	"fmt"
+	"syscall"
+
+	"tankd/hal/pca9685"
+	"tankd/hal/waveshare"
+)
+
+// Stop zeroes every output of a tank in any state, such as after a crash. It opens no sensor, and tries each output
+// whatever happens to the others.
+//
+// A GPIO line or serial port that another process has open cannot be reached. Those are named in held, and are no
+// error: whether that process has stopped them is for the caller to know.
+func Stop(host Host, d Description) (held []string, err error) {
+	s := stopper{host: host, d: d}
+	if d.Motors.Driver.OnGPIO() {
+		s.bridge()
+	}
+	if d.Motors.Driver == WaveshareUGV {
+		s.note("base", s.base())
+	}
+	if d.Trigger != 0 {
+		s.lower("trigger", d.Trigger)
+	}
+	if d.Motors.Driver.IsHAT() {
+		s.note("motor HAT", s.pca9685(d.Motors.Address))
+	}
+	if d.Turret.Enabled {
+		s.note("turret", s.pca9685(d.Turret.Address))
+	}
+	return s.held, s.err
+}
+
+type stopper struct {
+	host     Host
+	d        Description
+	held     []string
+	err      error
+	noHeader bool // said once, not for each pin
+}
+
+func (s *stopper) note(part string, err error) {
+	if errors.Is(err, syscall.EBUSY) {
+		s.held = append(s.held, part)
+	} else if err != nil {
+		s.err = errors.Join(s.err, fmt.Errorf("%s: %w", part, err))
+	}
+}
+
+func (s *stopper) bridge() {
+	m := s.d.Motors
+	if m.Standby != 0 {
+		s.lower("motor standby", m.Standby)
+	}
+	for _, motor := range [2]Motor{m.Left, m.Right} {
+		pwm, _, err := openPWM(s.host, m, motor.PWM)
+		if err == nil {
+			err = pwm.Close()
+		}
+		s.note(fmt.Sprintf("PWM on GPIO%d", motor.PWM), err)
+	}
+	for _, number := range [...]int{m.Left.In1, m.Left.In2, m.Right.In1, m.Right.In2} {
+		s.lower(fmt.Sprintf("motor input on GPIO%d", number), number)
+	}
+}
+
+func (s *stopper) lower(part string, number int) {
+	if s.noHeader {
+		return
+	}
+	header, err := findHeader(s.host)
+	if s.noHeader = err != nil; s.noHeader {
+		s.note("GPIO", err)
+		return
+	}
+	pin, err := header.pin(number, true)
+	if err == nil {
+		err = pin.Close()
+	}
+	s.note(part, err)
+}
+
+func (s *stopper) pca9685(address uint16) error {
+	bus, err := openBus(s.host, s.d.I2CBus)
+	if err != nil {
+		return err
+	}
+	return errors.Join(unanswered(pca9685.AllOff(bus, address), s.d.I2CBus), bus.Close())
+}
+
+func (s *stopper) base() error {
+	port, err := dialBase(s.host, s.d.Base.Port)
+	if err != nil {
+		return err
+	}
+	return errors.Join(waveshare.Stop(port), port.Close())
+}
