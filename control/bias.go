@@ -1,0 +1,81 @@
+package control
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	degree = math.Pi / 180
+
+	biasWindow = 500 * time.Millisecond
+	// A bias takes this long at rest to measure, and is then averaged over this much rest, so that it can follow the
+	// chip's temperature.
+	biasSettles, biasMemory = 2.0, 30.0
+	// A gyro at rest scatters by 0.1 to 0.4 degrees a second; a hand cannot hold a tank as steady as this.
+	restingScatter = 0.8 * degree
+	// A window that differs by more than this from the bias so far is a slow turn.
+	biasGate = 0.4 * degree
+)
+
+// bias learns what the gyro reads at rest, which differs from chip to chip and from day to day by up to 20 degrees
+// a second.
+type bias struct {
+	rate  float64
+	known bool
+	// agreed is the average of the windows that agree with one another. It becomes the bias once it is long enough.
+	agreed struct{ rate, seconds float64 }
+	window restWindow
+}
+
+type restWindow struct {
+	lasts                    time.Duration
+	turned, sum, squares, of float64
+}
+
+func (w *restWindow) scatter() float64 {
+	mean := w.sum / w.of
+	return math.Sqrt(max(0, w.squares/w.of-mean*mean))
+}
+
+// learn takes one sample: the raw angle turned in the time since the last one, and the rate.
+func (b *bias) learn(turned float64, since time.Duration, rate float64, still, armed bool) {
+	w := &b.window
+	if !still {
+		*w = restWindow{}
+		return
+	}
+	*w = restWindow{w.lasts + since, w.turned + turned, w.sum + rate, w.squares + rate*rate, w.of + 1}
+	if w.lasts < biasWindow {
+		return
+	}
+	if w.scatter() < restingScatter {
+		b.take(w.turned/w.lasts.Seconds(), w.lasts.Seconds(), armed)
+	} else if !b.known {
+		b.agreed.seconds = 0
+	}
+	*w = restWindow{}
+}
+
+func (b *bias) take(rate, seconds float64, armed bool) {
+	a := &b.agreed
+	if math.Abs(rate-a.rate) > biasGate {
+		if armed {
+			return
+		}
+		// Either this window or the ones before it were a steady turn. Only starting afresh mends the second case,
+		// and a disarmed tank has no heading to lose by it.
+		a.seconds = 0
+	}
+	a.seconds = min(a.seconds+seconds, biasMemory)
+	a.rate += (rate - a.rate) * min(1, seconds/a.seconds)
+	if a.seconds >= biasSettles {
+		b.rate, b.known = a.rate, true
+	}
+}
+
+// doubt is the standard deviation of the bias's error, in radians a second: what is left of the noise, and drift.
+func (b *bias) doubt() float64 {
+	const noiseIn1s, wander = 0.012 * degree, 0.005 * degree
+	return math.Sqrt(noiseIn1s*noiseIn1s/max(b.agreed.seconds, biasSettles) + wander*wander)
+}

@@ -1,0 +1,165 @@
+package control
+
+import (
+	"math"
+	"time"
+
+	"tankd/hal"
+)
+
+// maxDelaySteps bounds the model's Delay. A tank slower to answer than that cannot be steered.
+const maxDelaySteps = 20
+
+// estimator dead-reckons. Tracks skid in every turn, so heading comes from the gyro alone. Distance comes from the
+// encoders, or from the motor model where there are none.
+type estimator struct {
+	model     Model
+	setup     Setup
+	bandwidth float64
+	arm       float64 // half the effective width, which turns an angle into a track's travel
+
+	last    Readings
+	started bool
+	supply  float64
+	// onItsWay holds the outputs that have been ordered and have not yet acted, oldest first.
+	onItsWay []Outputs
+
+	ahead, turn axis
+	bias        bias
+	gyroHeading float64 // at the gyro's last sample
+	heading     float64 // now; like gyroHeading, it counts from the start and ignores placings
+	pose        hal.Pose
+	drift       drift
+}
+
+func newEstimator(model Model, setup Setup, gains gains) estimator {
+	delaySteps := max(0, min(int((model.Delay+Period/2)/Period), maxDelaySteps))
+	return estimator{
+		model: model, setup: setup, bandwidth: gains.observer, arm: float64(model.Width) / 2,
+		supply:   float64(model.Supply),
+		onItsWay: make([]Outputs, delaySteps+1),
+		drift:    newDrift(model.Doubt, setup.Encoders),
+	}
+}
+
+func (e *estimator) place(pose hal.Pose) {
+	e.pose = pose
+	e.drift = newDrift(e.model.Doubt, e.setup.Encoders)
+}
+
+func (e *estimator) ordered(outputs Outputs) {
+	copy(e.onItsWay, e.onItsWay[1:])
+	e.onItsWay[len(e.onItsWay)-1] = outputs
+}
+
+func (e *estimator) update(r *Readings, armed bool) {
+	if !e.started {
+		e.started, e.last = true, *r
+		e.ahead.position = e.travel(r.Travel)
+	}
+	dt := (r.Now - e.last.Now).Seconds()
+	if dt <= 0 {
+		return
+	}
+	// A reading far below the model's is a monitor with nothing on it, and dividing by it would mean full power.
+	if e.setup.Battery && r.Supply.Voltage > e.model.Supply/2 {
+		e.supply += (float64(r.Supply.Voltage) - e.supply) * dt / (dt + 0.03)
+	}
+	from := e.ahead.position
+	e.predict(min(dt, 3*Period.Seconds()))
+	e.readEncoders(r)
+	turned := e.readGyro(r, armed)
+	e.advance(e.ahead.position-from, turned, dt)
+	e.last = *r
+}
+
+// predict runs the motor model for one step.
+func (e *estimator) predict(dt float64) {
+	applied, speed := e.onItsWay[0], mix(e.ahead.speed, e.turn.speed)
+	if applied.Left == 0 && applied.Right == 0 {
+		// What friction the model lacked while driving says nothing about the next start.
+		e.ahead.unexplained *= 0.8
+		e.turn.unexplained *= 0.8
+	}
+	volts := sides{float64(applied.Left) * e.supply, float64(applied.Right) * e.supply}
+	if !applied.Powered {
+		// A disabled bridge lets each motor float at its own back EMF.
+		volts = sides{e.model.Left.motor(speed.left).KV * speed.left, e.model.Right.motor(speed.right).KV * speed.right}
+	}
+	volts = mix(volts.ahead()+e.ahead.unexplained, volts.turn()+e.turn.unexplained)
+	speed = e.model.rolled(speed, volts, dt)
+	e.ahead.predict(speed.ahead(), dt)
+	e.turn.predict(speed.turn(), dt)
+}
+
+func (e *estimator) travel(t hal.Travel) float64 {
+	return (float64(t.Left)*float64(e.model.Left.PerCount) + float64(t.Right)*float64(e.model.Right.PerCount)) / 2
+}
+
+func (e *estimator) readEncoders(r *Readings) {
+	if since := r.Travel.At - e.last.Travel.At; e.setup.Encoders && since > 0 {
+		e.correct(&e.ahead, e.travel(r.Travel), r.Now-r.Travel.At, since)
+	}
+}
+
+// readGyro returns the angle turned since the last step.
+func (e *estimator) readGyro(r *Readings, armed bool) float64 {
+	age := r.Now - r.Rotation.At
+	if since := r.Rotation.At - e.last.Rotation.At; since > 0 {
+		turned := float64(r.Rotation.Turned - e.last.Rotation.Turned)
+		e.bias.learn(turned, since, float64(r.Rotation.Rate), e.still(r), armed)
+		if e.bias.known {
+			e.gyroHeading += (turned - e.bias.rate*since.Seconds()) / e.model.GyroScale
+		}
+		e.correct(&e.turn, e.gyroHeading*e.arm, age, since)
+	}
+	from := e.heading
+	e.heading = e.gyroHeading + e.turn.speed/e.arm*min(age, 10*Period).Seconds()
+	return e.heading - from
+}
+
+// still reports whether the tank is commanded still and, as far as its encoders know, is still.
+func (e *estimator) still(r *Readings) bool {
+	for _, outputs := range e.onItsWay {
+		if outputs.Left != 0 || outputs.Right != 0 {
+			return false
+		}
+	}
+	const creeping = 0.002
+	counted := e.setup.Encoders && (r.Travel.Left != e.last.Travel.Left || r.Travel.Right != e.last.Travel.Right)
+	return !counted && math.Abs(e.ahead.speed) < creeping
+}
+
+// correct pulls an axis toward a position that was measured age ago, and since after the measurement before.
+func (e *estimator) correct(a *axis, measured float64, age, since time.Duration) {
+	// These alpha-beta-gamma gains put all three of the observer's poles at its bandwidth.
+	dt := since.Seconds()
+	keep := 1 / (1 + e.bandwidth*dt)
+	lose := 1 - keep
+	surprise := measured - (a.position - a.speed*age.Seconds())
+	a.position += (1 - keep*keep*keep) * surprise
+	a.speed += 1.5 * lose * lose * (1 + keep) / dt * surprise
+	a.unexplained = clamp(a.unexplained+lose*lose*lose/(dt*dt)*surprise*e.model.inertia(), e.supply)
+}
+
+func (e *estimator) advance(distance, turned, dt float64) {
+	sin, cos := math.Sincos(float64(e.pose.Heading) + turned/2)
+	step := vector{distance * cos, distance * sin}
+	e.pose.X += hal.Metres(step.x)
+	e.pose.Y += hal.Metres(step.y)
+	e.pose.Heading += hal.Radians(turned)
+	e.drift.grow(step, distance, turned, dt, e.bias.doubt())
+}
+
+// axis observes one way in which a tank moves, ahead or round, in metres of track.
+type axis struct {
+	position, speed float64
+	// unexplained is the voltage that would account for what the model gets wrong: a slope, a carpet, a weak motor.
+	// The tracker cancels it, which does an integrator's job without winding up.
+	unexplained float64
+}
+
+func (a *axis) predict(speed, dt float64) {
+	a.position += (a.speed + speed) / 2 * dt
+	a.speed = speed
+}

@@ -1,0 +1,14 @@
+package control
+
+// gains are bandwidths, in 1/s: each is how fast one kind of error is made to die away.
+type gains struct {
+	observer, speed, distance, heading float64
+}
+
+// gainsFor derives the gains from the two things that limit them: the time that a correction takes to come back as a
+// reading, and the chance that the motors answer more sharply than the model says.
+func gainsFor(model Model, setup Setup) gains {
+	lag := (model.Delay + max(setup.ReportPeriod, Period)).Seconds()
+	speed := min(25, 0.55/lag) / (1 + 2*model.Doubt.Motors)
+	return gains{observer: 2 * speed, speed: speed, distance: speed / 3, heading: speed / 2}
+}

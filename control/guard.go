@@ -1,0 +1,89 @@
+package control
+
+import (
+	"cmp"
+	"time"
+
+	"tankd/hal"
+)
+
+// guard alone lets power through. It starts disarmed, any fault disarms it, and only arm undoes that.
+type guard struct {
+	armed   bool
+	stopped Cause
+
+	timeLimit    time.Duration
+	now, armedAt time.Duration
+	// present is what was wrong at the last step, whether or not the tank was armed.
+	present   Cause
+	permitted Outputs
+	health    health
+	motion    motion
+}
+
+func newGuard(model Model, setup Setup) guard {
+	return guard{timeLimit: setup.TimeLimit, health: newHealth(setup), motion: newMotion(model, setup)}
+}
+
+// arm returns why the tank may not be armed, or arms it.
+func (g *guard) arm(biasKnown bool) Cause {
+	if g.present != "" {
+		return g.present
+	}
+	if !biasKnown {
+		return NotStill
+	}
+	g.armed, g.stopped, g.armedAt = true, "", g.now
+	return ""
+}
+
+// trip disarms. The first cause is the one kept, since later ones are mostly its effects.
+func (g *guard) trip(why Cause) {
+	if g.armed {
+		g.armed, g.stopped = false, why
+	}
+}
+
+// inspect looks for faults in a step's readings, and reports whether they are fit to calculate with.
+func (g *guard) inspect(r *Readings, gyroBias float64) bool {
+	if !finite(float64(r.Rotation.Rate), float64(r.Rotation.Turned), float64(r.Rotation.Tilt), float64(r.Supply.Voltage)) {
+		g.present = NonFinite
+		g.trip(NonFinite)
+		return false
+	}
+	g.present = g.health.check(r, r.Now-g.now)
+	g.now = r.Now
+	if cause := cmp.Or(g.present, g.motion.check(r, g.permitted, gyroBias)); cause != "" {
+		g.trip(cause)
+	}
+	if g.timeLimit > 0 && r.Now-g.armedAt >= g.timeLimit {
+		g.trip(TimeLimit)
+	}
+	return true
+}
+
+// permit returns the outputs that the devices may have.
+func (g *guard) permit(want Outputs) Outputs {
+	if !finite(float64(want.Left), float64(want.Right), float64(want.Gun)) {
+		g.trip(NonFinite)
+	}
+	if !g.armed {
+		want = Outputs{}
+	}
+	want.Left, want.Right = hal.Duty(clamp(float64(want.Left), 1)), hal.Duty(clamp(float64(want.Right), 1))
+	g.permitted = want
+	return want
+}
+
+// spell times how long a condition has held without a break.
+type spell struct {
+	holds bool
+	since time.Duration
+}
+
+func (s *spell) length(holds bool, now time.Duration) time.Duration {
+	if !holds || !s.holds {
+		s.holds, s.since = holds, now
+	}
+	return now - s.since
+}

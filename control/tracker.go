@@ -1,0 +1,115 @@
+package control
+
+import (
+	"math"
+	"time"
+
+	"tankd/hal"
+)
+
+const (
+	// A tank cannot move sideways, so it steers back to its line over this distance, by no more than this angle.
+	lookAhead, maxSteer = 0.12, 6 * degree
+	// Stiction makes finer corrections hunt, so a standing tank this close to its target is left alone, until it is
+	// twice as far off.
+	closeDistance, closeAngle = 0.001, 0.2 * degree
+	// Below this a track sticks and slips.
+	creep = 0.006
+	// maxCatchUp keeps a tank that was held back from lunging when it is let go.
+	maxCatchUp = 0.1
+	// settleSteps is how long the tank must have been left alone to count as at rest.
+	settleSteps = 15
+)
+
+// tracker turns a plan into duties. It is two controllers, for distance and for heading, each asking for the speed
+// that would close its error; the motor model then gives the voltage for those speeds.
+type tracker struct {
+	model Model
+	gains gains
+
+	target hal.Pose
+	// wholeTurns brings the plan's headings to the same turn as the estimate's.
+	wholeTurns            hal.Radians
+	travel                float64 // along the tank's heading, from one end of the plan to the other
+	atDistance, atHeading bool
+	restingSteps          int
+}
+
+func (t *tracker) begin(plan *Plan, e *estimator) {
+	t.wholeTurns = 2 * math.Pi * hal.Radians(math.Round(float64(e.pose.Heading-plan.From.Heading)/(2*math.Pi)))
+	sin, cos := math.Sincos(float64(plan.From.Heading+plan.To.Heading) / 2)
+	t.travel = float64(plan.To.X-plan.From.X)*cos + float64(plan.To.Y-plan.From.Y)*sin
+	t.restingSteps = 0
+}
+
+func (t *tracker) settled() bool { return t.restingSteps >= settleSteps }
+
+func (t *tracker) duties(plan *Plan, elapsed time.Duration, e *estimator) (left, right hal.Duty) {
+	done, _, _ := plan.progress(elapsed)
+	turn := plan.To.Heading - plan.From.Heading
+	t.target = hal.Pose{
+		X:       plan.From.X + (plan.To.X-plan.From.X)*hal.Metres(done),
+		Y:       plan.From.Y + (plan.To.Y-plan.From.Y)*hal.Metres(done),
+		Heading: plan.From.Heading + t.wholeTurns + turn*hal.Radians(done),
+	}
+	// A duty acts only after the delay, so it is chosen for then. What follows a plan without ramps is not known,
+	// and most likely is more of the same, so its speed holds until it is overdue.
+	ahead := elapsed + t.model.Delay
+	if plan.Ramp == 0 && !plan.Last && elapsed < plan.Lasts+Period {
+		ahead = 0
+	}
+	_, rate, gain := plan.progress(ahead)
+	turnTravel := float64(turn) * e.arm
+
+	speed := t.speeds(t.travel*rate, turnTravel*rate, e)
+	if speed == (sides{}) && math.Abs(e.ahead.speed)+math.Abs(e.turn.speed) < 2*creep {
+		t.restingSteps++
+		return 0, 0
+	}
+	t.restingSteps = 0
+	// Back EMF already pulls a motor to its speed at 1/timeConstant, and feedback adds only the rest.
+	stiffness := max(0, t.gains.speed-1/t.model.timeConstant())
+	volts := t.model.volts(speed, mix(
+		t.travel*gain+stiffness*(speed.ahead()-e.ahead.speed),
+		turnTravel*gain+stiffness*(speed.turn()-e.turn.speed)))
+	return share((volts.ahead()-e.ahead.unexplained)/e.supply, (volts.turn()-e.turn.unexplained)/e.supply)
+}
+
+// speeds is the plan's own speeds, in metres of track, plus what would close the distance to the target.
+func (t *tracker) speeds(ahead, turn float64, e *estimator) sides {
+	sin, cos := math.Sincos(float64(e.pose.Heading))
+	off := vector{float64(t.target.X - e.pose.X), float64(t.target.Y - e.pose.Y)}
+	behind, aside := off.dot(vector{cos, sin}), off.dot(vector{-sin, cos})
+	// Steering mends nothing at a standstill, so it fades out there and the tank ends on the planned heading.
+	steer := clamp(aside/lookAhead, maxSteer) * ahead / (math.Abs(ahead) + 0.02)
+	askew := float64(t.target.Heading-e.pose.Heading) + steer
+
+	standing := ahead == 0 && turn == 0
+	t.atDistance = standing && isClose(behind, closeDistance, t.atDistance)
+	t.atHeading = standing && isClose(askew, closeAngle, t.atHeading)
+	return mix(
+		ahead+catchUp(t.gains.distance*behind, standing, t.atDistance),
+		turn+catchUp(t.gains.heading*askew*e.arm, standing, t.atHeading))
+}
+
+func isClose(off, tolerance float64, was bool) bool {
+	return math.Abs(off) < tolerance || was && math.Abs(off) < 2*tolerance
+}
+
+func catchUp(speed float64, standing, arrived bool) float64 {
+	if arrived {
+		return 0
+	}
+	if standing && math.Abs(speed) < creep {
+		return creep * sign(speed)
+	}
+	return clamp(speed, maxCatchUp)
+}
+
+// share divides the power between driving and turning. Heading wins when there is not enough for both: a tank that is
+// late is still on its path.
+func share(ahead, turn float64) (left, right hal.Duty) {
+	turn = clamp(turn, 1)
+	duty := mix(clamp(ahead, 1-math.Abs(turn)), turn)
+	return hal.Duty(duty.left), hal.Duty(duty.right)
+}

@@ -1,0 +1,83 @@
+package loop
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"tankd/control"
+	"tankd/hal"
+)
+
+// armPatience is how long a request to arm waits for the first samples and for the two still seconds that give the
+// gyro's bias.
+const armPatience = 6 * time.Second
+
+// mailbox holds orders until the next step, and the answers that their givers wait for.
+type mailbox struct {
+	stop  control.Cause
+	place *hal.Pose
+	calls []func()
+	// collected and answered count the steps that have begun and ended.
+	collected, answered uint64
+
+	// next is the plan to be collected, and taken the one last collected, which a step's Orders point to.
+	next, taken control.Plan
+	planned     bool
+	// following is true from a plan's being given until outcome is its answer.
+	following bool
+	outcome   Step
+
+	arming     bool
+	armBy      time.Duration // 0 until the request is first collected
+	armRefusal error
+}
+
+func (m *mailbox) collect(now time.Duration) (Orders, []func()) {
+	orders, calls := Orders{Stop: m.stop, Place: m.place, Arm: m.arming}, m.calls
+	m.collected++
+	if m.planned {
+		m.taken = m.next
+		orders.Plan = &m.taken
+	}
+	if m.arming && m.armBy == 0 {
+		m.armBy = now + armPatience
+	}
+	m.stop, m.place, m.planned, m.calls = "", nil, false, nil
+	return orders, calls
+}
+
+func (m *mailbox) answer(s *Step, refusal error) {
+	m.answered++
+	if m.arming && s.Orders.Arm && m.armBy != 0 && (!passes(refusal) || s.Readings.Now >= m.armBy) {
+		m.arming, m.armRefusal = false, nil
+		if refusal != nil {
+			m.armRefusal = explained(refusal, s.Err)
+		}
+	}
+	if m.following && !m.planned && !s.State.Following {
+		m.following, m.outcome = false, *s
+	}
+}
+
+// passes reports whether a refusal to arm is one that a tank gives while it is starting up.
+func passes(refusal error) bool {
+	var cause control.Cause
+	if refusal == nil || !errors.As(refusal, &cause) {
+		return false
+	}
+	switch cause {
+	case control.NotStill, control.GyroStale, control.EncodersStale, control.BatteryStale, control.Overrun:
+		return true
+	default:
+		return false
+	}
+}
+
+// halt voids whatever was ordered before a stop, so that nothing can overtake it.
+func (m *mailbox) halt(why control.Cause) {
+	m.stop, m.planned = cmp.Or(m.stop, why), false
+	if m.arming {
+		m.arming, m.armRefusal = false, why
+	}
+}

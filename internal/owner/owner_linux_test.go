@@ -1,0 +1,58 @@
+package owner_test
+
+import (
+	"errors"
+	"sync/atomic"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"tankd/internal/owner"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func TestOneOwnerAtATime(t *testing.T) {
+	hardware := t.TempDir()
+	release, err := owner.Claim(hardware, func() {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := owner.Claim(hardware, func() {}); !errors.Is(err, owner.ErrTaken) {
+		t.Errorf("second claim: %v", err)
+	}
+	release()
+	if release, err = owner.Claim(hardware, func() {}); err != nil {
+		t.Fatalf("claim after release: %v", err)
+	}
+	release()
+}
+
+func TestStopReachesTheOwner(t *testing.T) {
+	hardware := t.TempDir()
+	if owned, err := owner.Stop(hardware); owned || err != nil {
+		t.Errorf("with no owner: %v, %v", owned, err)
+	}
+	var stops atomic.Int32
+	release, err := owner.Claim(hardware, func() { stops.Add(1) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer release()
+	if owned, err := owner.Stop(hardware); !owned || err != nil || stops.Load() != 1 {
+		t.Errorf("with an owner: %v, %v, %d stops", owned, err, stops.Load())
+	}
+}
+
+func TestStopGivesUpOnAHungOwner(t *testing.T) {
+	hardware, hung := t.TempDir(), make(chan struct{})
+	release, err := owner.Claim(hardware, func() { <-hung })
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer release()
+	defer close(hung)
+	if owned, err := owner.Stop(hardware); !owned || err == nil {
+		t.Errorf("got %v, %v", owned, err)
+	}
+}
