@@ -1,0 +1,49 @@
+package config
+
+import "tankd/internal/quantity"
+
+// Floor is the real, clear space in which the tank drives.
+type Floor struct {
+	Width  quantity.Length `key:"width" default:"4.8 m" range:"50 cm..200 m" help:"The clear floor, along the field's width."`
+	Height quantity.Length `key:"height" default:"3.8 m" range:"50 cm..200 m" help:"The clear floor, along the field's height."`
+	Margin quantity.Length `key:"margin" default:"0.4 m" range:"0 m..20 m" help:"Kept free between the field and each real wall, to allow for drift."`
+}
+
+func (f *Floor) check(c *Config) error {
+	if 2*f.Margin < min(f.Width, f.Height) {
+		return nil
+	}
+	return c.Errorf("floor.margin", "%v on each side leaves no field on a floor of %v by %v: make the margin smaller or the floor larger",
+		f.Margin, f.Width, f.Height)
+}
+
+// Field is the game's battlefield, and how it is laid on the floor. Its plain numbers are in the game's units.
+type Field struct {
+	Width       float64           `key:"width" default:"800" range:"100..5000" help:"The battlefield's width, in game units."`
+	Height      float64           `key:"height" default:"600" range:"100..5000" help:"The battlefield's height, in game units."`
+	Unit        quantity.Length   `key:"unit" unset:"the largest that fits the floor" range:"0.1 mm..1 m" help:"The real length of one game unit."`
+	Tick        quantity.Duration `key:"tick" unset:"the shortest that the tank can keep" range:"10 ms..10 s" help:"The real length of one game tick."`
+	Leash       float64           `key:"leash" default:"6" range:"0.1..100" help:"How far the tank may be from its plan before the bot sees it, in game units."`
+	LeashAngle  quantity.Angle    `key:"leash_angle" default:"10°" range:"0.1°..90°" help:"How far the tank may turn from its plan before the bot sees it."`
+	MarkX       float64           `key:"mark_x" unset:"the middle" range:"0..5000" help:"Where a real tank starts, in game units from the left edge."`
+	MarkY       float64           `key:"mark_y" unset:"the middle" range:"0..5000" help:"Where a real tank starts, in game units from the bottom edge."`
+	MarkHeading quantity.Angle    `key:"mark_heading" default:"0°" range:"-360°..360°" help:"The way it faces there, clockwise from the top of the field."`
+}
+
+// check also puts a mark that was left out in the middle.
+func (f *Field) check(c *Config) error {
+	const halfTank = 18 // game units
+	for _, axis := range []struct {
+		key  string
+		mark *float64
+		size float64
+	}{{"field.mark_x", &f.MarkX, f.Width}, {"field.mark_y", &f.MarkY, f.Height}} {
+		if !c.IsSet(axis.key) {
+			*axis.mark = axis.size / 2
+		}
+		if *axis.mark < halfTank || *axis.mark > axis.size-halfTank {
+			return c.Errorf(axis.key, "at %v the tank is not wholly on the field: use %v to %v", *axis.mark, halfTank, axis.size-halfTank)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package config
+
+import "tankd/internal/quantity"
+
+// Tank is the chassis as built, and its nominal model until a calibration measures a better one.
+type Tank struct {
+	Length            quantity.Length   `key:"length" default:"23 cm" range:"3 cm..2 m" help:"Overall length."`
+	Width             quantity.Length   `key:"width" default:"20 cm" range:"3 cm..2 m" help:"Overall width."`
+	TrackSpacing      quantity.Length   `key:"track_spacing" default:"15 cm" range:"2 cm..2 m" help:"From the middle of one track to the middle of the other."`
+	SprocketDiameter  quantity.Length   `key:"sprocket_diameter" default:"5 cm" range:"5 mm..50 cm" help:"The driving sprocket, with the track on it."`
+	Skid              float64           `key:"skid" default:"1.5" range:"1..4" help:"Tracks scrub, so the tank turns as if they were this many times further apart."`
+	TopSpeed          quantity.Speed    `key:"top_speed" default:"0.4 m/s" range:"0.02 m/s..5 m/s" help:"Straight ahead at full power and the nominal voltage."`
+	TimeConstant      quantity.Duration `key:"time_constant" default:"120 ms" range:"10 ms..2 s" help:"The time to reach 63% of a new speed."`
+	DeadBand          quantity.Fraction `key:"dead_band" default:"12%" range:"0%..75%" help:"The power below which the tank does not move."`
+	SpinDeadBand      quantity.Fraction `key:"spin_dead_band" default:"30%" range:"0%..75%" help:"The power below which it does not turn on the spot."`
+	UncalibratedSpeed quantity.Speed    `key:"uncalibrated_speed" default:"0.15 m/s" range:"0.02 m/s..5 m/s" help:"The speed limit of a real tank until it is calibrated."`
+}
+
+// Encoders count the turns of the sprockets.
+type Encoders struct {
+	Enabled       bool    `key:"enabled" default:"true" help:"Whether the tracks have encoders. Without them, distance comes from the motor model."`
+	CountsPerTurn float64 `key:"counts_per_turn" default:"1320" range:"4..1000000" help:"Counts for one turn of the sprocket: every edge of both channels, times the gear ratio."`
+}
+
+// Battery is the pack that feeds the motors.
+type Battery struct {
+	Enabled bool             `key:"enabled" default:"true" help:"Whether the battery's voltage is measured."`
+	Nominal quantity.Voltage `key:"nominal" default:"7.4 V" range:"1 V..60 V" help:"The voltage printed on the pack."`
+	Cutoff  quantity.Voltage `key:"cutoff" default:"6.6 V" range:"1 V..60 V" help:"The tank stops when the battery stays below this."`
+}
+
+func (b *Battery) check(c *Config) error {
+	const remedy = "set it to about 90% of battery.nominal, which is 3.3 V for each lithium cell"
+	switch {
+	case !b.Enabled:
+		return nil
+	case b.Cutoff >= b.Nominal:
+		return c.Errorf("battery.cutoff", "%v would stop a healthy %v battery: %s", b.Cutoff, b.Nominal, remedy)
+	case !c.IsSet("battery.cutoff") && b.Cutoff < 0.75*b.Nominal:
+		return c.Errorf("battery.cutoff", "the default of %v would let a %v battery run flat and be ruined: %s", b.Cutoff, b.Nominal, remedy)
+	}
+	return nil
+}
+
+// Safety holds the limits at which the tank stops itself.
+type Safety struct {
+	TimeLimit quantity.Duration `key:"time_limit" default:"10 min" range:"1 s..24 h" help:"A run on hardware stops after this long, since the network may drop unnoticed."`
+	MaxTilt   quantity.Angle    `key:"max_tilt" default:"50°" range:"5°..90°" help:"Leaning further than this counts as tipped over."`
+}
