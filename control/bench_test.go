@@ -64,11 +64,15 @@ func newBench(tb testing.TB, f fitting) *bench {
 func armedBench(tb testing.TB, f fitting) *bench {
 	tb.Helper()
 	b := newBench(tb, f)
+	b.arm()
+	return b
+}
+
+func (b *bench) arm() {
 	b.run(2200 * time.Millisecond)
 	if err := b.Arm(); err != nil {
-		tb.Fatal(err)
+		b.tb.Fatal(err)
 	}
-	return b
 }
 
 func (b *bench) step() {

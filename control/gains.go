@@ -8,7 +8,8 @@ type gains struct {
 // gainsFor derives the gains from the two things that limit them: the time that a correction takes to come back as a
 // reading, and the chance that the motors answer more sharply than the model says.
 func gainsFor(model Model, setup Setup) gains {
-	lag := (model.Delay + max(setup.ReportPeriod, Period)).Seconds()
+	// A duty is held for a period, and a sample for a report period: on average, each is half that old.
+	lag := (model.Delay + (Period+max(setup.ReportPeriod, Period))/2).Seconds()
 	speed := min(25, 0.55/lag) / (1 + 2*model.Doubt.Motors)
 	return gains{observer: 2 * speed, speed: speed, distance: speed / 3, heading: speed / 2}
 }

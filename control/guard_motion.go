@@ -9,16 +9,15 @@ import (
 )
 
 const (
-	// Every tank breaks free below this duty, even spinning, so one that stands at it is stalled. The tracker gets there
-	// well within patience.
-	strainDuty = 0.7
+	// Every tank breaks free below this duty, even spinning, so one that stands at it for this long is stalled.
+	strainDuty, strainTime = 0.75, 100 * time.Millisecond
 	// A track or hull must stand this long under power. With a step to see it stop and one to act, that is under 500 ms.
 	patience = 400 * time.Millisecond
 	// A tank may run against this duty for this long. The heaviest, at top speed, is stopped by it in 290 ms.
 	contraryDuty = 0.45
 	contraryTime = 300 * time.Millisecond
 	// Less than this is backlash or vibration.
-	leastTravel, leastTurn = 0.002, 1.5 * degree
+	leastTravel, leastTurn = 0.002, 0.7 * degree
 )
 
 // motion finds the faults that show when the sensors disagree with the power given. It uses raw readings, since an
@@ -53,11 +52,11 @@ func (p place) since(start place) place {
 
 // mover follows one thing that a duty should move: a track, or the hull's heading.
 type mover struct {
-	// mark is where everything was when this last moved or had no power, markedAt when, and way which way it went.
-	mark     place
-	markedAt time.Duration
-	way      float64
-	contrary spell
+	// mark is where everything was when this last moved, or its power ceased or changed direction.
+	mark             place
+	markedAt         time.Duration
+	way, duty        float64 // the sign of the last movement, and the last duty
+	strain, contrary spell
 }
 
 // verdict is how a mover answers its duty.
@@ -67,14 +66,17 @@ type verdict struct {
 }
 
 func (m *mover) watch(moved, least, duty float64, at place, now time.Duration) verdict {
-	if math.Abs(moved) >= least || duty == 0 {
+	if math.Abs(moved) >= least {
 		m.mark, m.markedAt, m.way = at, now, sign(moved)
+	} else if duty*m.duty <= 0 {
+		m.mark, m.markedAt = at, now
 	}
+	m.duty = duty
 	stood := now - m.markedAt
-	against := m.way*duty <= -contraryDuty && stood < contraryTime/2
+	against := m.way*duty <= -contraryDuty && stood < contraryTime/3
 	return verdict{
 		standing:  stood >= patience,
-		straining: stood >= patience && math.Abs(duty) >= strainDuty,
+		straining: m.strain.length(stood > 0 && math.Abs(duty) >= strainDuty, now) >= strainTime && stood >= patience,
 		contrary:  m.contrary.length(against, now) >= contraryTime,
 	}
 }
@@ -126,7 +128,7 @@ func (m *motion) checkHull(at place, duty sides, now time.Duration) Cause {
 	switch {
 	case hull.contrary:
 		return GyroReversed
-	case hull.standing && m.encoders && math.Abs(since.turn())*2/m.width > 5*leastTurn:
+	case hull.standing && m.encoders && math.Abs(since.turn())*2/m.width > 10*leastTurn:
 		return GyroDead
 	case hull.straining:
 		return Stalled

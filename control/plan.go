@@ -47,7 +47,7 @@ func (m Model) restToRest(from, to hal.Pose, travel hal.Metres, scrub hal.Volts,
 	ramp := seconds(max(0.3, 3*m.timeConstant()))
 	lasts := max(seconds(math.Abs(float64(travel))/cruise), ramp) + ramp
 	// A tank weaker than its model falls behind, and needs time in proportion to catch up.
-	return Plan{From: from, To: to, Lasts: lasts, Ramp: ramp, Linger: lasts + 2*time.Second, Last: true}
+	return Plan{From: from, To: to, Lasts: lasts, Ramp: ramp, Linger: lasts + 4*time.Second, Last: true}
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

@@ -13,6 +13,8 @@ const (
 	// Stiction makes finer corrections hunt, so a standing tank this close to its target is left alone, until it is
 	// twice as far off.
 	closeDistance, closeAngle = 0.001, 0.2 * degree
+	// A tank that cannot get that close is allowed as much again for each of these that it tries, up to a limit.
+	easingSteps, maxEasing = 50, 5
 	// Below this a track sticks and slips.
 	creep = 0.006
 	// maxCatchUp keeps a tank that was held back from lunging when it is let go.
@@ -29,10 +31,12 @@ type tracker struct {
 
 	target hal.Pose
 	// wholeTurns brings the plan's headings to the same turn as the estimate's.
-	wholeTurns            hal.Radians
-	travel                float64 // along the tank's heading, from one end of the plan to the other
-	atDistance, atHeading bool
-	restingSteps          int
+	wholeTurns                  hal.Radians
+	travel                      float64 // along the tank's heading, from one end of the plan to the other
+	stuckSteps                  int
+	stuckAt                     vector // of the two axes
+	atDistance, atHeading       bool
+	standingSteps, restingSteps int
 }
 
 func (t *tracker) begin(plan *Plan, e *estimator) {
@@ -72,7 +76,29 @@ func (t *tracker) duties(plan *Plan, elapsed time.Duration, e *estimator) (left,
 	volts := t.model.volts(speed, mix(
 		t.travel*gain+stiffness*(speed.ahead()-e.ahead.speed),
 		turnTravel*gain+stiffness*(speed.turn()-e.turn.speed)))
-	return share((volts.ahead()-e.ahead.unexplained)/e.supply, (volts.turn()-e.turn.unexplained)/e.supply)
+	now := mix(e.ahead.speed, e.turn.speed)
+	volts.left += t.model.Left.breakaway(now.left, speed.left)
+	volts.right += t.model.Right.breakaway(now.right, speed.right)
+	shove := t.shove(speed, e)
+	return share(
+		(volts.ahead()-e.ahead.unexplained)/e.supply+shove.ahead(),
+		(volts.turn()-e.turn.unexplained)/e.supply+shove.turn())
+}
+
+// shove is extra duty for a tank that should be moving and is not. Feedback alone is slow to free one that is asked to
+// creep, and only at high power can the guard tell a stall from stiction.
+func (t *tracker) shove(wanted sides, e *estimator) sides {
+	const afterSteps, perStep = 12, 0.025
+	fastest := max(math.Abs(wanted.left), math.Abs(wanted.right))
+	moved := math.Abs(e.ahead.position-t.stuckAt.x)+math.Abs(e.turn.position-t.stuckAt.y) > closeDistance/2
+	if t.stuckSteps++; moved || fastest < 1.5*creep {
+		t.stuckSteps, t.stuckAt = 0, vector{e.ahead.position, e.turn.position}
+	}
+	if t.stuckSteps <= afterSteps {
+		return sides{}
+	}
+	duty := float64(t.stuckSteps-afterSteps) * perStep / fastest
+	return sides{wanted.left * duty, wanted.right * duty}
 }
 
 // speeds is the plan's own speeds, in metres of track, plus what would close the distance to the target.
@@ -85,11 +111,24 @@ func (t *tracker) speeds(ahead, turn float64, e *estimator) sides {
 	askew := float64(t.target.Heading-e.pose.Heading) + steer
 
 	standing := ahead == 0 && turn == 0
-	t.atDistance = standing && isClose(behind, closeDistance, t.atDistance)
-	t.atHeading = standing && isClose(askew, closeAngle, t.atHeading)
+	if t.standingSteps++; !standing {
+		t.standingSteps = 0
+	}
+	easing := min(1+float64(t.standingSteps)/easingSteps, maxEasing)
+	t.atDistance = standing && isClose(behind, closeDistance*easing, t.atDistance)
+	t.atHeading = standing && isClose(askew, closeAngle*easing, t.atHeading)
 	return mix(
 		ahead+catchUp(t.gains.distance*behind, standing, t.atDistance),
 		turn+catchUp(t.gains.heading*askew*e.arm, standing, t.atHeading))
+}
+
+// breakaway is the voltage that a standing track needs to start, beyond what it needs to keep going.
+func (k *Track) breakaway(speed, wanted float64) float64 {
+	if math.Abs(speed) > creep/2 {
+		return 0
+	}
+	m := k.motor(wanted)
+	return float64(m.DeadBand-m.KS) * sign(wanted)
 }
 
 func isClose(off, tolerance float64, was bool) bool {
