@@ -30,8 +30,8 @@ const (
 
 	// checkEvery is how often MODE1 is read: a chip that has reset acknowledges every write, and sleeps.
 	checkEvery = 20 * time.Millisecond
-	// patience rides out a few failed transfers, yet lets a dead bus be a fault within 100 ms.
-	patience = 70 * time.Millisecond
+	// patience is how long without a finished transfer means a stuck bus, which takes a second to fail by itself.
+	patience = 50 * time.Millisecond
 )
 
 var errSilent = errors.New("the bus is stuck")
@@ -194,16 +194,13 @@ func (d *Dev) read(register byte) (byte, error) {
 	return d.in[0], err
 }
 
-// set records a channel's high time. Its error says that the chip has not been reached for too long.
+// set records a channel's high time. Its error says that the chip is out of reach.
 func (d *Dev) set(channel int, high uint16) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.wanted[channel] = high
-	switch {
-	case d.clock.Now()-d.confirmed <= patience:
-		return nil
-	case d.err != nil:
-		return d.err
+	if d.err == nil && d.clock.Now()-d.confirmed > patience {
+		return fmt.Errorf("PCA9685 at %#02x: %w", d.dev.Addr, errSilent)
 	}
-	return fmt.Errorf("PCA9685 at %#02x: %w", d.dev.Addr, errSilent)
+	return d.err
 }

@@ -10,8 +10,7 @@ import (
 	"tankd/hal/internal/pins"
 )
 
-// Pin returns a channel, 0 to 15. Its methods fail once the chip has not been reached for 70 ms, but still record
-// what is wanted.
+// Pin returns a channel, 0 to 15. Its methods fail while the chip is out of reach, but still record what is wanted.
 //
 // The chip has one frequency. Given another, the pin's PWM keeps the width of the pulse, which is what a servo reads.
 func (d *Dev) Pin(channel int) gpio.PinOut {

@@ -16,6 +16,9 @@ import (
 
 const notAPi = "this needs a Raspberry Pi; on any other computer use `--hal sim`, or a serial base"
 
+// edgeQueue lasts 100 ms at 10,000 edges a second. The kernel's default would last 3 ms.
+const edgeQueue = 1024
+
 // header is the GPIO chip behind the 40 pins.
 type header struct {
 	GPIOChip
@@ -56,7 +59,7 @@ func (h *header) pin(number int, output bool) (*headerPin, error) {
 
 // encoder requests A and B together, which keeps their edges in order.
 func (h *header) encoder(ab [2]int, counter *quadrature.Counter) (Lines, error) {
-	lines, err := h.request(LineRequest{Offsets: ab[:], OnEdge: counter.Add})
+	lines, err := h.request(LineRequest{Offsets: ab[:], OnEdge: counter.Add, Queue: edgeQueue})
 	if err != nil {
 		return nil, err
 	}

@@ -40,6 +40,8 @@ type LineRequest struct {
 	Output  bool
 	// OnEdge, if set, is given each edge in turn. Its Channel is an index into Offsets.
 	OnEdge func(quadrature.Edge)
+	// Queue is how many edges may wait for OnEdge before the oldest is dropped.
+	Queue int
 }
 
 // Lines is a granted request. Levels are 0 or 1, in the order of its Offsets.

@@ -9,9 +9,6 @@ import (
 	"tankd/hal/quadrature"
 )
 
-// edgeQueue lasts 100 ms at 10,000 edges a second. The kernel's default would last 3 ms.
-const edgeQueue = 1024
-
 func localChips() ([]GPIOChip, error) {
 	var chips []GPIOChip
 	var failures error
@@ -36,7 +33,7 @@ func requestLocalLines(r LineRequest) (Lines, error) {
 		options = append(options, gpiocdev.AsInput, gpiocdev.WithPullUp)
 	}
 	if r.OnEdge != nil {
-		options = append(options, gpiocdev.WithBothEdges, gpiocdev.WithEventBufferSize(edgeQueue),
+		options = append(options, gpiocdev.WithBothEdges, gpiocdev.WithEventBufferSize(r.Queue),
 			gpiocdev.WithEventHandler(func(e gpiocdev.LineEvent) {
 				r.OnEdge(quadrature.Edge{
 					Channel: slices.Index(r.Offsets, e.Offset), Rising: e.Type == gpiocdev.LineEventRisingEdge, Sequence: e.Seqno,

@@ -116,6 +116,9 @@ func (b *Base) hear(line []byte) {
 		b.setUpAgain()
 	}
 	b.heard = now
+	if b.orders.sent != [2]int{} {
+		b.sensors.powered = now
+	}
 	if b.sensors.add(now, &r) {
 		b.restarted()
 	}

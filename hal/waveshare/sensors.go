@@ -15,12 +15,15 @@ const (
 	slowestPeriod = 50 * time.Millisecond
 	// fastestTurn is beyond any tank, in degrees a second. A line has no checksum, so such a rate is a garbled one.
 	fastestTurn = 1000
+	// coastTime is how long a track can run on without power.
+	coastTime = time.Second
 )
 
 // sensors turns reports into samples.
 type sensors struct {
 	ros     bool
-	reports int // of feedback
+	powered time.Duration // when the motors last had power, or 0
+	reports int           // of feedback
 	tracks  [2]track
 	travel  hal.Travel
 	supply  hal.Supply
@@ -65,6 +68,9 @@ func (s *sensors) addFeedback(at time.Duration, r *report) (restarted bool) {
 	if restarted {
 		s.forgetOrigins()
 	}
+	if s.powered == 0 || at-s.powered > coastTime {
+		r.Left, r.Right = hushed(r.Left), hushed(r.Right)
+	}
 	s.tracks[0].add(gap, r.Left, r.OdometerLeft)
 	s.tracks[1].add(gap, r.Right, r.OdometerRight)
 	s.travel = hal.Travel{At: at, Left: s.tracks[0].counts(), Right: s.tracks[1].counts()}
@@ -76,6 +82,14 @@ func (s *sensors) addFeedback(at time.Duration, r *report) (restarted bool) {
 		}
 	}
 	return restarted
+}
+
+// hushed drops the noise from a resting track's speed, since the gyro's bias is learnt only while nothing counts.
+func hushed(speed number) number {
+	if math.Abs(speed.value) < speedNoise {
+		speed.value = 0
+	}
+	return speed
 }
 
 // forgetOrigins prepares for odometers and a yaw that start again from nothing.

@@ -26,11 +26,13 @@ func Between(a, b Vector) hal.Radians {
 func dot(a, b Vector) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] }
 
 const (
-	// LongestGap is the longest silence across which a rate is integrated. Nothing is known of the motion in a longer
-	// one, and the guard has stopped the tank by then.
+	// LongestGap is the longest silence across which a rate is integrated. The guard has stopped the tank during a
+	// longer one, so the gyro is taken to have read what it reads at rest.
 	LongestGap = 250 * time.Millisecond
 	// gravityLag smooths the rattle of the tracks, yet shows a fall well within the guard's 100 ms.
 	gravityLag = 15 * time.Millisecond
+	// restingSamples are the first ones, taken before anything can have been armed.
+	restingSamples = 32
 )
 
 // Tracker accumulates samples into a hal.Rotation.
@@ -42,19 +44,25 @@ type Tracker struct {
 	// Gravity is the smoothed accelerometer reading.
 	Gravity Vector
 
-	started bool
+	samples int
+	resting hal.RadiansPerSecond
 }
 
 // Add takes a sample: the rate of turn about Up, and the accelerometer's reading in any unit.
 func (t *Tracker) Add(at time.Duration, rate hal.RadiansPerSecond, accel Vector) {
 	gap, weight := at-t.Rotation.At, 1.0
-	if t.started && gap <= LongestGap {
+	if t.samples > 0 && gap <= LongestGap {
 		t.Rotation.Turned += hal.Radians(float64(rate+t.Rotation.Rate) / 2 * gap.Seconds())
 		weight = -math.Expm1(-gap.Seconds() / gravityLag.Seconds())
+	} else {
+		t.Rotation.Turned += hal.Radians(float64(t.resting) * gap.Seconds())
+	}
+	if t.samples < restingSamples {
+		t.samples++
+		t.resting += (rate - t.resting) / hal.RadiansPerSecond(t.samples)
 	}
 	for i := range accel {
 		t.Gravity[i] += weight * (accel[i] - t.Gravity[i])
 	}
-	t.started = true
 	t.Rotation.At, t.Rotation.Rate, t.Rotation.Tilt = at, rate, Between(t.Gravity, t.Up)
 }

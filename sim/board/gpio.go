@@ -1,0 +1,178 @@
+package board
+
+import (
+	"cmp"
+	"slices"
+	"syscall"
+
+	"tankd/hal/pi"
+	"tankd/hal/quadrature"
+)
+
+const headerLines = 28
+
+// header is the state of the GPIO lines, and of the encoders on them.
+type header struct {
+	levels   [headerLines]bool
+	requests []*request
+	// counted is where each encoder is, shown where its lines say it is, and missed what it slept through.
+	counted, shown, missed [2]int64
+}
+
+// restingLevel is set by the SoC's own pulls.
+func restingLevel(gpio int) bool { return gpio <= 8 }
+
+func (h *header) powerOn() {
+	for gpio := range h.levels {
+		h.levels[gpio] = restingLevel(gpio)
+	}
+}
+
+// Level is the level on a GPIO line.
+func (b *Board) Level(gpio int) bool {
+	b.enter()
+	defer b.leave()
+	return b.levels[gpio]
+}
+
+func (h handle) gpioChips() ([]pi.GPIOChip, error) {
+	if h.board.options.Machine == Pi4WithoutGroups {
+		return nil, h.board.access("/dev/gpiochip0")
+	}
+	return h.board.layout.gpio, nil
+}
+
+// request is a granted pi.LineRequest, with the kernel's queue of its edges.
+type request struct {
+	handle
+	pi.LineRequest
+	queue    []quadrature.Edge
+	sequence uint32
+}
+
+func (h handle) requestLines(asked pi.LineRequest) (pi.Lines, error) {
+	r := &request{handle: h, LineRequest: asked}
+	r.Offsets = slices.Clone(asked.Offsets)
+	r.Queue = min(cmp.Or(asked.Queue, 16*len(asked.Offsets)), 1024)
+	return r, h.open(func(b *Board) error {
+		for _, gpio := range r.Offsets {
+			if r.Chip != b.layout.headerGPIO || gpio < 0 || gpio >= headerLines {
+				return syscall.EINVAL
+			}
+			if b.holder(gpio) != nil {
+				return syscall.EBUSY
+			}
+		}
+		b.requests = append(b.requests, r)
+		for _, gpio := range r.Offsets {
+			b.levels[gpio] = !r.Output // low, or pulled up until what is wired to it says otherwise
+		}
+		b.showInputs()
+		return nil
+	})
+}
+
+func (b *Board) holder(gpio int) *request {
+	for _, r := range b.requests {
+		if slices.Contains(r.Offsets, gpio) {
+			return r
+		}
+	}
+	return nil
+}
+
+func (r *request) Values(levels []int) error {
+	return r.do(func(b *Board) error {
+		for i, gpio := range r.Offsets {
+			if levels[i] = 0; b.levels[gpio] {
+				levels[i] = 1
+			}
+		}
+		return nil
+	})
+}
+
+func (r *request) SetValues(levels []int) error {
+	return r.do(func(b *Board) error {
+		if !r.Output || !slices.Contains(b.requests, r) {
+			return syscall.EPERM
+		}
+		for i, gpio := range r.Offsets {
+			b.levels[gpio] = levels[i] != 0
+		}
+		return nil
+	})
+}
+
+func (r *request) Close() error {
+	return r.do(func(b *Board) error {
+		r.program.files--
+		b.release(r)
+		return nil
+	})
+}
+
+func (b *Board) release(r *request) {
+	b.requests = slices.DeleteFunc(b.requests, func(other *request) bool { return other == r })
+	if r.Output && !b.options.KeepsOutputs {
+		for _, gpio := range r.Offsets {
+			b.levels[gpio] = restingLevel(gpio)
+		}
+	}
+}
+
+// showInputs sets the lines that the button and the encoders drive, without making edges.
+func (b *Board) showInputs() {
+	if b.wiring.StopButton != 0 {
+		b.levels[b.wiring.StopButton], _ = b.devices.StopButton.Pressed()
+	}
+	if e := b.wiring.Encoders; e.Enabled && b.base == nil {
+		for side, lines := range [2][2]int{e.Left, e.Right} {
+			b.levels[lines[0]], b.levels[lines[1]] = gray(b.shown[side])
+		}
+	}
+}
+
+// gray is an encoder's A and B, which run 00, 01, 11, 10 as its count grows.
+func gray(count int64) (a, b bool) { return count&2 != 0, (count+1)&2 != 0 }
+
+// turnEncoders makes every edge on the way to the new counts, and hands the queued ones to their readers.
+func (b *Board) turnEncoders(counts [2]int64) {
+	e := b.wiring.Encoders
+	if !e.Enabled {
+		return
+	}
+	for side, lines := range [2][2]int{e.Left, e.Right} {
+		for b.shown[side] != counts[side] {
+			b.shown[side] += int64(cmp.Compare(counts[side], b.shown[side]))
+			levelA, levelB := gray(b.shown[side])
+			b.drive(lines[0], levelA)
+			b.drive(lines[1], levelB)
+		}
+	}
+	if b.faults[StalledEdgeReader] {
+		return
+	}
+	for _, r := range b.requests {
+		for _, edge := range r.queue {
+			r.OnEdge(edge)
+		}
+		r.queue = r.queue[:0]
+	}
+}
+
+func (b *Board) drive(gpio int, level bool) {
+	if b.levels[gpio] == level {
+		return
+	}
+	b.levels[gpio] = level
+	r := b.holder(gpio)
+	if r == nil || r.OnEdge == nil {
+		return
+	}
+	if len(r.queue) == r.Queue {
+		r.queue = r.queue[1:]
+	}
+	r.sequence++
+	r.queue = append(r.queue, quadrature.Edge{Channel: slices.Index(r.Offsets, gpio), Rising: level, Sequence: r.sequence})
+}
