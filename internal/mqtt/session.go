@@ -1,0 +1,121 @@
+package mqtt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/url"
+	"time"
+
+	paho "github.com/eclipse/paho.mqtt.golang"
+)
+
+const (
+	atMostOnce  = 0
+	atLeastOnce = 1
+
+	// patience is how long the broker may take to accept a connection, a write or a ping.
+	patience  = 3 * time.Second
+	keepAlive = 5 * time.Second
+)
+
+// A session is one connection. Each has a new paho client, because one that reconnects by itself forgets its
+// subscriptions and replays old messages.
+type session struct {
+	client paho.Client
+	alive  context.Context // its cause says why the connection ended
+	end    context.CancelCauseFunc
+	log    *slog.Logger
+}
+
+func (l *Link) connect(ctx context.Context) (*session, error) {
+	conn, err := l.dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{log: l.options.Log}
+	s.alive, s.end = context.WithCancelCause(ctx)
+	// Closing the socket is the only way to free paho from a write that the broker does not read.
+	context.AfterFunc(s.alive, func() { _ = conn.Close() })
+
+	o := l.options
+	options := paho.NewClientOptions().AddBroker(o.URL).
+		SetCustomOpenConnectionFn(func(*url.URL, paho.ClientOptions) (net.Conn, error) { return clip(conn), nil }).
+		SetClientID(o.ClientID).SetUsername(o.Username).SetPassword(string(o.Password)).
+		SetProtocolVersion(4). // 3.1.1, with no second try as 3.1
+		SetCleanSession(true).SetAutoReconnect(false).SetOrderMatters(true).
+		SetConnectTimeout(patience).SetWriteTimeout(patience).SetPingTimeout(patience).SetKeepAlive(keepAlive).
+		SetConnectionLostHandler(func(_ paho.Client, err error) { s.end(err) })
+	if o.Will != nil {
+		options.SetBinaryWill(o.Will.Topic, o.Will.Payload, atLeastOnce, o.Will.Retained)
+	}
+	s.client = paho.NewClient(options)
+	if err := s.await(s.client.Connect()); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *session) await(token paho.Token) error {
+	select {
+	case <-token.Done():
+		return token.Error()
+	case <-s.alive.Done():
+		return context.Cause(s.alive)
+	case <-time.After(2 * patience):
+		return errors.New("the broker does not answer")
+	}
+}
+
+func (s *session) greet(handlers map[string]func(Message), hello *Message) error {
+	const refused = 0x80
+	for filter, handle := range handlers {
+		token := s.client.Subscribe(filter, atMostOnce, func(_ paho.Client, m paho.Message) {
+			handle(Message{Topic: m.Topic(), Payload: m.Payload(), Retained: m.Retained()})
+		})
+		if err := s.await(token); err != nil {
+			return fmt.Errorf("subscribing to %s: %w", filter, err)
+		}
+		if t, ok := token.(*paho.SubscribeToken); ok && t.Result()[filter] == refused {
+			s.log.Warn("the MQTT broker refused a subscription, so nothing will arrive on it: allow it in the broker's access rules", "topic", filter)
+		}
+	}
+	if hello == nil {
+		return nil
+	}
+	return s.publish(*hello, atLeastOnce)
+}
+
+func (s *session) publish(m Message, qos byte) error {
+	// paho reports success for a message that it drops for want of a connection.
+	if !s.client.IsConnectionOpen() {
+		<-s.alive.Done()
+		return context.Cause(s.alive)
+	}
+	sent := make(chan paho.Token, 1)
+	// If the connection dies just now, paho blocks for its write timeout, which must not hold up a shutdown.
+	go func() { sent <- s.client.Publish(m.Topic, qos, m.Retained, m.Payload) }()
+	select {
+	case token := <-sent:
+		return s.await(token)
+	case <-s.alive.Done():
+		return context.Cause(s.alive)
+	}
+}
+
+// leave says goodbye. The will's acknowledgement shows that the broker has read everything before it.
+func (s *session) leave(will *Message) error {
+	if will != nil {
+		if err := s.publish(*will, atLeastOnce); err != nil {
+			return err
+		}
+	}
+	s.client.Disconnect(uint((flushTime / 10).Milliseconds()))
+	return nil
+}
+
+// close cuts the connection, upon which paho's goroutines end.
+func (s *session) close() { s.end(net.ErrClosed) }
