@@ -1,0 +1,149 @@
+package arena
+
+import (
+	"errors"
+	"math"
+
+	"tankd/arena/rules"
+	"tankd/internal/seat"
+)
+
+const (
+	// A tank with less energy than this has none.
+	leastEnergy = 0.01
+	// drainRate is what each tank loses in a turn once the round has gone idle.
+	drainRate = 0.1
+	// Each time this much energy is lost, the round counts as active again.
+	activityEnergy = 10
+)
+
+// tank is an entrant in play.
+type tank struct {
+	entrant Entrant
+	index   int
+	name    string
+	seed    uint64
+	simple  bool
+	life
+}
+
+// life is the part of a tank that each round starts afresh.
+type life struct {
+	seat.Turn
+	box          box // stored, not derived: ramming leaves it behind
+	hull, beam   direction
+	dead         bool
+	blocked      bool // it rammed in the last turn, so its hull cannot turn in this one
+	overshooting bool
+	thinking     bool
+	fault        error
+
+	before  stance  // as the last turn began
+	scanned bool    // in the last turn
+	fired   float64 // the power of the last turn's shot
+	impact  float64 // the speed lost against a wall or a tank in the last turn
+
+	standing Standing
+	dealt    []float64 // damage done to each tank, which sets the bonus for killing it
+	lastWay  float64   // the last velocity that was not 0
+}
+
+// stance is everything whose change makes a tank scan.
+type stance struct {
+	Pose
+	gun, radar float64
+}
+
+func (t *tank) stance() stance { return stance{t.Pose, t.GunHeading, t.RadarHeading} }
+
+func (t *tank) reset(at Pose, tanks int) {
+	at.Heading = rules.Absolute(at.Heading)
+	t.life = life{
+		Turn: seat.Turn{
+			Readings: seat.Readings{
+				Pose: at, GunHeading: at.Heading, RadarHeading: at.Heading,
+				Energy: rules.StartEnergy, GunHeat: rules.StartGunHeat, Others: tanks - 1,
+				Driven: t.entrant.Body != nil, Measured: at,
+			},
+			Orders: seat.Orders{MaxVelocity: rules.MaxVelocity, MaxTurnRate: rules.MaxTurnRate},
+			Events: t.Events[:0], Shapes: t.Shapes[:0], Log: t.Log[:0],
+		},
+		box:   boxAt(at.X, at.Y),
+		hull:  towards(at.Heading),
+		beam:  towards(at.Heading),
+		dealt: make([]float64, tanks),
+	}
+	t.before = t.stance()
+}
+
+// forgetTick clears what belongs to a single tick.
+func (t *tank) forgetTick() {
+	t.Events, t.Shapes, t.Log = t.Events[:0], t.Shapes[:0], t.Log[:0]
+	t.fired, t.impact = 0, 0
+}
+
+// tell gives the tank an event, and returns it to be filled in.
+func (t *tank) tell(kind seat.Kind) *seat.Event {
+	t.Events = append(t.Events, seat.Event{Kind: kind})
+	return &t.Events[len(t.Events)-1]
+}
+
+// vetOrders holds a seat to the rules, since not every seat need be built on our bot API.
+func (t *tank) vetOrders() error {
+	o := &t.Orders
+	// The sum of magnitudes is NaN only if one of them is.
+	if math.IsNaN(math.Abs(o.Distance) + math.Abs(o.Turn) + math.Abs(o.GunTurn) + math.Abs(o.RadarTurn) +
+		math.Abs(o.MaxVelocity) + math.Abs(o.MaxTurnRate) + math.Abs(o.Fire) + (o.SightedBearing - o.SightedBearing)) {
+		return errors.New("ordered NaN")
+	}
+	o.MaxVelocity = limit(math.Abs(o.MaxVelocity), rules.MaxVelocity)
+	o.MaxTurnRate = limit(math.Abs(o.MaxTurnRate), rules.MaxTurnRate)
+	if t.Energy == 0 {
+		t.exhaust()
+	}
+	return nil
+}
+
+// disable leaves the tank without energy or orders for the rest of the round.
+func (t *tank) disable(fault error) {
+	t.fault = fault
+	t.standing.Faults, t.standing.Fault = 1, fault
+	t.Orders = seat.Orders{}
+	t.exhaust()
+}
+
+func (t *tank) exhaust() { t.Energy, t.Orders.Distance, t.Orders.Turn = 0, 0, 0 }
+
+func (t *tank) changeEnergy(by float64) {
+	if t.Energy += by; t.Energy < leastEnergy {
+		t.exhaust()
+	}
+}
+
+// lose takes energy in a way that shows the round to be active.
+func (g *game) lose(t *tank, amount float64) {
+	g.noteActivity(t.Energy - (t.Energy - amount)) // not simply amount: the residue decides when 10 is reached
+	t.changeEnergy(-amount)
+}
+
+func (g *game) noteActivity(energy float64) {
+	for g.lost += energy; g.lost >= activityEnergy; g.lost -= activityEnergy {
+		g.idle = 0
+	}
+}
+
+func (g *game) drain(t *tank) {
+	if t.Energy == 0 {
+		g.kill(t)
+	} else if t.Energy -= drainRate; t.Energy < drainRate {
+		t.exhaust()
+	}
+}
+
+func (g *game) kill(t *tank) {
+	t.dead, t.Finished = true, true
+	t.exhaust()
+	t.tell(seat.Death)
+	g.deaths++
+	g.noteActivity(activityEnergy)
+}

@@ -1,0 +1,60 @@
+package bots
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"tankd/internal/seat"
+)
+
+// What a bot puts out in one tick beyond these limits is dropped.
+const (
+	maxShapes    = 2000
+	maxLogLines  = 100
+	maxLineBytes = 1000
+)
+
+// Colour is red, green and blue, written 0xRRGGBB.
+type Colour uint32
+
+// Watched reports whether anyone sees the bot's drawings and log. If not they cost nothing, and a bot can skip
+// working them out. It should not play any differently.
+func (t *SimpleTank) Watched() bool { return t.round.Watched }
+
+// Logf adds a line to the bot's log, formatted as by fmt.Sprintf.
+func (t *SimpleTank) Logf(format string, args ...any) {
+	if t.Watched() && len(t.turn.Log) < maxLogLines {
+		line := strings.TrimSuffix(fmt.Sprintf(format, args...), "\n")
+		t.turn.Log = append(t.turn.Log, strings.ToValidUTF8(line[:min(len(line), maxLineBytes)], ""))
+	}
+}
+
+// DrawLine shows a line on the field for this tick.
+func (t *SimpleTank) DrawLine(from, to Point, c Colour) {
+	if t.Watched() {
+		t.draw(seat.Shape{Kind: "line", X: from.X, Y: from.Y, ToX: to.X, ToY: to.Y}, c)
+	}
+}
+
+// DrawCircle shows the outline of a circle on the field for this tick.
+func (t *SimpleTank) DrawCircle(centre Point, radius float64, c Colour) {
+	if t.Watched() {
+		t.draw(seat.Shape{Kind: "circle", X: centre.X, Y: centre.Y, Radius: math.Abs(radius)}, c)
+	}
+}
+
+// DrawPoint shows a dot on the field for this tick.
+func (t *SimpleTank) DrawPoint(at Point, c Colour) {
+	if t.Watched() {
+		t.draw(seat.Shape{Kind: "point", X: at.X, Y: at.Y}, c)
+	}
+}
+
+// draw leaves out a shape that is not finite, which could be neither shown nor sent as JSON.
+func (t *SimpleTank) draw(s seat.Shape, c Colour) {
+	if sum := s.X + s.Y + s.ToX + s.ToY + s.Radius; !math.IsNaN(sum) && !math.IsInf(sum, 0) && len(t.turn.Shapes) < maxShapes {
+		s.Colour = uint32(c) & 0xffffff
+		t.turn.Shapes = append(t.turn.Shapes, s)
+	}
+}

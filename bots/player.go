@@ -1,0 +1,101 @@
+package bots
+
+import (
+	"fmt"
+	"iter"
+	"math/rand/v2"
+	"path"
+	"runtime"
+	"strings"
+
+	"tankd/internal/seat"
+)
+
+// player seats a bot in the arena's own process, as one coroutine a round.
+type player struct {
+	bot Bot
+
+	// These last through the battle.
+	memory []any
+	random *rand.Rand
+	saved  movement // by Stop
+
+	tank   *Tank
+	resume func() (struct{}, bool)
+	stop   func()
+	fault  error
+}
+
+// What a bot's stack is unwound with.
+type (
+	roundOver   struct{}
+	interrupted struct{}
+	misuse      string // completes "it ..."
+)
+
+func (p *player) Simple() bool { return p.bot.RunSimple != nil }
+
+func (p *player) Begin(round seat.Round, turn *seat.Turn) {
+	if p.random == nil {
+		p.random = rand.New(rand.NewPCG(round.Seed, 0))
+	}
+	p.fault = nil
+	p.tank = &Tank{SimpleTank{
+		player: p, round: round, turn: turn,
+		stopped: true, // as in Robocode, where the first Stop of a round therefore saves nothing
+		inbox:   newInbox(),
+	}}
+	p.resume, p.stop = iter.Pull(p.play)
+}
+
+// Ask does whatever needs none of the bot's code. Most ticks need no more, which saves switching to the coroutine.
+func (p *player) Ask() bool {
+	t := &p.tank.SimpleTank
+	t.inbox.receive(t.turn)
+	return t.inbox.due() || t.awaited == nil || *t.awaited == 0 || len(t.inbox.conditions) > 0 || t.turn.Finished
+}
+
+func (p *player) Collect() error {
+	p.resume()
+	return p.fault
+}
+
+func (p *player) End() { p.stop() }
+
+func (p *player) play(yield func(struct{}) bool) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil, roundOver:
+		case misuse:
+			p.fault = fmt.Errorf("%s%s", cause, culprit())
+		default:
+			p.fault = fmt.Errorf("panicked%s: %v", culprit(), cause)
+		}
+	}()
+	t := p.tank
+	t.yield = yield
+	if p.Simple() {
+		p.bot.RunSimple(&t.SimpleTank)
+	} else {
+		p.bot.Run(t)
+	}
+	endless := 1.0
+	t.await(&endless)
+}
+
+// culprit names the line of the bot's own code that is panicking, as " at file:line".
+func culprit() string {
+	var callers [32]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers[:])])
+	own, more := frames.Next()
+	ours := strings.TrimSuffix(own.Function, "culprit")
+	for more {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		pkg, _, _ := strings.Cut(frame.Function, ".")
+		if pkg != "runtime" && pkg != "iter" && !strings.HasPrefix(pkg, "internal/") && !strings.HasPrefix(frame.Function, ours) {
+			return fmt.Sprintf(" at %s:%d", path.Base(frame.File), frame.Line)
+		}
+	}
+	return ""
+}
