@@ -1,0 +1,84 @@
+// Package catalogue finds bots by the names that people type.
+package catalogue
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tankd/bots"
+	"tankd/bots/bubonic"
+	"tankd/bots/randommovement"
+	"tankd/bots/sample"
+	"tankd/internal/suggest"
+)
+
+// Catalogue is the bots that a program offers, in order of name.
+type Catalogue []bots.Bot
+
+func builtIn() []bots.Bot {
+	return append(sample.All(),
+		bubonic.Bot,
+		randommovement.Bot,
+	)
+}
+
+// New returns the built-in bots and the extra ones.
+func New(extra ...bots.Bot) (Catalogue, error) {
+	c := Catalogue(append(builtIn(), extra...))
+	slices.SortFunc(c, func(a, b bots.Bot) int { return strings.Compare(a.Name, b.Name) })
+	for i, bot := range c {
+		if err := bot.Check(); err != nil {
+			return nil, err
+		}
+		if i > 0 && c[i-1].Name == bot.Name {
+			return nil, fmt.Errorf("two bots are named %s; rename the added one", bot.Name)
+		}
+	}
+	return c, nil
+}
+
+// Find returns the bot that spec names, in any letter case and with any parameters set: "bubonic:power=3,backtrack=0".
+func (c Catalogue) Find(spec string) (bots.Bot, error) {
+	name, settings, _ := strings.Cut(tidy(spec), ":")
+	names := make([]string, len(c))
+	for i, bot := range c {
+		if names[i] = bot.Name; bot.Name == name {
+			return tune(bot, settings)
+		}
+	}
+	return bots.Bot{}, fmt.Errorf("no bot is named %.40q; the nearest is %s, and \"tankd bots\" lists them all", name, suggest.Nearest(name, names))
+}
+
+// Label is how results name the bot that Find returned for spec. It keeps the settings, to tell two tunings apart.
+func Label(spec string) string { return strings.TrimRight(tidy(spec), ":,") }
+
+func tidy(spec string) string { return strings.ToLower(strings.Join(strings.Fields(spec), "")) }
+
+func tune(bot bots.Bot, settings string) (bots.Bot, error) {
+	var names, seen []string
+	for _, p := range bot.Params {
+		names = append(names, p.Name)
+	}
+	for setting := range strings.FieldsFuncSeq(settings, func(r rune) bool { return r == ',' }) {
+		name, text, assigned := strings.Cut(setting, "=")
+		value, err := strconv.ParseFloat(text, 64)
+		switch {
+		case len(names) == 0:
+			return bot, fmt.Errorf("%s has no parameters; give its name alone", bot.Name)
+		case !assigned || err != nil:
+			return bot, fmt.Errorf("%s: %.40q is not NAME=NUMBER; write, with a point for decimals, %s:%s=%g",
+				bot.Name, setting, bot.Name, names[0], bot.Params[0].Value)
+		case !slices.Contains(names, name):
+			return bot, fmt.Errorf("%s has no parameter %.40q; the nearest is %s", bot.Name, name, suggest.Nearest(name, names))
+		case slices.Contains(seen, name):
+			return bot, fmt.Errorf("%s's %s is set twice; keep one", bot.Name, name)
+		}
+		seen = append(seen, name)
+		if bot, err = bot.With(name, value); err != nil {
+			return bot, err
+		}
+	}
+	return bot, nil
+}

@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"tankd/arena"
+	"tankd/internal/battle"
+	"tankd/internal/catalogue"
+)
+
+const (
+	maxRounds = 100_000_000
+	maxJobs   = 1024
+)
+
+type battleOptions struct {
+	series             battle.Series
+	body, field        string
+	http, mqtt         string
+	roundRobin, asJSON bool
+	log                bool
+}
+
+// battleReport adds a round-robin's duels to its totals.
+type battleReport struct {
+	results
+	Seed  uint64    `json:"seed"`
+	Duels []results `json:"duels,omitempty"`
+}
+
+func (a *app) battleCommand() *cobra.Command {
+	var o battleOptions
+	cmd := &cobra.Command{
+		Use:   "battle BOT BOT...",
+		Short: "Fight bots against each other as fast as possible",
+		Long: `Fight two bots in a duel, or more in a melee or a round-robin, as fast as all cores can.
+The same seed gives the same result, whatever --jobs is.`,
+		Example: `  tankd battle bubonic walls --rounds 1000
+  tankd battle bubonic:power=3,backtrack=0 bubonic
+  tankd battle walls crazy spinbot tracker --round-robin`,
+		Args: cobra.RangeArgs(2, arena.MaxEntrants),
+		RunE: func(_ *cobra.Command, specs []string) error {
+			if err := a.prepareBattle(&o, specs); err != nil {
+				return usage(err)
+			}
+			return a.battle(o)
+		},
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&o.series.Rounds, "rounds", 100, "rounds to play; in a round-robin, for each pair")
+	flags.IntVar(&o.series.Block, "block", 50, "rounds through which bots keep their memory")
+	flags.IntVar(&o.series.Jobs, "jobs", min(runtime.GOMAXPROCS(0), maxJobs), "blocks to play at once")
+	flags.Uint64Var(&o.series.Seed, "seed", 1, "fixes the starts and the bots' random numbers")
+	flags.StringVar(&o.body, "body", "ideal", "what carries the orders out: ideal or sim")
+	flags.StringVar(&o.field, "field", "800x600", "the field's `WIDTHxHEIGHT`, in game units")
+	flags.BoolVar(&o.roundRobin, "round-robin", false, "play a duel between every two bots instead of a melee")
+	flags.BoolVar(&o.log, "log", false, "print the bots' logs on standard error")
+	flags.StringVar(&o.http, "http", "off", "only off: a battle is too fast to watch")
+	flags.StringVar(&o.mqtt, "mqtt", "off", "only off: a battle is too fast to publish")
+	jsonFlag(cmd, &o.asJSON)
+	return cmd
+}
+
+// prepareBattle checks the command line and completes the series from it.
+func (a *app) prepareBattle(o *battleOptions, specs []string) (err error) {
+	s := &o.series
+	switch {
+	case s.Rounds < 1 || s.Rounds > maxRounds:
+		return fmt.Errorf("--rounds must be from 1 to %d, not %d", maxRounds, s.Rounds)
+	case s.Block < 1 || s.Block > maxRounds:
+		return fmt.Errorf("--block must be from 1 to %d, not %d", maxRounds, s.Block)
+	case s.Jobs < 1 || s.Jobs > maxJobs:
+		return fmt.Errorf("--jobs must be from 1 to %d, not %d", maxJobs, s.Jobs)
+	case !strings.EqualFold(o.http, "off") || !strings.EqualFold(o.mqtt, "off"):
+		return errors.New(`a battle is too fast to watch, so --http and --mqtt can only be off; use "tankd run" to watch one`)
+	}
+	if s.Field, err = parseField(o.field); err != nil {
+		return err
+	}
+	if s.Entries, err = a.findBots(specs); err != nil {
+		return err
+	}
+	switch strings.ToLower(o.body) {
+	case "ideal":
+		return nil
+	case "sim":
+		s.Bodies, err = a.simulatedBodies(o)
+		return err
+	}
+	return fmt.Errorf("--body must be ideal or sim, not %q", o.body)
+}
+
+// findBots looks up bots as the command line names them, parameters included.
+func (a *app) findBots(specs []string) ([]battle.Entry, error) {
+	entries := make([]battle.Entry, len(specs))
+	for i, spec := range specs {
+		bot, err := a.bots.Find(spec)
+		if err != nil {
+			return nil, usage(err)
+		}
+		entries[i] = battle.Entry{Name: catalogue.Label(spec), Bot: bot}
+	}
+	return entries, nil
+}
+
+func parseField(text string) (arena.Field, error) {
+	const least, most = 400, 5000 // as in Robocode
+	width, height, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(text), "×", "x"), "x")
+	w, errWidth := strconv.Atoi(strings.TrimSpace(width))
+	h, errHeight := strconv.Atoi(strings.TrimSpace(height))
+	if errWidth != nil || errHeight != nil || min(w, h) < least || max(w, h) > most {
+		return arena.Field{}, fmt.Errorf("--field must be two sides from %d to %d, such as 800x600, not %q", least, most, text)
+	}
+	return arena.Field{Width: float64(w), Height: float64(h)}, nil
+}
+
+// battle plays the series, and prints what results there are even if it is cut short.
+func (a *app) battle(o battleOptions) error {
+	var (
+		total arena.Result
+		duels []battle.Match
+		err   error
+	)
+	finish := a.showProgress(&o)
+	if o.roundRobin {
+		total, duels, err = o.series.RoundRobin(a.ctx)
+	} else {
+		total, err = o.series.Melee(a.ctx)
+	}
+	finish()
+	if total.Rounds == 0 {
+		return err
+	}
+	report := battleReport{results: newResults(total), Seed: o.series.Seed}
+	for _, duel := range duels {
+		report.Duels = append(report.Duels, newResults(duel.Result))
+	}
+	report.printFaults(a.stderr)
+	if o.asJSON {
+		return errors.Join(err, a.printJSON(report))
+	}
+	return errors.Join(err, report.printTable(a.stdout), a.printDuels(report.Duels))
+}
+
+func (a *app) printDuels(duels []results) error {
+	if len(duels) == 0 {
+		return nil
+	}
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\nbot\tagainst\tfirsts\twon (95% CI)\tshare")
+	for _, duel := range duels {
+		bot, enemy := duel.Results[0], duel.Results[1]
+		fmt.Fprintf(table, "%s\t%s\t%d:%d\t%s\t%.1f%%\n", bot.Bot, enemy.Bot, bot.Firsts, enemy.Firsts, bot.won(), 100*bot.ScoreShare)
+	}
+	return table.Flush()
+}

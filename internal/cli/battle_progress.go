@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"log"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"tankd/arena"
+)
+
+// showProgress has the series print the bots' logs if they were asked for, or else a progress bar on a terminal.
+// The function that it returns clears the bar away.
+func (a *app) showProgress(o *battleOptions) (finish func()) {
+	s := &o.series
+	if o.log {
+		s.OnTick = a.botLogPrinter()
+	}
+	if file, ok := a.stderr.(*os.File); o.log || !ok || !term.IsTerminal(int(file.Fd())) {
+		return func() {}
+	}
+	rounds := int64(s.Rounds)
+	if n := int64(len(s.Entries)); o.roundRobin {
+		rounds *= n * (n - 1) / 2
+	}
+	bar := progressbar.NewOptions64(rounds,
+		progressbar.OptionSetWriter(a.stderr),
+		progressbar.OptionSetDescription("rounds"),
+		progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionClearOnFinish(),
+	)
+	// A bar that cannot be drawn is no reason to lose a battle.
+	s.OnRound = func() { _ = bar.Add(1) }
+	return func() { _ = bar.Finish() }
+}
+
+func (a *app) botLogPrinter() func(arena.View) {
+	out := log.New(a.stderr, "", 0) // keeps the lines of different jobs whole
+	return func(v arena.View) {
+		for _, tank := range v.Tanks {
+			for _, line := range tank.Log {
+				out.Printf("round %d tick %d %s: %s", v.Round, v.Tick, tank.Name, line)
+			}
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"tankd/bots"
+)
+
+type botListing struct {
+	Name   string         `json:"name"`
+	Kind   string         `json:"kind"`
+	About  string         `json:"about"`
+	Params []paramListing `json:"params"`
+}
+
+type paramListing struct {
+	Name  string  `json:"name"`
+	About string  `json:"about"`
+	Value float64 `json:"default"`
+	Min   float64 `json:"min"`
+	Max   float64 `json:"max"`
+}
+
+func (a *app) botsCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "bots",
+		Short: "List the bots and their parameters",
+		Long:  "List the bots and their parameters. Set parameters wherever a bot is named: bubonic:power=3,backtrack=0",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			var listings []botListing
+			for _, bot := range a.bots {
+				listings = append(listings, listBot(bot))
+			}
+			if asJSON {
+				return a.printJSON(map[string][]botListing{"bots": listings})
+			}
+			return a.printBots(listings)
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func listBot(bot bots.Bot) botListing {
+	l := botListing{Name: bot.Name, Kind: "advanced", About: bot.About, Params: []paramListing{}}
+	if bot.RunSimple != nil {
+		l.Kind = "simple"
+	}
+	for _, p := range bot.Params {
+		l.Params = append(l.Params, paramListing(p))
+	}
+	return l
+}
+
+func (a *app) printBots(listings []botListing) error {
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	for _, bot := range listings {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", bot.Name, bot.Kind, bot.About)
+		for _, p := range bot.Params {
+			fmt.Fprintf(table, "\t\t  %s=%g: %s (%g to %g)\n", p.Name, p.Value, p.About, p.Min, p.Max)
+		}
+	}
+	return table.Flush()
+}

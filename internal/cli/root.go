@@ -1,0 +1,84 @@
+// Package cli is tankd's command line. Results go to standard output, and logs and progress to standard error.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"tankd/bots"
+	"tankd/internal/catalogue"
+)
+
+// app is all that a command gets from the process.
+type app struct {
+	ctx            context.Context // ends on SIGINT, SIGTERM or SIGHUP
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	bots           catalogue.Catalogue
+}
+
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.battleCommand(),
+		a.botsCommand(),
+		a.traceCommand(),
+		a.versionCommand(),
+	}
+}
+
+// Main runs the process's command line with extra bots beside the built-in ones, and returns the exit status.
+func Main(extra []bots.Bot) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	a := &app{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	var err error
+	if a.bots, err = catalogue.New(extra...); err == nil {
+		err = a.execute(os.Args[1:])
+	}
+	if err != nil {
+		fmt.Fprintln(a.stderr, "tankd:", err)
+	}
+	return exitStatus(err)
+}
+
+func (a *app) execute(args []string) error {
+	root := &cobra.Command{
+		Use:           "tankd",
+		Short:         "A bot written the Robocode way drives a real or a simulated tank",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(a.commands()...)
+	root.SetArgs(args)
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+
+	// Whatever fails before a command has started is a mistake in the command line.
+	started := false
+	onStart(root, func() { started = true })
+	cmd, err := root.ExecuteContextC(a.ctx)
+	if err != nil && !started {
+		return usagef("%w\nRun \"%s --help\" for the usage", err, cmd.CommandPath())
+	}
+	return err
+}
+
+func onStart(cmd *cobra.Command, note func()) {
+	if run := cmd.RunE; run != nil {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			note()
+			return run(cmd, args)
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		onStart(sub, note)
+	}
+}

@@ -1,0 +1,17 @@
+// Package tankd is the whole program, for a module of your own to add its bots to:
+//
+//	func main() { tankd.Main(mybot.Bot) }
+//
+// Package bots is what a bot is written with.
+package tankd
+
+import (
+	"os"
+
+	"tankd/bots"
+	"tankd/internal/cli"
+)
+
+// Main runs tankd's command line, with extra bots beside the built-in ones, and exits.
+// The status is 0 when done, 1 after a failure or a fault, and 2 for wrong usage or input.
+func Main(extra ...bots.Bot) { os.Exit(cli.Main(extra)) }
