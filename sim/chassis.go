@@ -45,74 +45,80 @@ type Motor struct {
 	KA           float64 // V s²/m
 }
 
-// figures describes a chassis as its data sheet would. Dead bands are duties at the battery's nominal voltage.
-type figures struct {
-	length, spacing, sprocket hal.Metres
-	kilograms                 float64
-	topSpeed                  hal.MetresPerSecond
-	timeConstant              time.Duration
-	deadBand, spinDeadBand    float64
-	skid, slip                float64
-	mismatch, backwardLoss    float64
-	gyroBiasDPS, gyroError    float64
+// Figures describes a chassis as its data sheet would.
+type Figures struct {
+	Length, Width, Spacing, Sprocket hal.Metres
+	Kilograms, CountsPerTurn         float64
+	// TopSpeed and the dead bands hold at the voltage Battery.
+	TopSpeed               hal.MetresPerSecond
+	DeadBand, SpinDeadBand hal.Duty
+	Battery                hal.Volts
+	TimeConstant           time.Duration
+	Skid, Slip             float64
+	// Mismatch is how much weaker the right motor is than the left, and BackwardLoss how much weaker both are in reverse.
+	Mismatch, BackwardLoss float64
+	GyroBias               hal.RadiansPerSecond
+	GyroScale              float64
 }
 
-// Numbered returns the nth chassis. Number 0 is a typical hobby tank, and every other is drawn from the whole range
-// of them. A number always gives the same chassis.
+// Typical is a common hobby tank: the default chassis.
+func Typical() Figures {
+	return Figures{
+		Length: 0.23, Width: 0.20, Spacing: 0.15, Sprocket: 0.05, Kilograms: 1.5, CountsPerTurn: 1320,
+		TopSpeed: 0.4, DeadBand: 0.12, SpinDeadBand: 0.30, Battery: 7.4, TimeConstant: 120 * time.Millisecond,
+		Skid: 1.5, Slip: 0.03, Mismatch: 0.04, BackwardLoss: 0.02, GyroBias: 1.122 * degree, GyroScale: 1.01,
+	}
+}
+
+// Numbered returns the nth chassis. Number 0 is the typical one, and every other is drawn from the whole range of
+// hobby tanks. A number always gives the same chassis.
 func Numbered(n uint64) Chassis {
+	f := Typical()
 	if n == 0 {
-		return figures{
-			length: 0.23, spacing: 0.15, sprocket: 0.05, kilograms: 1.5,
-			topSpeed: 0.4, timeConstant: 120 * time.Millisecond,
-			deadBand: 0.12, spinDeadBand: 0.30, skid: 1.5, slip: 0.03,
-			mismatch: 0.04, backwardLoss: 0.02, gyroBiasDPS: 1.122, gyroError: 0.01,
-		}.chassis()
+		return f.Chassis()
 	}
 	random := rand.New(rand.NewPCG(n, 0xc4a5515))
 	between := func(low, high float64) float64 { return low + (high-low)*random.Float64() }
-	f := figures{
-		length:       hal.Metres(between(0.18, 0.30)),
-		spacing:      hal.Metres(between(0.12, 0.20)),
-		sprocket:     hal.Metres(between(0.04, 0.06)),
-		kilograms:    between(0.8, 3),
-		topSpeed:     hal.MetresPerSecond(between(0.25, 0.7)),
-		timeConstant: time.Duration(between(0.05, 0.3) * float64(time.Second)),
-		deadBand:     between(0.08, 0.30),
-		skid:         between(1.1, 2.5),
-		slip:         between(0, 0.10),
-		mismatch:     between(-0.10, 0.10),
-		backwardLoss: between(-0.05, 0.05),
-		gyroBiasDPS:  between(-20, 20),
-		gyroError:    between(-0.03, 0.03),
-	}
-	f.spinDeadBand = between(max(0.15, f.deadBand+0.05), 0.55)
-	return f.chassis()
+	bothTracks := f.Width - f.Spacing
+	f.Length = hal.Metres(between(0.18, 0.30))
+	f.Spacing = hal.Metres(between(0.12, 0.20))
+	f.Width = f.Spacing + bothTracks
+	f.Sprocket = hal.Metres(between(0.04, 0.06))
+	f.Kilograms = between(0.8, 3)
+	f.TopSpeed = hal.MetresPerSecond(between(0.25, 0.7))
+	f.TimeConstant = time.Duration(between(0.05, 0.3) * float64(time.Second))
+	f.DeadBand = hal.Duty(between(0.08, 0.30))
+	f.Skid = between(1.1, 2.5)
+	f.Slip = between(0, 0.10)
+	f.Mismatch = between(-0.10, 0.10)
+	f.BackwardLoss = between(-0.05, 0.05)
+	f.GyroBias = hal.RadiansPerSecond(between(-20, 20) * degree)
+	f.GyroScale = 1 + between(-0.03, 0.03)
+	f.SpinDeadBand = hal.Duty(between(max(0.15, float64(f.DeadBand)+0.05), 0.55))
+	return f.Chassis()
 }
 
-func (f figures) chassis() Chassis {
-	const (
-		twoCells    = 7.4
-		trackWidth  = 0.05
-		slidingFrac = 0.8 // sliding friction as a share of stiction
-	)
+// Chassis is the tank that has these figures.
+func (f Figures) Chassis() Chassis {
+	const sliding = 0.8 // sliding friction as a share of stiction
+	deadBand := f.Battery * hal.Volts(f.DeadBand)
 	motor := func(weakness float64) Motor {
-		kV := twoCells * (1 - slidingFrac*f.deadBand) / float64(f.topSpeed) * weakness
-		deadBand := hal.Volts(twoCells * f.deadBand * weakness)
-		return Motor{DeadBand: deadBand, KS: slidingFrac * deadBand, KV: kV, KA: kV * f.timeConstant.Seconds()}
+		kV := float64(f.Battery-sliding*deadBand) / float64(f.TopSpeed) * weakness
+		stiction := deadBand * hal.Volts(weakness)
+		return Motor{DeadBand: stiction, KS: sliding * stiction, KV: kV, KA: kV * f.TimeConstant.Seconds()}
 	}
 	track := func(weakness float64) Track {
-		return Track{Forward: motor(weakness), Back: motor(weakness * (1 + f.backwardLoss)), Slip: f.slip}
+		return Track{Forward: motor(weakness), Back: motor(weakness * (1 + f.BackwardLoss)), Slip: f.Slip}
 	}
 	return Chassis{
-		Length: f.length, Width: f.spacing + trackWidth, Spacing: f.spacing,
-		Sprocket: f.sprocket, CountsPerTurn: 1320,
-		Left: track(1 - f.mismatch/2), Right: track(1 + f.mismatch/2),
-		Scrub: hal.Volts(twoCells * (f.spinDeadBand - f.deadBand)),
-		Skid:  f.skid,
+		Length: f.Length, Width: f.Width, Spacing: f.Spacing, Sprocket: f.Sprocket, CountsPerTurn: f.CountsPerTurn,
+		Left: track(1 - f.Mismatch/2), Right: track(1 + f.Mismatch/2),
+		Scrub: f.Battery * hal.Volts(f.SpinDeadBand-f.DeadBand),
+		Skid:  f.Skid,
 		// A 1.5 kg kit has 2.6 ohm motors, and heavier ones have stronger motors.
-		WindingOhms: 2.6 * 1.5 / f.kilograms,
-		Battery:     twoCells,
-		GyroBias:    hal.RadiansPerSecond(f.gyroBiasDPS * degree),
-		GyroScale:   1 + f.gyroError,
+		WindingOhms: 2.6 * 1.5 / f.Kilograms,
+		Battery:     f.Battery,
+		GyroBias:    f.GyroBias,
+		GyroScale:   f.GyroScale,
 	}
 }

@@ -14,22 +14,37 @@ import (
 // ErrEnded is the answer to anyone waiting on a loop that no longer runs.
 var ErrEnded = errors.New("the control loop has ended")
 
-// Start runs the loop on the real clock, in a goroutine of its own. The function returned stops the tank, ends that
-// goroutine and waits for it; its error is a panic in the loop, or a failure to remove power.
-func (l *Loop) Start() (end func() error) {
-	l.stepped, l.ended = make(chan struct{}), make(chan struct{})
-	quit := make(chan struct{})
+// Start runs the loop on the real clock, in a goroutine of its own, until End.
+func (l *Loop) Start() {
+	quit, ended := make(chan struct{}), make(chan struct{})
 	var err error
-	go func() {
-		defer close(l.ended)
-		err = l.run(quit)
-	}()
-	return sync.OnceValue(func() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.stepped, l.ended = make(chan struct{}), ended
+	l.end = sync.OnceValue(func() error {
 		close(quit)
-		<-l.ended
+		<-ended
 		return err
 	})
+	go func() {
+		defer close(ended)
+		err = l.run(quit)
+	}()
 }
+
+// End stops the tank, and waits for the goroutine that Start made, if any. Its error is a panic in the loop, or a
+// failure to remove power.
+func (l *Loop) End() error {
+	if l.end != nil {
+		return l.end()
+	}
+	l.Stop(control.Finished)
+	l.step(0)
+	return nil
+}
+
+// Ended is closed when the goroutine that Start made is gone, which before End means that it panicked.
+func (l *Loop) Ended() <-chan struct{} { return l.ended }
 
 func (l *Loop) run(quit <-chan struct{}) (err error) {
 	defer func() {

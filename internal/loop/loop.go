@@ -52,6 +52,7 @@ type Loop struct {
 	// is gone. Both are nil until Start.
 	stepped, ended chan struct{}
 	awaited        bool
+	end            func() error
 }
 
 // New returns a loop that has not yet stepped. For a simulated tank, world lets one [control.Period] pass.

@@ -1,0 +1,56 @@
+package driven
+
+import (
+	"fmt"
+	"math"
+
+	"tankd/arena/rules"
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/loop"
+	"tankd/internal/quantity"
+)
+
+func (b *Body) lost(s *loop.Step) bool { return s.State.Uncertainty > b.Scale.Allowance }
+
+// findBearings has the tank put on its mark, and drives it back to where the game has it. The game waits, and its
+// bot notices nothing.
+func (b *Body) findBearings() (loop.Step, error) {
+	if err := b.Rest(); err != nil {
+		return loop.Step{}, err
+	}
+	if err := b.Person.Put(b.ctx, b.Scale.OnFloor(b.Scale.Mark)); err != nil {
+		return loop.Step{}, err
+	}
+	step, err := b.travel(b.goal)
+	if err == nil && b.lost(&step) {
+		err = fmt.Errorf("even straight from its mark the tank may be %v out, and the margin allows for %v: "+
+			"run tankd calibrate, or widen floor.margin", quantity.Length(step.State.Uncertainty), quantity.Length(b.Scale.Allowance))
+	}
+	return step, err
+}
+
+// travel drives from wherever the tank stands to a pose, in a straight line, which stays on the field.
+func (b *Body) travel(to hal.Pose) (loop.Step, error) {
+	step, err := b.do(control.Plan{OpenLoop: true, Last: true})
+	at := step.State.Pose
+	drive := func(plan control.Plan) {
+		if err == nil {
+			step, err = b.do(plan)
+			at = plan.To
+		}
+	}
+	if distance := apart(at, to); distance > hal.Metres(b.Scale.Leash.Distance/2)*b.Scale.Unit {
+		// Every degree turned adds to the gyro's error, so the tank reverses if that is the shorter turn.
+		turn := rules.Relative(math.Atan2(float64(to.Y-at.Y), float64(to.X-at.X)) - float64(at.Heading))
+		if math.Abs(turn) > math.Pi/2 {
+			turn, distance = rules.Relative(turn+math.Pi), -distance
+		}
+		drive(b.Model.Turn(at, hal.Radians(turn), b.SpeedLimit))
+		drive(b.Model.Move(at, distance, b.SpeedLimit))
+	}
+	if turn := rules.Relative(float64(to.Heading - at.Heading)); math.Abs(turn) > b.Scale.Leash.Angle/10 {
+		drive(b.Model.Turn(at, hal.Radians(turn), b.SpeedLimit))
+	}
+	return step, err
+}

@@ -1,0 +1,61 @@
+// Package rig makes a tank ready to drive from its configuration: the devices, real or simulated, the model, and
+// the control loop between them.
+package rig
+
+import (
+	"errors"
+	"math"
+
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/config"
+	"tankd/internal/loop"
+)
+
+// Rig is a disarmed tank and its control loop.
+type Rig struct {
+	*loop.Loop
+	Config config.Config
+	Model  control.Model
+	Setup  control.Setup
+	// SpeedLimit is infinite, except on a real tank that has not been calibrated.
+	SpeedLimit hal.MetresPerSecond
+	// Warnings are the failsafes that this tank lacks, for whoever arms it.
+	Warnings []string
+	// World is the simulation, or nil on hardware.
+	World *World
+
+	release func() error
+}
+
+func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World) *Rig {
+	setup.Encoders, setup.Battery = tank.Encoders != nil, tank.Battery != nil
+	setup.Cutoff, setup.MaxTilt = hal.Volts(c.Battery.Cutoff), hal.Radians(c.Safety.MaxTilt)
+	r := &Rig{
+		Config: c, Model: nominal(c, setup.Encoders), Setup: setup, World: world,
+		SpeedLimit: hal.MetresPerSecond(math.Inf(1)), release: func() error { return nil },
+	}
+	var pass func()
+	if world != nil {
+		pass = world.pass
+	}
+	r.Loop = loop.New(tank, control.New(r.Model, setup), pass)
+	return r
+}
+
+func nominal(c config.Config, encoders bool) control.Model {
+	figures := control.Figures{
+		Spacing: hal.Metres(c.Tank.TrackSpacing), Sprocket: hal.Metres(c.Tank.SprocketDiameter), Skid: c.Tank.Skid,
+		TopSpeed: hal.MetresPerSecond(c.Tank.TopSpeed), TimeConstant: c.Tank.TimeConstant.Std(),
+		DeadBand: hal.Duty(c.Tank.DeadBand), SpinDeadBand: hal.Duty(c.Tank.SpinDeadBand), Battery: hal.Volts(c.Battery.Nominal),
+	}
+	if encoders {
+		figures.CountsPerTurn = c.Encoders.CountsPerTurn
+	}
+	return control.Nominal(figures)
+}
+
+// Close removes power, ends the loop and lets go of the hardware. An error means that something may still have power.
+func (r *Rig) Close() error {
+	return errors.Join(r.End(), r.release())
+}

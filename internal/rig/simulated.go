@@ -1,0 +1,126 @@
+package rig
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/config"
+	"tankd/internal/quantity"
+	"tankd/sim"
+)
+
+// Simulation says which simulated tank to make.
+type Simulation struct {
+	// Chassis 0 is the tank that the configuration describes, and any other is that number's random one.
+	Chassis, Seed uint64
+	// OpenFloor leaves out the walls.
+	OpenFloor bool
+}
+
+// World is a simulated tank with its floor, and a person to look after it.
+type World struct {
+	// Truth is the tank as it really is, for tests and reports. While the loop has a goroutine of its own, reach it
+	// only through [loop.Loop.Between].
+	Truth *sim.Tank
+	// Placings counts the times that the person has put the tank down.
+	Placings int
+
+	rig   *Rig
+	hands *rand.Rand
+	pace  pace
+}
+
+// Simulated returns a simulated tank at the floor's origin, whose loop steps only while someone waits for it.
+func Simulated(c config.Config, s Simulation) *Rig {
+	chassis := described(c)
+	if s.Chassis != 0 {
+		chassis = sim.Numbered(s.Chassis)
+		c = measured(c, chassis)
+	}
+	world := &World{Truth: sim.New(chassis, s.Seed), hands: rand.New(rand.NewPCG(s.Seed, 0x4a4d5))}
+	if !s.OpenFloor {
+		world.Truth.Enclose(hal.Metres(c.Floor.Width), hal.Metres(c.Floor.Height))
+	}
+	tank := world.Truth.Devices()
+	if !c.Encoders.Enabled {
+		tank.Encoders = nil
+	}
+	if !c.Battery.Enabled {
+		tank.Battery = nil
+	}
+	world.rig = assemble(c, tank, control.Setup{}, world)
+	return world.rig
+}
+
+// described is a typical tank with the size, motors and battery that the configuration gives.
+func described(c config.Config) sim.Chassis {
+	f := sim.Typical()
+	f.Length, f.Width, f.Spacing = hal.Metres(c.Tank.Length), hal.Metres(c.Tank.Width), hal.Metres(c.Tank.TrackSpacing)
+	f.Sprocket, f.CountsPerTurn, f.Skid = hal.Metres(c.Tank.SprocketDiameter), c.Encoders.CountsPerTurn, c.Tank.Skid
+	f.TopSpeed, f.TimeConstant = hal.MetresPerSecond(c.Tank.TopSpeed), c.Tank.TimeConstant.Std()
+	f.DeadBand, f.SpinDeadBand, f.Battery = hal.Duty(c.Tank.DeadBand), hal.Duty(c.Tank.SpinDeadBand), hal.Volts(c.Battery.Nominal)
+	return f.Chassis()
+}
+
+// measured is the configuration of an owner who has held a ruler to the chassis and read the labels on its parts.
+// How it drives is for calibration to find.
+func measured(c config.Config, chassis sim.Chassis) config.Config {
+	c.Tank.Length, c.Tank.Width = quantity.Length(chassis.Length), quantity.Length(chassis.Width)
+	c.Tank.TrackSpacing, c.Tank.SprocketDiameter = quantity.Length(chassis.Spacing), quantity.Length(chassis.Sprocket)
+	c.Encoders.CountsPerTurn = chassis.CountsPerTurn
+	c.Battery.Cutoff *= quantity.Voltage(chassis.Battery) / c.Battery.Nominal
+	c.Battery.Nominal = quantity.Voltage(chassis.Battery)
+	return c
+}
+
+func (w *World) pass() {
+	w.Truth.Advance(control.Period)
+	w.pace.keep()
+}
+
+// Put is the simulated person putting the tank down, a little off as anyone would, with a fresh battery.
+func (w *World) Put(ctx context.Context, pose hal.Pose) error {
+	const offBy, askewBy, charge = 0.002, 0.5 * math.Pi / 180, 0.6
+	err := w.rig.Between(ctx, func() {
+		w.Placings++
+		w.Truth.SetCharge(charge)
+		w.Truth.Place(hal.Pose{
+			X:       pose.X + hal.Metres(offBy*w.hands.NormFloat64()),
+			Y:       pose.Y + hal.Metres(offBy*w.hands.NormFloat64()),
+			Heading: pose.Heading + hal.Radians(askewBy*w.hands.NormFloat64()),
+		})
+	})
+	w.rig.Place(pose)
+	return err
+}
+
+// Pace slows the simulation from now on to a multiple of real time. At 0 it runs as fast as it can.
+func (w *World) Pace(speed float64) {
+	w.pace = pace{}
+	if speed > 0 {
+		w.pace = pace{perStep: time.Duration(float64(control.Period) / speed), due: time.Now()}
+	}
+}
+
+type pace struct {
+	perStep time.Duration
+	due     time.Time
+}
+
+func (p *pace) keep() {
+	if p.perStep == 0 {
+		return
+	}
+	// Sleeps shorter than this overshoot, and a computer that was suspended should not race to catch up.
+	const shortestSleep, mostBehind = 2 * time.Millisecond, 200 * time.Millisecond
+	p.due = p.due.Add(p.perStep)
+	if early := time.Until(p.due); early > shortestSleep {
+		time.Sleep(early)
+	} else if early < -mostBehind {
+		p.due = time.Now()
+	}
+}
