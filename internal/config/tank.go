@@ -20,6 +20,13 @@ type Tank struct {
 type Encoders struct {
 	Enabled       bool    `key:"enabled" default:"true" help:"Whether the tracks have encoders. Without them, distance comes from the motor model."`
 	CountsPerTurn float64 `key:"counts_per_turn" default:"1320" range:"4..1000000" help:"Counts for one turn of the sprocket: every edge of both channels, times the gear ratio."`
+	LeftA         int     `key:"left_a" default:"17" range:"0..27" help:"The GPIO of the left encoder's channel A."`
+	LeftB         int     `key:"left_b" default:"27" range:"0..27" help:"The GPIO of the left encoder's channel B."`
+	RightA        int     `key:"right_a" default:"5" range:"0..27" help:"The GPIO of the right encoder's channel A."`
+	RightB        int     `key:"right_b" default:"6" range:"0..27" help:"The GPIO of the right encoder's channel B."`
+	Swap          bool    `key:"swap" default:"false" help:"The encoder wired as left is on the right track. tankd doctor finds this out."`
+	InvertLeft    bool    `key:"invert_left" default:"false" help:"The left track's encoder counts backwards."`
+	InvertRight   bool    `key:"invert_right" default:"false" help:"The right track's encoder counts backwards."`
 }
 
 // Battery is the pack that feeds the motors.
@@ -27,6 +34,7 @@ type Battery struct {
 	Enabled bool             `key:"enabled" default:"true" help:"Whether the battery's voltage is measured."`
 	Nominal quantity.Voltage `key:"nominal" default:"7.4 V" range:"1 V..60 V" help:"The voltage printed on the pack."`
 	Cutoff  quantity.Voltage `key:"cutoff" default:"6.6 V" range:"1 V..60 V" help:"The tank stops when the battery stays below this."`
+	Address uint16           `key:"address" default:"0x41" range:"0x08..0x77" format:"%#x" help:"The INA219's I2C address. 0x41 is with A0 bridged, which keeps it clear of a PCA9685."`
 }
 
 func (b *Battery) check(c *Config) error {

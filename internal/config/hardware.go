@@ -1,0 +1,69 @@
+package config
+
+import "tankd/internal/quantity"
+
+// NoMotors is the value of motors.driver until a tank has been described.
+const NoMotors = "none"
+
+// Motors is the board that powers the tracks. Pins are GPIO (BCM) numbers.
+type Motors struct {
+	Driver        string `key:"driver" default:"none" oneof:"none tb6612 l298n adafruit-motor-hat waveshare-motor-hat waveshare-ugv" help:"The board that powers the motors."`
+	LeftPWM       int    `key:"left_pwm" default:"12" range:"0..27" help:"The GPIO to PWMA, or an L298N's ENA: 12 or 18."`
+	LeftIn1       int    `key:"left_in1" default:"23" range:"0..27" help:"The GPIO to AIN1, or an L298N's IN1."`
+	LeftIn2       int    `key:"left_in2" default:"24" range:"0..27" help:"The GPIO to AIN2, or an L298N's IN2."`
+	RightPWM      int    `key:"right_pwm" default:"13" range:"0..27" help:"The GPIO to PWMB, or an L298N's ENB: 13 or 19."`
+	RightIn1      int    `key:"right_in1" default:"20" range:"0..27" help:"The GPIO to BIN1, or an L298N's IN3."`
+	RightIn2      int    `key:"right_in2" default:"21" range:"0..27" help:"The GPIO to BIN2, or an L298N's IN4."`
+	Standby       int    `key:"standby" default:"0" range:"0..27" help:"The GPIO to a TB6612FNG's STBY, or 0 for none."`
+	Address       uint16 `key:"address" unset:"the HAT's usual one" range:"0x08..0x77" format:"%#x" help:"A motor HAT's I2C address."`
+	LeftTerminal  int    `key:"left_terminal" default:"1" range:"1..4" help:"The HAT's terminal for the left motor: 1 is M1 or MA."`
+	RightTerminal int    `key:"right_terminal" default:"2" range:"1..4" help:"The HAT's terminal for the right motor: 2 is M2 or MB."`
+	Swap          bool   `key:"swap" default:"false" help:"The motor wired as left drives the right track. tankd doctor finds this out."`
+	InvertLeft    bool   `key:"invert_left" default:"false" help:"The left track's motor is wired backwards."`
+	InvertRight   bool   `key:"invert_right" default:"false" help:"The right track's motor is wired backwards."`
+}
+
+// Base is a Waveshare UGV base on a serial port.
+type Base struct {
+	Port    string `key:"port" default:"/dev/serial0" help:"The base's serial device: /dev/serial0 on a Pi's header, /dev/ttyAMA0 on a Pi 5's, or one in /dev/serial/by-id for USB."`
+	Chassis int    `key:"chassis" default:"3" range:"0..3" help:"Told to the base, whose ROS firmware stores it: 3 UGV01 or UGV Beast, 2 UGV Rover, 1 RaspRover, or 0 to leave it alone."`
+}
+
+// I2C is the bus that the chips share.
+type I2C struct {
+	Bus int `key:"bus" default:"1" range:"0..99" help:"The N of /dev/i2c-N. The header's is 1."`
+}
+
+// Gyro is the IMU.
+type Gyro struct {
+	Address uint16    `key:"address" default:"0x68" range:"0x08..0x77" format:"%#x" help:"The MPU-6050's I2C address: 0x68, or 0x69 with AD0 high."`
+	Up      Direction `key:"up" default:"+z" help:"The chip's axis that points at the sky, such as +z or -y, or three numbers for a slanted one. tankd doctor finds it."`
+	Invert  bool      `key:"invert" default:"false" help:"The gyro counts clockwise about that axis."`
+}
+
+// Turret is a servo on a PCA9685 of its own.
+type Turret struct {
+	Enabled    bool              `key:"enabled" default:"false" help:"Whether a servo follows the bot's gun."`
+	Address    uint16            `key:"address" default:"0x44" range:"0x08..0x77" format:"%#x" help:"The I2C address of its PCA9685, which cannot be a motor HAT's. 0x44 is with A2 bridged."`
+	Channel    int               `key:"channel" default:"0" range:"0..15" help:"The servo's channel."`
+	Travel     quantity.Angle    `key:"travel" default:"90°" range:"1°..360°" help:"How far the turret turns from one end to the other, centred on the tank's front."`
+	RightPulse quantity.Duration `key:"right_pulse" default:"1 ms" range:"0.4 ms..2.6 ms" help:"The pulse that turns it fully right."`
+	LeftPulse  quantity.Duration `key:"left_pulse" default:"2 ms" range:"0.4 ms..2.6 ms" help:"The pulse that turns it fully left."`
+	Oscillator int               `key:"oscillator_hz" default:"25000000" range:"20000000..30000000" help:"The PCA9685's clock, which can be 8% off. Raise it if the pulses are too short."`
+}
+
+// Trigger is the line that fires a real gun.
+type Trigger struct {
+	Pin   int               `key:"pin" default:"0" range:"0..27" help:"The GPIO that goes high for each shot, or 0 for none."`
+	Pulse quantity.Duration `key:"pulse" default:"50 ms" range:"10 ms..1 s" help:"How long it stays high."`
+}
+
+// StopButton is a switch that disarms the tank.
+type StopButton struct {
+	Pin int `key:"pin" default:"0" range:"0..27" help:"The GPIO of a button that is normally closed to ground, or 0 for none."`
+}
+
+// Heartbeat feeds a hardware timer that cuts the motors.
+type Heartbeat struct {
+	Pin int `key:"pin" default:"0" range:"0..27" help:"The GPIO that the control loop toggles every 10 ms, or 0 for none."`
+}

@@ -1,0 +1,137 @@
+package mockup_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/loop"
+	"tankd/internal/mockup"
+	"tankd/sim"
+	"tankd/sim/board"
+)
+
+const degree = math.Pi / 180
+
+// driver is the control loop on a mock-up's production wiring, uncalibrated.
+type driver struct {
+	*loop.Loop
+	t     *testing.T
+	model control.Model
+	speed hal.MetresPerSecond
+}
+
+func start(t *testing.T, r *mockup.Tank) driver {
+	t.Helper()
+	opened, c := r.Open(), r.Config
+	figures := control.Figures{
+		Spacing: hal.Metres(c.Tank.TrackSpacing), Sprocket: hal.Metres(c.Tank.SprocketDiameter), Skid: c.Tank.Skid,
+		TopSpeed: hal.MetresPerSecond(c.Tank.TopSpeed), DeadBand: hal.Duty(c.Tank.DeadBand), SpinDeadBand: hal.Duty(c.Tank.SpinDeadBand),
+		Battery: hal.Volts(c.Battery.Nominal), TimeConstant: c.Tank.TimeConstant.Std(),
+	}
+	if c.Encoders.Enabled {
+		figures.CountsPerTurn = c.Encoders.CountsPerTurn
+	}
+	model := control.Nominal(figures)
+	l := loop.New(opened.Tank, control.New(model, control.Setup{
+		Encoders: c.Encoders.Enabled, Battery: c.Battery.Enabled, ReportPeriod: opened.Period,
+		Cutoff: hal.Volts(c.Battery.Cutoff), MaxTilt: hal.Radians(c.Safety.MaxTilt),
+	}), nil)
+	l.Start()
+	t.Cleanup(func() { _ = l.End() })
+	if err := l.Arm(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return driver{l, t, model, hal.MetresPerSecond(c.Tank.UncalibratedSpeed)}
+}
+
+// corner drives 1 m, turns right, and drives 0.5 m.
+func (d driver) corner() error {
+	for _, plan := range []control.Plan{
+		d.model.Move(hal.Pose{}, 1, d.speed),
+		d.model.Turn(hal.Pose{X: 1}, -90*degree, d.speed),
+		d.model.Move(hal.Pose{X: 1, Heading: -90 * degree}, 0.5, d.speed),
+	} {
+		if _, err := d.Do(d.t.Context(), plan); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func arrives(t *testing.T, r *mockup.Tank) {
+	t.Helper()
+	if err := start(t, r).corner(); err != nil {
+		t.Fatal(err)
+	}
+	within := 0.06
+	if !r.Config.Encoders.Enabled {
+		within = 0.3 // distance then comes from a motor model that nobody has measured
+	}
+	at := r.Pose()
+	off, askew := math.Hypot(float64(at.X-1), float64(at.Y+0.5)), math.Abs(float64(at.Heading)/degree+90)
+	t.Logf("%.0f mm and %.1f degrees off", 1000*off, askew)
+	if off > within || askew > 4 {
+		t.Errorf("ended at %+v", at)
+	}
+}
+
+func simulated(t *testing.T, name string, test func(*testing.T)) {
+	t.Helper()
+	t.Run(name, func(t *testing.T) { synctest.Test(t, test) })
+}
+
+func TestEveryPresetCompletesAMove(t *testing.T) {
+	for _, v := range mockup.Variants() {
+		simulated(t, v.Name, func(t *testing.T) { arrives(t, mockup.New(t, v.Preset, mockup.Options{Board: v.Board})) })
+	}
+}
+
+func TestAnAwkwardBaseCompletesAMove(t *testing.T) {
+	const slow = 50 * time.Millisecond
+	for name, o := range map[string]board.Options{
+		"ROS at 50 ms":     {ShortestPeriod: slow},
+		"general at 50 ms": {ShortestPeriod: slow, GeneralFirmware: true},
+		"yaw alone":        {ShortestPeriod: slow, GeneralFirmware: true, NoIMUReport: true},
+	} {
+		for seed := range uint64(3) {
+			o.Seed = seed
+			simulated(t, fmt.Sprint(name, seed), func(t *testing.T) { arrives(t, mockup.New(t, "waveshare-ugv", mockup.Options{Board: o})) })
+		}
+	}
+}
+
+// A base's encoders cannot see its tracks slip, so here only the distance that the tracks ran is held to account.
+func TestABaseOfAnyBuildCompletesAMove(t *testing.T) {
+	for n := range uint64(12) {
+		simulated(t, fmt.Sprint(n), func(t *testing.T) {
+			chassis := sim.Numbered(n + 1)
+			chassis.Left.Slip, chassis.Right.Slip = 0.03, 0.03
+			o := board.Options{ShortestPeriod: 50 * time.Millisecond, GeneralFirmware: n%2 == 1, Seed: n}
+			arrives(t, mockup.New(t, "waveshare-ugv", mockup.Options{Chassis: &chassis, Board: o}))
+		})
+	}
+}
+
+func TestEveryInversionArrivesWhenConfigured(t *testing.T) {
+	keys := []string{"motors.invert_left", "motors.invert_right", "encoders.invert_left", "encoders.invert_right"}
+	for combination := range 16 {
+		sets := []string{fmt.Sprint("motors.swap=", combination%3 == 1), fmt.Sprint("encoders.swap=", combination%5 == 1)}
+		for bit, key := range keys {
+			sets = append(sets, fmt.Sprint(key, "=", combination>>bit&1))
+		}
+		simulated(t, fmt.Sprintf("%04b", combination), func(t *testing.T) { arrives(t, mockup.New(t, "tb6612", mockup.Options{Sets: sets})) })
+	}
+}
+
+func TestAMoveRidesOutScatteredBusErrors(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := mockup.New(t, "adafruit-motor-hat", mockup.Options{})
+		r.Inject(board.NoisyBus)
+		arrives(t, r)
+	})
+}
