@@ -2,6 +2,7 @@ package mqtt
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -37,8 +38,6 @@ func (l *Link) connect(ctx context.Context) (*session, error) {
 	}
 	s := &session{log: l.options.Log}
 	s.alive, s.end = context.WithCancelCause(ctx)
-	// Closing the socket is the only way to free paho from a write that the broker does not read.
-	context.AfterFunc(s.alive, func() { _ = conn.Close() })
 
 	o := l.options
 	options := paho.NewClientOptions().AddBroker(o.URL).
@@ -52,11 +51,24 @@ func (l *Link) connect(ctx context.Context) (*session, error) {
 		options.SetBinaryWill(o.Will.Topic, o.Will.Payload, atLeastOnce, o.Will.Retained)
 	}
 	s.client = paho.NewClient(options)
+	context.AfterFunc(s.alive, func() {
+		cut(conn)
+		s.client.Disconnect(0) // paho's goroutines outlive a socket that was closed at this end
+	})
 	if err := s.await(s.client.Connect()); err != nil {
 		s.close()
 		return nil, err
 	}
 	return s, nil
+}
+
+// cut closes the socket itself, with no farewell that could block. Nothing else frees paho from a write that the
+// broker does not read.
+func cut(conn net.Conn) {
+	if encrypted, ok := conn.(*tls.Conn); ok {
+		conn = encrypted.NetConn()
+	}
+	_ = conn.Close()
 }
 
 func (s *session) await(token paho.Token) error {

@@ -1,0 +1,127 @@
+package telemetry
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"tankd/hal"
+	"tankd/internal/command"
+	"tankd/internal/mqtt"
+	"tankd/internal/mqtt/mqtttest"
+)
+
+// A latch is a tank that can only be armed and stopped.
+type latch struct {
+	mu      sync.Mutex
+	armed   bool
+	stopped chan struct{}
+}
+
+func (l *latch) Stop() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.armed = false
+	select {
+	case l.stopped <- struct{}{}:
+	default:
+	}
+}
+
+func (l *latch) Arm(ctx context.Context) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if ctx.Err() == nil {
+		l.armed = true
+	}
+	return ctx.Err()
+}
+
+func (l *latch) isArmed() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.armed
+}
+
+func (*latch) Start(context.Context, command.Start) error { return errors.ErrUnsupported }
+func (*latch) Drive(context.Context, command.Drive) error { return errors.ErrUnsupported }
+func (*latch) SetPose(context.Context, hal.Pose) error    { return errors.ErrUnsupported }
+
+func serve(tb testing.TB, url string) (*latch, *Publisher) {
+	tb.Helper()
+	tank := &latch{stopped: make(chan struct{}, 1)}
+	commands := command.NewDispatcher(tank)
+	tb.Cleanup(commands.Close)
+	return tank, open(tb, Options{Commands: commands}, "mqtt.url="+url)
+}
+
+const cmdTopic, replyTopic = "tankd/red/cmd", "tankd/red/reply"
+
+// operator connects, and waits until the tank is listening.
+func operator(tb testing.TB, e mqtt.Endpoint) (*mqtttest.Client, mqtttest.Inbox) {
+	tb.Helper()
+	user := mqtttest.Connect(tb, e)
+	replies := user.Subscribe(replyTopic)
+	user.Subscribe("tankd/red/status").Await(tb, `"online":true`)
+	return user, replies
+}
+
+func TestStopWorksInAFlood(t *testing.T) {
+	for name, url := range map[string]func(*testing.T) string{
+		"embedded": func(*testing.T) string { return "embedded" },
+		"Mosquitto": func(t *testing.T) string {
+			return mqtttest.StartMosquitto(t, "allow_anonymous true", "max_queued_messages 0").Address
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tank, p := serve(t, url(t))
+			user, replies := operator(t, p.Endpoint())
+			user.Publish(cmdTopic, `{"id":"big","cmd":"arm","pad":"`+strings.Repeat("x", 500<<10)+`"}`)
+			replies.Await(t, `{"id":"big","ok":false,"error":"oversized`)
+			user.Publish(cmdTopic, `{"id":"first","cmd":"arm"}`)
+			replies.Await(t, `{"id":"first","ok":true}`)
+			for i := range 5000 {
+				user.Publish(cmdTopic, fmt.Sprintf(`{"id":%d,"cmd":"arm"}`, i))
+			}
+			user.Publish(cmdTopic, `{"id":"last","cmd":"stop"}`)
+			replies.Await(t, `{"id":"last","ok":true}`)
+			p.Close()
+			if tank.isArmed() {
+				t.Error("armed after the stop")
+			}
+		})
+	}
+}
+
+func TestARetainedCommandIsRefusedAndCommandsOutliveARestart(t *testing.T) {
+	m := mqtttest.StartMosquitto(t, "allow_anonymous true")
+	early := mqtttest.Connect(t, mqtt.Endpoint{URL: "mqtt://" + m.Address})
+	early.Retain(cmdTopic, `{"id":"old","cmd":"arm"}`)
+	replies := early.Subscribe(replyTopic)
+	tank, p := serve(t, m.Address)
+	replies.Await(t, `{"id":"old","ok":false,"error":"retained`)
+	if tank.isArmed() {
+		t.Fatal("armed by a retained command")
+	}
+	m.Kill()
+	m.Start()
+	user, replies := operator(t, p.Endpoint())
+	user.Publish(cmdTopic, `{"id":"new","cmd":"arm"}`)
+	replies.Await(t, `{"id":"new","ok":true}`)
+	if !tank.isArmed() {
+		t.Error("not armed")
+	}
+}
+
+// BenchmarkStop is the time from publishing a stop on the embedded broker to the tank's Stop.
+func BenchmarkStop(b *testing.B) {
+	tank, p := serve(b, "embedded")
+	user := mqtttest.Connect(b, p.Endpoint())
+	for b.Loop() {
+		user.Publish(cmdTopic, `{"cmd":"stop"}`)
+		<-tank.stopped
+	}
+}
