@@ -28,6 +28,8 @@ linters:
   settings:
     gocognit:
       min-complexity: 25
+    misspell:
+      ignore-rules: [mosquitto]
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -44,6 +46,7 @@ linters:
         - name: superfluous-else
         - name: unreachable-code
         - name: var-naming
+          arguments: [[RAM], []] # tanks ram
   exclusions:
     presets:
       - std-error-handling # Close, and printing to a terminal

@@ -47,7 +47,7 @@ type Config struct {
 	places map[string]string // where the user set each key
 }
 
-// Path is the name of a file. In a configuration file, a relative one starts from that file's folder.
+// Path is the absolute name of a file. In a configuration file, a relative one starts from that file's folder.
 type Path string
 
 // File returns the file that c was loaded from, or "" if there was none.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
@@ -129,6 +130,12 @@ func (d *document) syntaxError(parser *unstable.Parser, err error) error {
 	switch {
 	case strings.Contains(err.Error(), "UTF-8"):
 		remedy = "save the file as UTF-8"
+	case offset < len(d.text) && d.text[offset] >= utf8.RuneSelf:
+		odd, _ := utf8.DecodeRune(d.text[offset:])
+		err = fmt.Errorf("%#U is outside quotes", odd)
+		remedy = "type the line again, with plain spaces and with straight quotes around text and units"
+	case bytes.Contains(d.text, []byte("\r")) && !bytes.Contains(d.text, []byte("\n")):
+		remedy = "save the file with Unix or Windows line ends"
 	case strings.Contains(err.Error(), "escape"):
 		remedy = `put text that has backslashes in single quotes: 'C:\tank\ca.pem'`
 	}

@@ -42,6 +42,8 @@ func (k key) in(c *Config) reflect.Value { return reflect.ValueOf(c).Elem().Fiel
 
 func (k key) isSecret() bool { return k.typ == reflect.TypeFor[secret.Text]() }
 
+func (k key) isPath() bool { return k.typ == reflect.TypeFor[Path]() }
+
 func (k key) hasDefault() bool {
 	_, ok := k.tag.Lookup("default")
 	return ok

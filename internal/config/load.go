@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -214,18 +213,10 @@ func (c *Config) applyEntry(d *document, e entry) error {
 	case isDefault:
 		defer delete(c.places, name)
 	}
-	if k.typ == reflect.TypeFor[Path]() {
-		e.text = besideFile(d.file, strings.TrimSpace(e.text))
+	if k.isPath() && e.text != "" && !filepath.IsAbs(e.text) {
+		e.text = filepath.Join(filepath.Dir(d.file), e.text)
 	}
 	return c.set(k, e.text, d.place(e.line))
-}
-
-// besideFile finds a relative path from the folder of the file that names it.
-func besideFile(file, path string) string {
-	if dir := filepath.Dir(file); path != "" && dir != "." && !filepath.IsAbs(path) {
-		return filepath.Join(dir, path)
-	}
-	return path
 }
 
 func (d *document) checkHeader(e entry) error {

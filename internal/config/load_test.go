@@ -37,7 +37,7 @@ func sample() string { return string(must(os.ReadFile("testdata/v1.toml"))) }
 func TestReadsTheFrozenSample(t *testing.T) {
 	t.Setenv("TANKD_MQTT_PASSWORD", "")
 	const degree = math.Pi / 180
-	beside := func(name string) Path { return Path(filepath.Join("testdata", name)) }
+	beside := func(name string) Path { return Path(must(filepath.Abs("testdata/" + name))) }
 	want := Default()
 	want.ID = "red-tank"
 	want.Floor = Floor{3.6576, 3, 0.3}
@@ -79,6 +79,8 @@ func TestFaultsNameThePlaceTheCauseAndTheRemedy(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "c:1: the version is missing: make the first line version = 1",
 		"\nversion = 2\nwings = 2":             "c:2: version 2 is for a newer tankd",
+		"version =\u00a01":                     "U+00A0 is outside quotes",
+		"version = 1\rid = 'a'":                "Unix or Windows line ends",
 		"version = 'one'":                      `c:1: there is no version "one"`,
 		v1 + "[floor]\nwidht = '3 m'":          `c:3: unknown key "floor.widht": did you mean floor.width?`,
 		v1 + "[flor]\nmargin = '3 cm'":         "did you mean floor.margin?",

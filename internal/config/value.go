@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
@@ -18,6 +19,11 @@ import (
 func (k key) read(text string) (reflect.Value, error) {
 	if !utf8.ValidString(text) {
 		return reflect.Value{}, errors.New("the value is not UTF-8 text: type it again")
+	}
+	if k.isPath() && text != "" {
+		// So that it names the same file wherever the configuration is written back.
+		absolute, err := filepath.Abs(text)
+		return reflect.ValueOf(Path(absolute)), err
 	}
 	if !k.isSecret() {
 		text = strings.TrimSpace(text)

@@ -9,17 +9,25 @@ import (
 	"time"
 )
 
-// The quantities, with the unit in which each is held.
 type (
-	Length     = Of[length]     // metres
-	Angle      = Of[angle]      // radians
-	Speed      = Of[speed]      // metres a second
-	TurnRate   = Of[turnRate]   // radians a second
-	Voltage    = Of[voltage]    // volts
-	Resistance = Of[resistance] // ohms
-	Frequency  = Of[frequency]  // hertz
-	Fraction   = Of[fraction]   // parts of one: 12% is 0.12
-	Size       = Of[size]       // bytes
+	// Length is in metres.
+	Length = Of[length]
+	// Angle is in radians.
+	Angle = Of[angle]
+	// Speed is in metres a second.
+	Speed = Of[speed]
+	// TurnRate is in radians a second.
+	TurnRate = Of[turnRate]
+	// Voltage is in volts.
+	Voltage = Of[voltage]
+	// Resistance is in ohms.
+	Resistance = Of[resistance]
+	// Frequency is in hertz.
+	Frequency = Of[frequency]
+	// Fraction is in parts of one: 12% is 0.12.
+	Fraction = Of[fraction]
+	// Size is in bytes.
+	Size = Of[size]
 )
 
 // Of is an amount of one dimension. Use it through Length, Angle and the other names.

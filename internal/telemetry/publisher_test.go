@@ -148,7 +148,7 @@ func TestOffDoesNothing(t *testing.T) {
 
 func TestAMissingCertificateIsAFaultOfTheConfiguration(t *testing.T) {
 	_, err := Open(configured(t, "mqtt.url=mqtts://"+mqtttest.Listen(t).Addr().String(), "mqtt.ca_file=absent.pem"), Options{})
-	if _, ok := errors.AsType[*config.Error](err); !ok || !strings.Contains(err.Error(), "mqtt.ca_file: open absent.pem") {
+	if _, ok := errors.AsType[*config.Error](err); !ok || !strings.Contains(err.Error(), "mqtt.ca_file: open ") {
 		t.Errorf("got %v", err)
 	}
 }
