@@ -53,9 +53,18 @@ func unanswered(err error, busNumber int) error {
 	return fmt.Errorf("%w; check its power, SDA (header pin 3) and SCL (pin 5), and its address with `i2cdetect -y %d`", err, busNumber)
 }
 
+// start polls once before it returns, since the first chips have waited while the later ones were set up.
 func (b *bus) start() {
+	all := slices.Concat(b.outputs, b.sensors)
+	poll(all)
 	b.done = make(chan struct{})
-	go b.serve(slices.Concat(b.outputs, b.sensors))
+	go b.serve(all)
+}
+
+func poll(devices []poller) {
+	for _, device := range devices {
+		_ = device.Poll()
+	}
 }
 
 func (b *bus) serve(all []poller) {
@@ -63,16 +72,13 @@ func (b *bus) serve(all []poller) {
 	ticker := time.NewTicker(pollPeriod)
 	defer ticker.Stop()
 	for {
-		due := all
 		select {
 		case <-b.quit:
 			return
 		case <-b.wake:
-			due = b.outputs
+			poll(b.outputs)
 		case <-ticker.C:
-		}
-		for _, device := range due {
-			_ = device.Poll()
+			poll(all)
 		}
 	}
 }

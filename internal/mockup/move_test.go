@@ -105,12 +105,13 @@ func TestAnAwkwardBaseCompletesAMove(t *testing.T) {
 	}
 }
 
-// A base's encoders cannot see its tracks slip, so here only the distance that the tracks ran is held to account.
+// Only calibration can find a tank's slip and its gyro's scale, so those two stay typical here. All else varies.
 func TestABaseOfAnyBuildCompletesAMove(t *testing.T) {
 	for n := range uint64(12) {
 		simulated(t, fmt.Sprint(n), func(t *testing.T) {
 			chassis := sim.Numbered(n + 1)
-			chassis.Left.Slip, chassis.Right.Slip = 0.03, 0.03
+			typical := sim.Numbered(0)
+			chassis.Left.Slip, chassis.Right.Slip, chassis.GyroScale = typical.Left.Slip, typical.Right.Slip, typical.GyroScale
 			o := board.Options{ShortestPeriod: 50 * time.Millisecond, GeneralFirmware: n%2 == 1, Seed: n}
 			arrives(t, mockup.New(t, "waveshare-ugv", mockup.Options{Chassis: &chassis, Board: o}))
 		})

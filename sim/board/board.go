@@ -18,11 +18,17 @@ import (
 // step is the simulated tank's own.
 const step = 5 * time.Millisecond
 
+// phase keeps the board's steps from falling on the same instants as a program's timers. In simulated time such ties
+// would be broken at random, and runs would differ.
+const phase = 1700 * time.Microsecond
+
 // Options vary the hardware. The zero value is a well set-up Pi 4, a true MPU-6050, and a base with the ROS firmware.
 type Options struct {
 	Machine Machine
 	// KeepsOutputs is a kernel without strict_gpiod, on which a dead program's lines stay as they were.
 	KeepsOutputs bool
+	// BootConfig is the text of config.txt. It can be read, but changes nothing.
+	BootConfig string
 	// UdevDelay is how long a newly exported PWM channel stays closed to all but root.
 	UdevDelay time.Duration
 	// Identity is what the IMU's WHO_AM_I register holds. It is 0x68 if nil.
@@ -71,7 +77,7 @@ type Board struct {
 func New(chassis sim.Chassis, wiring pi.Description, o Options) *Board {
 	tank := sim.New(chassis, o.Seed)
 	b := &Board{
-		wiring: wiring, options: o, layout: o.Machine.layout(), chassis: chassis, start: time.Now(), quit: make(chan struct{}), busy: make(chan struct{}, 1),
+		wiring: wiring, options: o, layout: o.Machine.layout(), chassis: chassis, start: time.Now().Add(phase), quit: make(chan struct{}), busy: make(chan struct{}, 1),
 		tank: tank, devices: tank.Devices(), random: rand.New(rand.NewPCG(o.Seed, 0xb0a2d)), program: new(program),
 	}
 	b.header.powerOn()
@@ -111,6 +117,7 @@ func (b *Board) fit() {
 
 // run keeps edges and reports coming while nobody touches the board.
 func (b *Board) run() {
+	time.Sleep(time.Until(b.start))
 	ticker := time.NewTicker(step)
 	defer ticker.Stop()
 	for {

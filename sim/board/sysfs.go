@@ -96,6 +96,7 @@ func (f files) snapshot() fstest.MapFS {
 		return tree
 	}
 	persists := map[bool]string{true: "Y\n", false: "N\n"}[b.options.KeepsOutputs]
+	tree["boot/firmware/config.txt"] = &fstest.MapFile{Data: []byte(b.options.BootConfig)}
 	tree["proc/device-tree/model"] = &fstest.MapFile{Data: []byte(b.layout.model + "\x00")}
 	tree["sys/module/"+b.layout.pinctrl+"/parameters/persist_gpio_outputs"] = &fstest.MapFile{Data: []byte(persists)}
 	for name, device := range b.layout.pwm {

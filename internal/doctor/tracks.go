@@ -1,0 +1,160 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"tankd/hal"
+	"tankd/hal/pi"
+)
+
+const (
+	// A track in the air starts well below this duty, and runs long enough to be seen.
+	pulseDuty = 0.5
+	pulseTime = 700 * time.Millisecond
+	pulseStep = 10 * time.Millisecond
+	// runDown lets the track stop and its last counts arrive.
+	runDown = 500 * time.Millisecond
+)
+
+var sideNames = [2]string{"left", "right"}
+
+// sighting is what happened when one of the motor outputs ran forward.
+type sighting struct {
+	track     int // the tank's own side, as the person saw it
+	backwards bool
+	counts    [2]hal.Counts // of the encoders as wired
+}
+
+func (g *guide) testTracks(ctx context.Context) error {
+	g.person.Tell("Motors. Each track will run for under a second at half power. Stand the tank on a box so that " +
+		"both tracks are off the ground, and keep fingers and leads clear. Ctrl-C stops it.")
+	answer, err := g.person.Ask(ctx, "Type yes to run the motors, or press Enter to skip this test:")
+	if err != nil || !strings.EqualFold(strings.TrimSpace(answer), "yes") {
+		g.person.Tell("The motors and encoders are not tested.")
+		return err
+	}
+	var seen [2]sighting
+	if err := g.with(func(opened *pi.Board) (err error) {
+		for output := range seen {
+			if seen[output], err = g.watch(ctx, opened.Tank, output); err != nil {
+				return err
+			}
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	if seen[0].track == seen[1].track {
+		return fmt.Errorf("both outputs moved the %s track: check the motors' wiring, and try again", sideNames[seen[0].track])
+	}
+	m := g.config.Motors
+	if seen[0].track == 1 {
+		seen[0], seen[1] = seen[1], seen[0]
+		correct(g, "motors.swap", m.Swap, true)
+	} else {
+		correct(g, "motors.swap", m.Swap, false)
+	}
+	correct(g, "motors.invert_left", m.InvertLeft, seen[0].backwards)
+	correct(g, "motors.invert_right", m.InvertRight, seen[1].backwards)
+	if !g.raw.Encoders.Enabled {
+		return nil
+	}
+	return g.judgeEncoders(seen)
+}
+
+// watch runs one output, as often as the person needs to be sure of what moved.
+func (g *guide) watch(ctx context.Context, tank hal.Tank, output int) (s sighting, err error) {
+	for answer := "again"; answer == "again"; {
+		if _, err = g.person.Ask(ctx, "Watch the tracks, and press Enter to run one:"); err != nil {
+			return s, err
+		}
+		if s.counts, err = pulse(ctx, tank, output); err != nil {
+			return s, err
+		}
+		if answer, err = g.choose(ctx, "Which track moved, as seen from behind the tank?", "left", "right", "neither", "again"); err != nil {
+			return s, err
+		}
+		switch answer {
+		case "neither":
+			return s, fmt.Errorf("the motor wired as %s did not turn: check the battery's switch, the motor's leads, "+
+				"and the wiring against the list from `tankd init`", sideNames[output])
+		case "right":
+			s.track = 1
+		}
+	}
+	answer, err := g.choose(ctx, "Would that drive the tank forward (the top of the track runs to the front) or back?", "forward", "back")
+	s.backwards = answer == "back"
+	return s, err
+}
+
+// pulse returns how far each encoder counted. It does without the guard, which would stop at the very faults that are
+// being looked for, so it is short and watches the stop button itself.
+func pulse(ctx context.Context, tank hal.Tank, output int) (counts [2]hal.Counts, err error) {
+	var duties [2]hal.Duty
+	duties[output] = pulseDuty
+	before := travel(tank)
+	for start := time.Now(); err == nil && time.Since(start) < pulseTime; {
+		err = step(ctx, tank, duties)
+	}
+	if err = errors.Join(err, tank.Tracks.Halt()); err == nil {
+		err = pause(ctx, runDown)
+	}
+	after := travel(tank)
+	return [2]hal.Counts{after.Left - before.Left, after.Right - before.Right}, err
+}
+
+func step(ctx context.Context, tank hal.Tank, duties [2]hal.Duty) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if stopPressed(tank) {
+		return errors.New("the stop button is pressed, or not wired")
+	}
+	if tank.Heartbeat != nil {
+		if err := tank.Heartbeat.Beat(); err != nil {
+			return err
+		}
+	}
+	if err := tank.Tracks.Drive(duties[0], duties[1]); err != nil {
+		return err
+	}
+	return pause(ctx, pulseStep)
+}
+
+func travel(tank hal.Tank) (t hal.Travel) {
+	if tank.Encoders != nil {
+		t, _ = tank.Encoders.Travel() // a few lost edges change no sign
+	}
+	return t
+}
+
+// judgeEncoders takes the sightings of the left and of the right track.
+func (g *guide) judgeEncoders(seen [2]sighting) error {
+	var wiredAs [2]int
+	var inverted [2]bool
+	for track, s := range seen {
+		size := [2]hal.Counts{max(s.counts[0], -s.counts[0]), max(s.counts[1], -s.counts[1])}
+		if size[1] > size[0] {
+			wiredAs[track] = 1
+		}
+		// With one channel dead, an encoder only rocks by a count.
+		const fewest = 4
+		if most := size[wiredAs[track]]; most < fewest || most < 3*size[1-wiredAs[track]] {
+			return fmt.Errorf("while the %s track ran, the encoders counted %d and %d: check its encoder's supply and both of "+
+				"its channels, or set encoders.enabled = false", sideNames[track], s.counts[0], s.counts[1])
+		}
+		inverted[track] = (s.counts[wiredAs[track]] < 0) != s.backwards
+	}
+	if wiredAs[0] == wiredAs[1] {
+		return errors.New("one encoder counted for both tracks: check the encoders' wiring")
+	}
+	e := g.config.Encoders
+	correct(g, "encoders.swap", e.Swap, wiredAs[0] == 1)
+	correct(g, "encoders.invert_left", e.InvertLeft, inverted[0])
+	correct(g, "encoders.invert_right", e.InvertRight, inverted[1])
+	return nil
+}
