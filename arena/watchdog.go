@@ -16,6 +16,9 @@ const (
 	stuckLooks = 12
 )
 
+// ErrStuck is wrapped by the error of a battle that a bot held up. That bot goes on using a core until the process ends.
+var ErrStuck = errors.New("has not ended its tick")
+
 // What the watchdog's state holds when it does not hold a visit.
 const (
 	outside   = 0
@@ -67,8 +70,8 @@ func (w *watchdog) supervise(ctx context.Context, tanks []*tank, play func() err
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		return fmt.Errorf("%s has not ended its tick in %v; every loop in a bot must call Execute or a blocking command",
-			tanks[seen&0xff-1].name, stuckLooks*lookEvery)
+		return fmt.Errorf("%s %w in %v; every loop in a bot must call Execute or a blocking command",
+			tanks[seen&0xff-1].name, ErrStuck, stuckLooks*lookEvery)
 	}
 }
 

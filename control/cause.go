@@ -53,7 +53,7 @@ var explanations = map[Cause]string{
 	NotStill:        "the gyro's bias is not yet known: leave the tank still for two seconds",
 	StopCommand:     "it was told to stop",
 	Signal:          "tankd was interrupted",
-	Panic:           "the program panicked",
+	Panic:           "the program or its bot panicked, or gave an impossible order",
 	Lost:            "the tank no longer knows where it is well enough to keep off the walls: put it back on its mark",
 	Finished:        "it has finished",
 }

@@ -64,9 +64,11 @@ type State struct {
 	Pose     hal.Pose
 	Speed    hal.MetresPerSecond
 	TurnRate hal.RadiansPerSecond
-	// Uncertainty is the radius round Pose that holds the true position about 19 times in 20.
-	Uncertainty hal.Metres
-	GyroBias    hal.RadiansPerSecond
+	// Uncertainty is the radius round Pose that holds the true position about 19 times in 20, and HeadingUncertainty
+	// the same for the heading.
+	Uncertainty        hal.Metres
+	HeadingUncertainty hal.Radians
+	GyroBias           hal.RadiansPerSecond
 	// Battery is the supply's voltage without its sags, or 0 with no monitor.
 	Battery hal.Volts
 
@@ -192,15 +194,16 @@ func (c *Controller) State() State {
 		c.phase == underWay && (c.plan.Last || c.readings.Now-c.began+Period*3/2 <= c.plan.Lasts)
 	e := &c.estimator
 	return State{
-		Armed:       c.guard.armed,
-		Stopped:     c.guard.stopped,
-		Pose:        e.pose,
-		Speed:       hal.MetresPerSecond(e.ahead.speed),
-		TurnRate:    hal.RadiansPerSecond(e.turn.speed / e.arm),
-		Uncertainty: e.drift.radius(),
-		GyroBias:    hal.RadiansPerSecond(e.bias.rate),
-		Battery:     c.guard.health.battery,
-		Target:      c.tracker.target,
-		Following:   following && c.guard.armed,
+		Armed:              c.guard.armed,
+		Stopped:            c.guard.stopped,
+		Pose:               e.pose,
+		Speed:              hal.MetresPerSecond(e.ahead.speed),
+		TurnRate:           hal.RadiansPerSecond(e.turn.speed / e.arm),
+		Uncertainty:        e.drift.radius(),
+		HeadingUncertainty: e.drift.angle(),
+		GyroBias:           hal.RadiansPerSecond(e.bias.rate),
+		Battery:            c.guard.health.battery,
+		Target:             c.tracker.target,
+		Following:          following && c.guard.armed,
 	}
 }

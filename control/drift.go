@@ -65,6 +65,11 @@ func (d *drift) grow(step vector, distance, turned, dt, biasDoubt float64) {
 	d.headingVariance += headingWalk * headingWalk * dt
 }
 
+// angle is twice the root-mean-square error in heading.
+func (d *drift) angle() hal.Radians {
+	return hal.Radians(2 * math.Sqrt(d.headingVariance+d.turnError*d.turnError+d.biasError*d.biasError))
+}
+
 // radius is twice the root-mean-square error in position.
 func (d *drift) radius() hal.Metres {
 	variance := d.positionVariance

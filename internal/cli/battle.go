@@ -21,6 +21,8 @@ const (
 )
 
 type battleOptions struct {
+	settings
+	chassis            uint64
 	series             battle.Series
 	body, field        string
 	http, mqtt         string
@@ -64,6 +66,8 @@ The same seed gives the same result, whatever --jobs is.`,
 	flags.BoolVar(&o.log, "log", false, "print the bots' logs on standard error")
 	flags.StringVar(&o.http, "http", "off", "only off: a battle is too fast to watch")
 	flags.StringVar(&o.mqtt, "mqtt", "off", "only off: a battle is too fast to publish")
+	flags.Uint64Var(&o.chassis, "chassis", 0, "with --body sim, simulate the `N`th random chassis; 0 is the configured one")
+	o.addFlags(cmd)
 	jsonFlag(cmd, &o.asJSON)
 	return cmd
 }

@@ -1,12 +1,24 @@
 package cli
 
 import (
-	"errors"
+	"fmt"
 
+	"tankd/arena"
 	"tankd/internal/battle"
+	"tankd/internal/driven"
+	"tankd/internal/rig"
 )
 
-// simulatedBodies puts the tanks of a battle on simulated chassis.
-func (a *app) simulatedBodies(*battleOptions) (battle.Bodies, error) {
-	return nil, errors.New("--body sim is not available in this build; use --body ideal")
+// simulatedBodies puts every tank of a battle on a simulated chassis, each on a floor of its own.
+func (a *app) simulatedBodies(o *battleOptions) (battle.Bodies, error) {
+	field := o.series.Field
+	c, err := o.settings.load(fmt.Sprint("field.width=", field.Width), fmt.Sprint("field.height=", field.Height))
+	if err != nil {
+		return nil, err
+	}
+	bodies := func(_ int, seed uint64) (arena.Body, error) {
+		return driven.Simulated(a.ctx, rig.Simulated(c, rig.Simulation{Chassis: o.chassis, Seed: seed}))
+	}
+	_, err = bodies(0, 0) // a fault in the configuration shows now, before anything is played
+	return bodies, err
 }

@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+
+	"tankd/internal/config"
 )
 
 // The exit statuses.
@@ -31,7 +33,7 @@ func exitStatus(err error) int {
 	switch {
 	case err == nil:
 		return exitDone
-	case errors.As(err, new(usageError)):
+	case errors.As(err, new(usageError)), errors.As(err, new(*config.Error)):
 		return exitUsage
 	}
 	return exitFailed

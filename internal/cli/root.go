@@ -25,6 +25,10 @@ type app struct {
 
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
+		a.runCommand(),
+		a.moveCommand(),
+		a.serveCommand(),
+		a.stopCommand(),
 		a.battleCommand(),
 		a.botsCommand(),
 		a.traceCommand(),

@@ -42,10 +42,15 @@ type Body struct {
 	Setup
 	ctx context.Context //nolint:containedctx // the arena's calls take none, and a body lasts for one battle
 
+	// PutBack counts the times that the tank was lost, and had to be put on its mark.
+	PutBack int
+
 	goal   hal.Pose
 	gun    hal.Radians
 	moving bool
 	impact recovery
+	// reprieve is the uncertainty that is borne, where that is more than the allowance.
+	reprieve hal.Metres
 }
 
 // New returns a body whose waits end with ctx.
@@ -53,7 +58,7 @@ func New(ctx context.Context, setup Setup) *Body { return &Body{Setup: setup, ct
 
 // Place implements [arena.Body].
 func (b *Body) Place(start arena.Pose) error {
-	b.impact = recovery{}
+	b.impact, b.reprieve = recovery{}, 0
 	if err := b.Rest(); err != nil {
 		return err
 	}

@@ -11,7 +11,9 @@ import (
 	"tankd/internal/quantity"
 )
 
-func (b *Body) lost(s *loop.Step) bool { return s.State.Uncertainty > b.Scale.Allowance }
+func (b *Body) lost(s *loop.Step) bool {
+	return s.State.Uncertainty > max(b.Scale.Allowance, b.reprieve)
+}
 
 // findBearings has the tank put on its mark, and drives it back to where the game has it. The game waits, and its
 // bot notices nothing.
@@ -19,10 +21,14 @@ func (b *Body) findBearings() (loop.Step, error) {
 	if err := b.Rest(); err != nil {
 		return loop.Step{}, err
 	}
+	b.PutBack++
 	if err := b.Person.Put(b.ctx, b.Scale.OnFloor(b.Scale.Mark)); err != nil {
 		return loop.Step{}, err
 	}
 	step, err := b.travel(b.goal)
+	// A corner is so far from the mark that an uncalibrated tank can use up its allowance in getting there. It is let
+	// off a little, or it would never leave; the radius is cautious there, since it points between the two walls.
+	b.reprieve = min(1.1*step.State.Uncertainty, 1.3*b.Scale.Allowance)
 	if err == nil && b.lost(&step) {
 		err = fmt.Errorf("even straight from its mark the tank may be %v out, and the margin allows for %v: "+
 			"run tankd calibrate, or widen floor.margin", quantity.Length(step.State.Uncertainty), quantity.Length(b.Scale.Allowance))

@@ -34,7 +34,8 @@ type mailbox struct {
 }
 
 func (m *mailbox) collect(now time.Duration) (Orders, []func()) {
-	orders, calls := Orders{Stop: m.stop, Place: m.place, Arm: m.arming}, m.calls
+	// A stop has a step to itself, so that it is seen and felt even if the tank is armed again at once.
+	orders, calls := Orders{Stop: m.stop, Place: m.place, Arm: m.arming && m.stop == ""}, m.calls
 	m.collected++
 	if m.planned {
 		m.taken = m.next

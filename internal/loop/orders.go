@@ -65,7 +65,7 @@ func (l *Loop) Await(ctx context.Context) (Step, error) {
 	case s.State.Stopped == "":
 		return s, ErrDisarmed
 	default:
-		return s, fmt.Errorf("the tank stopped: %w", explained(s.State.Stopped, s.Err))
+		return s, fmt.Errorf("the tank stopped: %w", s.Why())
 	}
 }
 
@@ -84,6 +84,9 @@ func (l *Loop) Between(ctx context.Context, call func()) error {
 	l.mu.Unlock()
 	return l.wait(ctx, func() bool { return l.mailbox.answered >= collectedBy })
 }
+
+// Why is the cause of the last stop, with what the devices say of it.
+func (s *Step) Why() error { return explained(s.State.Stopped, s.Err) }
 
 func explained(cause, detail error) error {
 	if detail == nil {

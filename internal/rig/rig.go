@@ -31,6 +31,9 @@ type Rig struct {
 func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World) *Rig {
 	setup.Encoders, setup.Battery = tank.Encoders != nil, tank.Battery != nil
 	setup.Cutoff, setup.MaxTilt = hal.Volts(c.Battery.Cutoff), hal.Radians(c.Safety.MaxTilt)
+	if c.Trigger.Pin != 0 {
+		setup.TriggerPulse = c.Trigger.Pulse.Std()
+	}
 	r := &Rig{
 		Config: c, Model: nominal(c, setup.Encoders), Setup: setup, World: world,
 		SpeedLimit: hal.MetresPerSecond(math.Inf(1)), release: func() error { return nil },
@@ -53,6 +56,14 @@ func nominal(c config.Config, encoders bool) control.Model {
 		figures.CountsPerTurn = c.Encoders.CountsPerTurn
 	}
 	return control.Nominal(figures)
+}
+
+// Kind is what --hal calls this tank.
+func (r *Rig) Kind() string {
+	if r.World == nil {
+		return "pi"
+	}
+	return "sim"
 }
 
 // Close removes power, ends the loop and lets go of the hardware. An error means that something may still have power.

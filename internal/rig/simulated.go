@@ -26,8 +26,6 @@ type World struct {
 	// Truth is the tank as it really is, for tests and reports. While the loop has a goroutine of its own, reach it
 	// only through [loop.Loop.Between].
 	Truth *sim.Tank
-	// Placings counts the times that the person has put the tank down.
-	Placings int
 
 	rig   *Rig
 	hands *rand.Rand
@@ -86,7 +84,6 @@ func (w *World) pass() {
 func (w *World) Put(ctx context.Context, pose hal.Pose) error {
 	const offBy, askewBy, charge = 0.002, 0.5 * math.Pi / 180, 0.6
 	err := w.rig.Between(ctx, func() {
-		w.Placings++
 		w.Truth.SetCharge(charge)
 		w.Truth.Place(hal.Pose{
 			X:       pose.X + hal.Metres(offBy*w.hands.NormFloat64()),

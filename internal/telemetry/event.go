@@ -90,12 +90,16 @@ type Armed struct{}
 
 // Stopped is the tank being disarmed on purpose.
 type Stopped struct {
+	Code  string `json:"code"` // a name for programs
 	Cause string `json:"cause"`
 }
 
 // Fault is the tank being disarmed by a failsafe.
-type Fault struct {
-	Cause string `json:"cause"`
+type Fault Stopped
+
+// Notice is something that tankd tells the tank's owner, such as a failsafe that it lacks or a request for a hand.
+type Notice struct {
+	Text string `json:"text"`
 }
 
 func (Scan) describe() (string, lane)        { return "scan", scans }
@@ -105,6 +109,7 @@ func (Wall) describe() (string, lane)        { return "wall", combat }
 func (Ram) describe() (string, lane)         { return "ram", combat }
 func (RoundResult) describe() (string, lane) { return "round_result", results }
 func (Log) describe() (string, lane)         { return "log", logs }
+func (Notice) describe() (string, lane)      { return "notice", results }
 func (Armed) describe() (string, lane)       { return "armed", safety }
 func (Stopped) describe() (string, lane)     { return "stopped", safety }
 func (Fault) describe() (string, lane)       { return "fault", safety }

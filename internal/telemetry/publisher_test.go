@@ -47,12 +47,12 @@ func TestALifeOnTheEmbeddedBroker(t *testing.T) {
 		t.Errorf("first came %s %s", m.Topic, m.Payload)
 	}
 	p.State(State{})
-	p.Event(Event{Time: 2, What: Fault{"the left track has stalled"}})
+	p.Event(Event{Time: 2, What: Fault{"stalled", "the left track has stalled"}})
 	p.State(State{Speed: Number(math.NaN())})
 	p.Close()
 	for _, want := range [][2]string{
 		{"state", `{"seq":1,"dropped":0,`},
-		{"event", `{"type":"fault","seq":1,"time_s":2,"cause":"the left track has stalled"}`},
+		{"event", `{"type":"fault","seq":1,"time_s":2,"code":"stalled","cause":"the left track has stalled"}`},
 		{"state", `"speed_mps":null`},
 		{"status", `{"online":false}`},
 	} {
@@ -68,13 +68,13 @@ func TestAFloodCostsOnlyItsOwnKind(t *testing.T) {
 	inbox := mqtttest.Connect(t, p.Endpoint()).Subscribe("tankd/red/event")
 	const rounds, scansEach = 10, 2000
 	for range rounds {
-		p.Event(Event{What: Fault{"stalled"}})
+		p.Event(Event{What: Fault{Code: "stalled"}})
 		p.Event(Event{What: RoundResult{Winner: "bubonic"}})
 		for range scansEach {
 			p.Event(Event{What: Scan{}})
 		}
 	}
-	p.Event(Event{What: Stopped{"the end"}})
+	p.Event(Event{What: Stopped{Code: "finished"}})
 	count := map[string]uint64{}
 	var last uint64
 	for count["stopped"] == 0 {
@@ -165,7 +165,7 @@ func TestManualShowsEachPayloadAsItIsSent(t *testing.T) {
 		manual.WriteString(strings.TrimSpace(lines.Text()))
 	}
 	payloads := []any{State{
-		Seq: 412, Time: 41.2, Armed: true, StopReason: "stop command", Mode: "battle",
+		Seq: 412, Time: 41.2, Armed: true, StopReason: "it was told to stop", Mode: "run",
 		Pose: Pose{1.502, 0.998, 0.52}, Plan: Pose{1.5, 1, math.Pi / 6}, Uncertainty: Uncertainty{0.03, 0.01},
 		Speed: 0.2, Duty: Duty{0.55, 0.6}, Gyro: 0.04, Battery: 7.6, Loop: Loop{10, 0.1, 1.2, 0},
 		Game: &Game{1, 206, "bubonic", 87.5, GamePose{300, 200, 60, 95, 110}},
@@ -176,7 +176,7 @@ func TestManualShowsEachPayloadAsItIsSent(t *testing.T) {
 	} {
 		payloads = append(payloads, Event{Seq: uint64(i + 1), Time: 4, Round: 1, Tick: 20, Bot: "bubonic", What: what})
 	}
-	for i, what := range []Happening{Stopped{"stop command"}, Armed{}, Fault{"the left track has stalled"}} {
+	for i, what := range []Happening{Stopped{"stop_command", "it was told to stop"}, Armed{}, Fault{"stalled", "the left track has stalled"}} {
 		payloads = append(payloads, Event{Seq: uint64(i + 8), Time: 9, What: what})
 	}
 	for _, payload := range payloads {

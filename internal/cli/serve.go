@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"tankd/internal/command"
+	"tankd/internal/config"
+	"tankd/internal/daemon"
+)
+
+func (a *app) serveCommand() *cobra.Command {
+	var o tankOptions
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Wait, disarmed, for commands over MQTT",
+		Example: `  tankd serve --hal pi
+  mosquitto_pub -t tankd/tank/cmd -m '{"id":"1","cmd":"arm"}'`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return a.serve(&o) },
+	}
+	o.addFlags(cmd)
+	return cmd
+}
+
+func (a *app) serve(o *tankOptions) error {
+	c, err := o.load()
+	if err != nil {
+		return err
+	}
+	if c.MQTT.URL == config.Off {
+		return usagef("with MQTT off nothing could reach the tank: use --mqtt embedded, or a broker's URL")
+	}
+	seed := o.simulation.Seed
+	cast := func(s command.Start) (daemon.Game, error) {
+		if len(s.Against) == 0 {
+			s.Against = []string{defaultOpponent}
+		}
+		game := daemon.Game{Rounds: cmp.Or(s.Rounds, 1), Seed: seed}
+		seed++
+		return a.cast(game, s.Bot, s.Against)
+	}
+	return a.withTank(o, c, daemon.Options{Cast: cast}, (*daemon.Daemon).Serve)
+}

@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"tankd/internal/config"
+)
+
+// settings is the flags that choose and change the configuration.
+type settings struct {
+	file string
+	sets []string
+}
+
+func (s *settings) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&s.file, "config", "", "the configuration `FILE` (default: the user's, or else the system's)")
+	cmd.Flags().StringArrayVar(&s.sets, "set", nil, "set any configuration key, as `KEY=VALUE`")
+}
+
+// load returns the configuration, with further KEY=VALUE settings over it.
+func (s *settings) load(further ...string) (config.Config, error) {
+	c, err := config.Load(s.file, append(s.sets, further...))
+	return c, usage(err)
+}

@@ -1,0 +1,16 @@
+//go:build unix
+
+package cli
+
+import (
+	"context"
+	"os/signal"
+	"syscall"
+)
+
+// guardAgainstJobControl keeps the shell from suspending or killing a process whose motors would run on without it.
+// Ctrl-Z and Ctrl-\ end the context instead, and a closed pipe or a terminal in the background is only an error.
+func guardAgainstJobControl(ctx context.Context) (context.Context, context.CancelFunc) {
+	signal.Ignore(syscall.SIGPIPE, syscall.SIGTTIN, syscall.SIGTTOU)
+	return signal.NotifyContext(ctx, syscall.SIGTSTP, syscall.SIGQUIT)
+}

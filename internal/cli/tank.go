@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"tankd/internal/config"
+	"tankd/internal/console"
+	"tankd/internal/daemon"
+	"tankd/internal/driven"
+	"tankd/internal/rig"
+)
+
+// tankOptions is the flags of every command that drives a tank.
+type tankOptions struct {
+	settings
+	hal            string
+	simulation     rig.Simulation
+	id, mqtt, http string
+	arm            bool
+}
+
+func (o *tankOptions) addFlags(cmd *cobra.Command) {
+	o.settings.addFlags(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&o.hal, "hal", "sim", "the tank to drive: sim, or pi for the configured hardware")
+	flags.Uint64Var(&o.simulation.Seed, "seed", 1, "fixes the starts, the bots' random numbers and the simulator's noise")
+	flags.Uint64Var(&o.simulation.Chassis, "chassis", 0, "simulate the `N`th random chassis; 0 is the configured one")
+	flags.StringVar(&o.id, "id", "", "this tank's `NAME` in MQTT topics")
+	flags.StringVar(&o.mqtt, "mqtt", "", "the broker: a `URL`, embedded or off")
+	flags.StringVar(&o.http, "http", "off", "only off")
+}
+
+func (o *tankOptions) addArmFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.arm, "arm", false, "let a real tank move without asking first")
+}
+
+func (o *tankOptions) real() bool { return strings.EqualFold(o.hal, "pi") }
+
+func (o *tankOptions) load() (config.Config, error) {
+	switch {
+	case !o.real() && !strings.EqualFold(o.hal, "sim"):
+		return config.Config{}, usagef("--hal must be sim or pi, not %q", o.hal)
+	case o.real() && o.simulation.Chassis != 0:
+		return config.Config{}, usagef("--chassis chooses a simulated tank, so it cannot go with --hal pi")
+	case !strings.EqualFold(o.http, "off"):
+		return config.Config{}, usagef("--http can only be off")
+	}
+	var sets []string
+	for key, value := range map[string]string{"id": o.id, "mqtt.url": o.mqtt} {
+		if value != "" {
+			sets = append(sets, key+"="+value)
+		}
+	}
+	return o.settings.load(sets...)
+}
+
+// withTank opens the tank and its telemetry, does some work with them, and removes power however that ends.
+// The options that are not about the tank itself come from the caller.
+func (a *app) withTank(o *tankOptions, c config.Config, options daemon.Options, work func(*daemon.Daemon) error) (err error) {
+	ctx := a.ctx
+	if o.real() {
+		var release context.CancelFunc
+		ctx, release = guardAgainstJobControl(ctx)
+		defer release()
+		if options.Rig, err = rig.Owned(c); err != nil {
+			return err
+		}
+		options.Enter = a.enterKey()
+	} else {
+		options.Rig = rig.Simulated(c, o.simulation)
+	}
+	options.Console, options.Version = console.New(a.stderr), version()
+	if !o.simulation.OpenFloor {
+		scale, err := driven.NewScale(options.Rig.Config, options.Rig.Model, options.Rig.SpeedLimit)
+		if err != nil {
+			return errors.Join(err, options.Rig.Close())
+		}
+		options.Scale = &scale
+		options.Console.Sayf("On this floor %v.", scale)
+	}
+	d, err := daemon.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, d.Close()) }()
+	return work(d)
+}
+
+// armFor arms a simulated tank, and a real one with --arm. Otherwise it asks, with a request such as "clear the floor".
+func (o *tankOptions) armFor(ctx context.Context, d *daemon.Daemon, request string) error {
+	if o.arm || !o.real() {
+		return d.Arm(ctx)
+	}
+	err := d.AskToArm(ctx, request)
+	if errors.Is(err, daemon.ErrNobodyToAsk) {
+		return usagef("%w: add --arm", err)
+	}
+	return err
+}
+
+// enterKey has a value for each press of Enter that someone is waiting for. It is nil without a terminal.
+func (a *app) enterKey() <-chan struct{} {
+	if file, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return nil
+	}
+	pressed := make(chan struct{})
+	// A read from a terminal cannot be called off, so this ends with the input or with the process.
+	go func() {
+		for lines := bufio.NewScanner(a.stdin); lines.Scan(); {
+			select {
+			case pressed <- struct{}{}:
+			default: // a press from before the question must not answer it
+			}
+		}
+	}()
+	return pressed
+}

@@ -1,0 +1,111 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/loop"
+	"tankd/internal/telemetry"
+)
+
+// ErrNobodyToAsk says that a real tank needs a person, and there is no way to hear from one.
+var ErrNobodyToAsk = errors.New("there is neither a terminal nor MQTT through which to arm the tank")
+
+// handling notices a disarmed tank being moved by hand, after which dead reckoning no longer knows where it is.
+type handling struct {
+	moved   atomic.Bool
+	armedAt time.Duration // the last time that it was
+}
+
+func (h *handling) watch(s *loop.Step) {
+	// A tank coasts for a moment after its power is cut. Nobody lifts one without turning or tilting it this much.
+	const coasting, turning, tilted = 1500 * time.Millisecond, 10 * math.Pi / 180, 25 * math.Pi / 180
+	switch {
+	case s.State.Armed:
+		h.armedAt = s.Readings.Now
+	case s.Readings.Now-h.armedAt < coasting:
+	case math.Abs(float64(s.State.TurnRate)) > turning || s.Readings.Rotation.Tilt > tilted:
+		h.moved.Store(true)
+	}
+}
+
+// Arm arms the tank, or says why it cannot be. One that has been moved by hand is taken to be back on its mark.
+func (d *Daemon) Arm(ctx context.Context) error {
+	if d.Rig.Latest().State.Armed {
+		return nil
+	}
+	if d.handling.moved.Swap(false) {
+		d.Console.Sayf("The tank has been moved by hand, and is taken to be on its mark.")
+		d.Rig.Place(d.home())
+	}
+	for _, warning := range d.Rig.Warnings {
+		d.warn(warning)
+	}
+	if err := d.Rig.Arm(ctx); err != nil {
+		return fmt.Errorf("the tank cannot be armed: %w", err)
+	}
+	return nil
+}
+
+// AskToArm waits for a person to arm a real tank, at the terminal or over MQTT.
+func (d *Daemon) AskToArm(ctx context.Context, request string) error {
+	var ways []string
+	if d.Enter != nil {
+		ways = append(ways, "press Enter")
+	}
+	if d.telemetry != nil {
+		ways = append(ways, "send the command arm")
+	}
+	if ways == nil {
+		return ErrNobodyToAsk
+	}
+	d.asking.Store(true)
+	defer d.asking.Store(false)
+	d.warn(fmt.Sprintf("%s, stand clear, and %s", request, strings.Join(ways, " or ")))
+
+	look := time.NewTicker(5 * control.Period)
+	defer look.Stop()
+	for !d.Rig.Latest().State.Armed {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-d.Rig.Ended():
+			return loop.ErrEnded
+		case <-look.C:
+		case <-d.Enter:
+			if err := d.Arm(ctx); err != nil {
+				d.Console.Sayf("%v", err)
+			}
+		}
+	}
+	return nil
+}
+
+// person is whoever puts the tank down for a game.
+type person struct{ *Daemon }
+
+func (p person) Put(ctx context.Context, pose hal.Pose) error {
+	if world := p.Rig.World; world != nil {
+		if p.Rig.Latest().State.Uncertainty > p.Scale.Allowance {
+			p.publish(telemetry.Notice{Text: "the tank may have drifted as far as the margin allows, so a simulated person puts it back on its mark"})
+		}
+		return world.Put(ctx, pose)
+	}
+	// No hand should go near a tank that is armed.
+	p.handling.moved.Store(true)
+	p.Rig.Stop(control.Lost)
+	if err := p.Rig.Between(ctx, func() {}); err != nil {
+		return err
+	}
+	if err := p.AskToArm(ctx, "put the tank on its mark"); err != nil {
+		return fmt.Errorf("the tank stopped: %w (%w)", control.Lost, err)
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+// Package daemon is a tank in use: it arms it, plays games with it, takes commands for it, and reports on it.
+// The commands run, move and serve are each a few calls to it.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/command"
+	"tankd/internal/console"
+	"tankd/internal/driven"
+	"tankd/internal/loop"
+	"tankd/internal/rig"
+	"tankd/internal/telemetry"
+)
+
+// Options is what a Daemon is made of.
+type Options struct {
+	// Rig's loop has not been started. The daemon closes it.
+	Rig *rig.Rig
+	// Scale is the field on the floor, or nil for a tank that only makes moves from wherever it stands.
+	Scale   *driven.Scale
+	Console *console.Console
+	Version string
+	// Enter has a value whenever the person at the terminal presses that key. It is nil if there is no terminal.
+	Enter <-chan struct{}
+	// Cast makes the game that a start command asks for. If it is set, the daemon serves: it takes every command, and
+	// a simulated tank runs on the real clock. Otherwise it only takes stop, and arm while it is asking for that.
+	Cast func(command.Start) (Game, error)
+}
+
+// Daemon owns one tank.
+type Daemon struct {
+	Options
+	telemetry *telemetry.Publisher
+	commands  *command.Dispatcher
+	reporter  reporter
+	handling  handling
+
+	// life ends when the daemon is closed or its context ends, and with it every goroutine in workers.
+	life    context.Context //nolint:containedctx // games that a command starts outlive the command's own
+	end     context.CancelFunc
+	workers sync.WaitGroup
+	failed  chan error
+
+	task   atomic.Pointer[task]
+	asking atomic.Bool
+}
+
+// Open starts the loop and the telemetry. The tank is disarmed, and is stopped when ctx ends.
+func Open(ctx context.Context, o Options) (*Daemon, error) {
+	d := &Daemon{Options: o, failed: make(chan error, 1)}
+	d.reporter.changes, d.reporter.quit = make(chan loop.Step, 64), make(chan struct{})
+	d.life, d.end = context.WithCancel(ctx)
+	d.Rig.Watch(d.watch)
+	if d.Rig.World != nil {
+		d.Rig.World.Truth.Place(d.home())
+	}
+	d.Rig.Place(d.home())
+	if d.realClock() {
+		d.Rig.Start()
+	}
+
+	d.commands = command.NewDispatcher(commands{d})
+	var err error
+	d.telemetry, err = telemetry.Open(d.Rig.Config, telemetry.Options{
+		Version: o.Version, Mode: d.Rig.Kind(), Commands: d.commands, Log: o.Console.Logger(),
+	})
+	if err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	if line := d.telemetry.SubscribeCommand(); line != "" {
+		d.Console.Sayf("To see the telemetry: %s", line)
+	}
+	d.startReporting()
+	d.workers.Go(func() {
+		if <-d.life.Done(); ctx.Err() != nil {
+			d.Rig.Stop(control.Signal)
+		}
+	})
+	return d, nil
+}
+
+func (d *Daemon) realClock() bool { return d.Rig.World == nil || d.Cast != nil }
+
+// home is where the tank is taken to be when it has been put down: its mark.
+func (d *Daemon) home() hal.Pose {
+	if d.Scale == nil {
+		return hal.Pose{}
+	}
+	return d.Scale.OnFloor(d.Scale.Mark)
+}
+
+// watch runs in the control loop, after every step.
+func (d *Daemon) watch(s *loop.Step) {
+	if why := s.Orders.Stop; why != "" && why != control.Lost {
+		if t := d.task.Load(); t != nil {
+			t.cancel(fmt.Errorf("the tank stopped: %w", why))
+		}
+	}
+	d.handling.watch(s)
+	d.reporter.watch(s)
+}
+
+// Close removes power first, then says so and ends everything else. An error means that something may still have power.
+func (d *Daemon) Close() error {
+	if d.life.Err() != nil {
+		d.Rig.Stop(control.Signal)
+	}
+	err := d.Rig.Close()
+	d.end()
+	d.commands.Close()
+	d.workers.Wait()
+	d.stopReporting()
+	d.telemetry.Close()
+	return err
+}

@@ -1,0 +1,117 @@
+package daemon
+
+import (
+	"context"
+	"math"
+
+	"tankd/arena"
+	"tankd/control"
+	"tankd/internal/battle"
+	"tankd/internal/driven"
+)
+
+// Game is a battle in which the first bot drives the tank, and the others have ideal bodies.
+type Game struct {
+	Entries       []battle.Entry
+	Rounds, Ticks int
+	Seed          uint64
+}
+
+// Outcome is how a game went.
+type Outcome struct {
+	arena.Result
+	// Truth is nil unless the tank is simulated and steps with the game.
+	Truth *Truth
+}
+
+// Truth is how a game looked from outside the simulator.
+type Truth struct {
+	// The errors are of the position that the bot was shown at each tick.
+	RMSMillimetres float64 `json:"rms_mm"`
+	MaxMillimetres float64 `json:"max_mm"`
+	WallContacts   int     `json:"wall_contacts"`
+	// PutBack counts the times that the tank was lost in mid-round.
+	PutBack int `json:"put_back"`
+
+	squares, ticks float64
+}
+
+func (t *Truth) add(millimetres float64) {
+	t.squares, t.ticks = t.squares+millimetres*millimetres, t.ticks+1
+	t.RMSMillimetres, t.MaxMillimetres = math.Sqrt(t.squares/t.ticks), max(t.MaxMillimetres, millimetres)
+}
+
+// Play plays a game with a tank that is armed, as part of a task. Even with an error, it returns the outcome so far.
+func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
+	ctx, abandon := context.WithCancelCause(ctx)
+	defer abandon(nil)
+	m := &match{Daemon: d, abandon: abandon, body: driven.New(ctx, driven.Setup{
+		Tank: d.Rig, Person: person{d}, Scale: *d.Scale, Model: d.Rig.Model, SpeedLimit: d.Rig.SpeedLimit,
+		Carried: d.Rig.World != nil,
+	})}
+	if !d.realClock() {
+		m.truth = new(Truth)
+	}
+	b := arena.Battle{
+		Field: d.Scale.Field, Seed: game.Seed, Rounds: game.Rounds, Ticks: game.Ticks,
+		OnTick: m.onTick, OnRound: m.onRound,
+	}
+	for _, entry := range game.Entries {
+		b.Entrants = append(b.Entrants, arena.Entrant{Name: entry.Name, Seat: entry.Bot.Seat()})
+	}
+	b.Entrants[0].Body, b.Entrants[0].Start = m.body, &d.Scale.Mark
+
+	result, err := b.Run(ctx)
+	if err == nil {
+		err = m.body.Rest()
+	}
+	d.reporter.show(nil)
+	if m.truth != nil {
+		m.truth.WallContacts, m.truth.PutBack = d.Rig.World.Truth.WallContacts(), m.body.PutBack
+	}
+	return Outcome{result, m.truth}, err
+}
+
+// match is a game in play.
+type match struct {
+	*Daemon
+	abandon context.CancelCauseFunc
+	body    *driven.Body
+	truth   *Truth
+	view    *arena.View
+	faults  []error // the last said of each bot
+	aim     float64 // of the gun in the tick before, from which a shot leaves
+}
+
+func (m *match) onTick(view *arena.View) {
+	m.view = view
+	ours := &view.Tanks[0]
+	if ours.Fault != nil && m.Rig.World == nil {
+		// The rules would only brake it, and a real tank whose bot has gone wrong is not to be trusted with that.
+		m.Rig.Stop(control.Panic)
+	}
+	if m.truth != nil && ours.Alive {
+		shown, truly := m.Scale.OnFloor(ours.Pose), m.Rig.World.Truth.Pose()
+		m.truth.add(1000 * math.Hypot(float64(shown.X-truly.X), float64(shown.Y-truly.Y)))
+	}
+	m.reporter.show(view)
+	m.publishTick(view)
+	m.sayFaults(view)
+	if !ours.Alive {
+		if err := m.body.Idle(); err != nil {
+			m.abandon(err)
+		}
+	}
+}
+
+func (m *match) sayFaults(view *arena.View) {
+	if view.Tick == 0 {
+		m.faults = make([]error, len(view.Tanks))
+	}
+	for i := range view.Tanks {
+		if fault := view.Tanks[i].Fault; fault != nil && m.faults[i] == nil {
+			m.faults[i] = fault
+			m.warn(fault.Error())
+		}
+	}
+}

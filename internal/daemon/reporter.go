@@ -1,0 +1,168 @@
+package daemon
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"tankd/arena"
+	"tankd/control"
+	"tankd/internal/loop"
+	"tankd/internal/telemetry"
+)
+
+// reportEvery is by the wall clock, however fast a simulation runs.
+const reportEvery = 50 * time.Millisecond
+
+// reporter carries news from the control loop and the game, which cannot wait, to the terminal and MQTT, which may.
+type reporter struct {
+	// armed belongs to the control loop, which sends each step that changes it to changes.
+	armed     bool
+	changes   chan loop.Step
+	worstLate atomic.Int64
+	overruns  atomic.Uint64
+
+	mu    sync.Mutex
+	game  telemetry.Game
+	tanks []tankStatus // empty unless a game is on
+
+	quit    chan struct{}
+	running sync.WaitGroup
+}
+
+type tankStatus struct {
+	name   string
+	energy float64
+}
+
+func (r *reporter) watch(s *loop.Step) {
+	r.worstLate.Store(max(r.worstLate.Load(), int64(s.Late)))
+	if s.Late >= control.Period {
+		r.overruns.Add(1)
+	}
+	if s.State.Armed == r.armed {
+		return
+	}
+	r.armed = s.State.Armed
+	select {
+	case r.changes <- *s:
+	default: // the state still carries the last reason
+	}
+}
+
+// show keeps what the status needs from a tick, or forgets the game if view is nil.
+func (r *reporter) show(view *arena.View) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.tanks = r.tanks[:0]
+	if view == nil {
+		return
+	}
+	for i := range view.Tanks {
+		r.tanks = append(r.tanks, tankStatus{view.Tanks[i].Name, view.Tanks[i].Energy})
+	}
+	ours := &view.Tanks[0]
+	r.game = telemetry.Game{
+		Round: view.Round, Tick: view.Tick, Bot: ours.Name, Energy: telemetry.Number(ours.Energy),
+		Pose: telemetry.GamePose{
+			X: telemetry.Number(ours.Pose.X), Y: telemetry.Number(ours.Pose.Y),
+			Heading: degrees(ours.Pose.Heading), Gun: degrees(ours.GunHeading), Radar: degrees(ours.RadarHeading),
+		},
+	}
+}
+
+func (d *Daemon) startReporting() {
+	r := &d.reporter
+	r.running.Go(func() {
+		ticker := time.NewTicker(reportEvery)
+		defer ticker.Stop()
+		for {
+			select {
+			case s := <-r.changes:
+				d.reportChange(&s)
+			case <-ticker.C:
+			case <-r.quit:
+				for len(r.changes) > 0 {
+					s := <-r.changes
+					d.reportChange(&s)
+				}
+				d.reportState()
+				return
+			}
+			d.reportState()
+		}
+	})
+}
+
+func (d *Daemon) stopReporting() {
+	close(d.reporter.quit)
+	d.reporter.running.Wait()
+	d.Console.Status("")
+}
+
+func (d *Daemon) reportChange(s *loop.Step) {
+	event := telemetry.Event{Time: telemetry.Number(s.Readings.Now.Seconds()), What: telemetry.Armed{}}
+	line := "Armed."
+	if cause := s.State.Stopped; !s.State.Armed {
+		stop := telemetry.Stopped{Code: string(cause), Cause: s.Why().Error()}
+		event.What, line = stop, fmt.Sprintf("Stopped: %s.", stop.Cause)
+		if cause != control.StopCommand && cause != control.Signal && cause != control.Finished {
+			event.What = telemetry.Fault(stop)
+		}
+	}
+	d.telemetry.Event(event)
+	// A simulated tank that arms itself and finishes its run has nothing to warn anyone of.
+	if d.realClock() {
+		d.Console.Sayf("%s", line)
+	}
+}
+
+func (d *Daemon) reportState() {
+	r, s := &d.reporter, d.Rig.Latest()
+	state := stateOf(&s)
+	state.Loop.WorstLate, state.Loop.Overruns = milliseconds(time.Duration(r.worstLate.Load())), r.overruns.Load()
+	if t := d.task.Load(); t != nil {
+		state.Mode = t.name
+	} else if s.Outputs.Powered {
+		state.Mode = "drive"
+	}
+
+	var status strings.Builder
+	r.mu.Lock()
+	if game := r.game; len(r.tanks) > 0 {
+		state.Game = &game
+		fmt.Fprintf(&status, "round %d tick %d |", game.Round, game.Tick)
+		for _, tank := range r.tanks {
+			fmt.Fprintf(&status, " %s %.0f", tank.name, tank.energy)
+		}
+		fmt.Fprintf(&status, " | duty %+.2f %+.2f | drift %.0f cm", s.Outputs.Left, s.Outputs.Right, 100*s.State.Uncertainty)
+		if s.State.Battery != 0 {
+			fmt.Fprintf(&status, " | %.1f V", s.State.Battery)
+		}
+	}
+	r.mu.Unlock()
+	d.telemetry.State(state)
+	d.Console.Status(status.String())
+}
+
+func stateOf(s *loop.Step) telemetry.State {
+	type number = telemetry.Number
+	state := telemetry.State{
+		Time: number(s.Readings.Now.Seconds()), Armed: s.State.Armed, Mode: "idle",
+		Pose: telemetry.PoseOf(s.State.Pose), Plan: telemetry.PoseOf(s.State.Target),
+		Uncertainty: telemetry.Uncertainty{Position: number(s.State.Uncertainty), Heading: number(s.State.HeadingUncertainty)},
+		Speed:       number(s.State.Speed),
+		Duty:        telemetry.Duty{Left: number(s.Outputs.Left), Right: number(s.Outputs.Right)},
+		Gyro:        number(s.Readings.Rotation.Rate - s.State.GyroBias),
+		Battery:     number(s.State.Battery),
+		Loop:        telemetry.Loop{Period: milliseconds(control.Period), Late: milliseconds(s.Late)},
+	}
+	if s.State.Stopped != "" {
+		state.StopReason = s.State.Stopped.Error()
+	}
+	return state
+}
+
+func milliseconds(d time.Duration) telemetry.Number { return telemetry.Number(d.Seconds() * 1000) }

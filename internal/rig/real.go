@@ -1,0 +1,96 @@
+package rig
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"tankd/control"
+	"tankd/hal"
+	"tankd/hal/pi"
+	"tankd/internal/config"
+	"tankd/internal/hardware"
+	"tankd/internal/owner"
+)
+
+// Real opens the configured hardware on a host, such as [pi.Local], with every output at zero.
+// Its loop has yet to be started.
+func Real(c config.Config, host pi.Host) (*Rig, error) {
+	board, err := hardware.Open(host, c)
+	if err != nil {
+		return nil, err
+	}
+	r := assemble(c, board.Tank, control.Setup{ReportPeriod: board.Period, TimeLimit: c.Safety.TimeLimit.Std()}, nil)
+	r.SpeedLimit, r.Warnings, r.release = hal.MetresPerSecond(c.Tank.UncalibratedSpeed), board.Warnings, board.Close
+	return r, nil
+}
+
+// Owned is [Real] for the machine that tankd runs on: it takes the hardware's lock first, and obeys [Stop].
+func Owned(c config.Config) (*Rig, error) {
+	if _, err := hardware.Describe(c); err != nil {
+		return nil, err
+	}
+	var opened atomic.Pointer[Rig]
+	release, err := owner.Claim(LockName(c), func() {
+		if r := opened.Load(); r != nil {
+			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+			defer cancel()
+			r.Stop(control.StopCommand)
+			_ = r.Between(ctx, func() {}) // whoever asked gives up sooner than this, and cuts the power itself
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	r, err := Real(c, pi.Local())
+	if err != nil {
+		release()
+		return nil, err
+	}
+	closeBoard := r.release
+	r.release = func() error {
+		defer release()
+		return closeBoard()
+	}
+	opened.Store(r)
+	return r, nil
+}
+
+const header = "header"
+
+// LockName names the configured hardware. A computer has one header, and may have several serial bases.
+func LockName(c config.Config) string {
+	if pi.Driver(c.Motors.Driver) != pi.WaveshareUGV {
+		return header
+	}
+	if device, err := filepath.EvalSymlinks(c.Base.Port); err == nil {
+		return device
+	}
+	return c.Base.Port
+}
+
+// Stop disarms the tankd that owns the configured hardware, if there is one, and then zeroes every output itself.
+// It reports whether there was one.
+func Stop(c config.Config, host pi.Host) (owned bool, err error) {
+	description, err := hardware.Describe(c)
+	if err != nil {
+		return false, err
+	}
+	owned, ownerErr := owner.Stop(LockName(c))
+	held, err := pi.Stop(host, description)
+	if len(held) > 0 && (!owned || ownerErr != nil) {
+		err = errors.Join(err, ownerErr, fmt.Errorf("another process holds %s, which may still have power: kill it and stop again, or switch the motors off",
+			strings.Join(held, ", ")))
+	}
+	return owned && ownerErr == nil, err
+}
+
+// StopHeader disarms the tankd that owns the Pi's header, which takes no configuration, and reports whether one did.
+func StopHeader() bool {
+	owned, err := owner.Stop(header)
+	return owned && err == nil
+}
