@@ -31,7 +31,7 @@ type sensors struct {
 	tracker inertial.Tracker
 	hasRate bool       // a gyro's rate has been seen, so the firmware's yaw is not needed
 	imu     [6]float64 // the last raw reading
-	noisy   bool       // the last change was in nearly every axis, as a live IMU's is
+	noisy   int        // readings at rest that differed from the last in most axes
 	frozen  bool
 	yaw     number
 
@@ -105,10 +105,15 @@ func (s *sensors) addRate(at time.Duration, r *report) {
 			changed++
 		}
 	}
-	if s.frozen = changed == 0 && s.noisy; s.frozen {
+	// A repeat means a frozen IMU only if this one has shown that it is never quiet, even at rest.
+	const enough = 5
+	if s.powered == 0 && changed >= 4 {
+		s.noisy = min(s.noisy+1, enough)
+	}
+	if s.frozen = changed == 0 && s.noisy == enough; s.frozen {
 		return
 	}
-	s.imu, s.noisy = imu, s.hasRate && changed >= len(imu)-1
+	s.imu = imu
 	rate := inertial.Along(inertial.Vector(imu[3:]), s.tracker.Up)
 	if r.Type.value == typeFeedback && s.ros {
 		rate /= 16.4

@@ -1,0 +1,196 @@
+package waveshare
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"net"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"tankd/internal/outside"
+)
+
+func newSensors() *sensors {
+	s := new(sensors)
+	s.tracker.Up = [3]float64{0, 0, 1}
+	return s
+}
+
+// feed gives the sensors a line every 50 ms, and returns how many were reports.
+func feed(s *sensors, text []byte) (reports int) {
+	for line := range bytes.Lines(text) {
+		if r, ok := decode(line); ok {
+			reports++
+			s.add(max(s.travel.At, s.tracker.Rotation.At)+slowestPeriod, &r)
+		}
+	}
+	return reports
+}
+
+func capture(t *testing.T, name string) []byte {
+	t.Helper()
+	text, err := os.ReadFile(outside.Data(t, "hardware/captures/"+name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+}
+
+func TestDecodesARealBaseAtRestAndSkipsRealGarbage(t *testing.T) {
+	s := newSensors()
+	if n := feed(s, capture(t, "waveshare-garbled.txt")); n != 0 {
+		t.Errorf("%d reports in garbage", n)
+	}
+	if n := feed(s, capture(t, "waveshare-ros-feedback.jsonl")); n != 5 || !s.ros {
+		t.Fatalf("%d reports; ROS: %v", n, s.ros)
+	}
+	r := s.tracker.Rotation
+	if s.supply.Voltage != 11.22 || s.travel.Left != 0 || s.travel.Right != 0 || r.Tilt < degree || r.Tilt > 3*degree ||
+		math.Abs(float64(r.Rate)/degree+6/16.4) > 1e-9 || math.Abs(float64(r.Turned)/degree+30.5/16.4*0.05) > 1e-9 {
+		t.Errorf("%+v %+v %+v", s.supply, s.travel, r)
+	}
+}
+
+// These lines are synthetic: no capture of the general firmware is known.
+func TestReadsTheGeneralFirmware(t *testing.T) {
+	s := newSensors()
+	n := feed(s, []byte(`Initialize 12V Serial Bus Servo ctrl.
+{"T":131,"cmd":1}
+{"T":1005,"id":2,"status":0}
+`+"\xff\x00"+`{"T":1001,"L":0,"R":0,"r":0,"p":60,"y":179,"temp":50,"v":11.9}
+{"T": 1001, "L": 0, "R": 0, "r": 0, "p": 60, "y": "null", "v": 11.9, "extra": [1]}
+{"T":1001,"L":0,"R":0,"r":0,"p":60,"v":11.9}
+{"T":1001,"L":0,"R":0,"r":0,"p":60,"y":"-178","v":11.8}
+`))
+	if r := s.tracker.Rotation; n != 4 || s.ros || s.supply.Voltage != 11.8 || math.Abs(float64(r.Turned)/degree-3) > 1e-9 || math.Abs(float64(r.Tilt)/degree-60) > 1e-9 {
+		t.Errorf("%d reports: %+v %+v", n, s.supply, r)
+	}
+	feed(s, []byte(`{"T":1002,"r":0,"p":0,"y":50,"ax":0,"ay":0,"az":1000,"gx":0,"gy":0,"gz":20}
+{"T":1001,"L":0,"R":0,"r":0,"p":0,"y":-170,"v":11.8}
+`))
+	if r := s.tracker.Rotation; math.Abs(float64(r.Rate)/degree-20) > 1e-9 || math.Abs(float64(r.Turned)/degree-3) > 1e-9 {
+		t.Errorf("the gyro's rate should have replaced the yaw: %+v", r)
+	}
+}
+
+func TestAnIMUWithoutNoiseIsNotFrozen(t *testing.T) {
+	s := newSensors()
+	feed(s, bytes.Repeat([]byte(`{"T":1001,"L":0,"R":0,"az":8192,"gz":3,"odl":0,"odr":0,"v":1200}`+"\n"), 20))
+	if s.frozen || s.tracker.Rotation.At != s.travel.At {
+		t.Errorf("%+v", s.tracker.Rotation)
+	}
+}
+
+func TestOdometersFallingToZeroAreARestart(t *testing.T) {
+	s := newSensors()
+	for i, line := range []string{`"odl":-250,"odr":90`, `"odl":-250,"odr":9000`, `"odl":-250,"odr":90`, `"odl":0,"odr":0`, `"odl":0,"odr":0`} {
+		r, _ := decode([]byte(`{"T":1001,"L":0,"R":0,` + line + `}`))
+		if restarted := s.add(time.Duration(i)*slowestPeriod, &r); restarted != (i == 3) || s.travel.Left != 0 || s.travel.Right != 0 {
+			t.Errorf("after %s: restarted %v, %+v", line, restarted, s.travel)
+		}
+	}
+}
+
+func TestTravelFollowsTheTrackHoweverTheBaseRoundsAndErrs(t *testing.T) {
+	for seed := range uint64(90) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		round := [...]func(float64) float64{math.Trunc, math.Floor, math.Round}[seed%3]
+		speedScale := [...]float64{1, 1.1, 0}[seed/3%3]
+		start, pace := random.NormFloat64(), 0.5+random.Float64()
+		var k track
+		for step := range 1000 {
+			seconds := float64(step) * slowestPeriod.Seconds()
+			position, speed := 0.25*(1-math.Cos(pace*seconds)), 0.25*pace*math.Sin(pace*seconds)*speedScale
+			if random.IntN(30) == 0 {
+				speed = 10 * random.NormFloat64()
+			}
+			jitter := time.Duration(random.IntN(11)-5) * time.Millisecond
+			k.add(slowestPeriod+jitter, number{speed, true}, number{round(100 * (start + position)), true})
+			// The odometer's rounding, the slack allowed round it, and a report or two of lag where speeds are useless.
+			if off := math.Abs(k.distance - position); off > 0.045 {
+				t.Fatalf("seed %d, step %d: %.0f mm off", seed, step, 1000*off)
+			}
+		}
+	}
+}
+
+func FuzzReports(f *testing.F) {
+	f.Add([]byte(`{"T":1001,"L":0.1,"R":"NaN","az":1e308,"gz":-5,"odl":3,"odr":0,"v":1122}` + "\n" + `{"T":1001,"odl":-1e8}`))
+	f.Add([]byte(`{"T":1002,"gz":1,"y":"null"}` + "\n" + `{"T":1001,"y":1e-320,"r":"Inf"}`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		s := newSensors()
+		n := feed(s, text)
+		r := s.tracker.Rotation
+		sum := float64(r.Rate) + float64(r.Turned+r.Tilt) + float64(s.supply.Voltage)
+		if math.IsNaN(sum) || math.IsInf(sum, 0) || math.Abs(s.tracks[0].distance) > 0.25*float64(n) {
+			t.Errorf("%+v %+v %+v", r, s.supply, s.travel)
+		}
+	})
+}
+
+type clock struct{ start time.Time }
+
+func (c clock) Now() time.Duration { return time.Since(c.start) }
+
+// chatter opens a base that repeats a line every 50 ms. It returns a count of the orders that contained some text.
+func chatter(t *testing.T, line string) (*Base, func(string) int, error) {
+	t.Helper()
+	near, far := net.Pipe()
+	var mu sync.Mutex
+	var heard strings.Builder
+	var both sync.WaitGroup
+	both.Go(func() {
+		for lines := bufio.NewScanner(far); lines.Scan(); mu.Unlock() {
+			mu.Lock()
+			heard.Write(lines.Bytes())
+		}
+	})
+	both.Go(func() {
+		for err := error(nil); err == nil; time.Sleep(slowestPeriod) {
+			_, err = io.WriteString(far, line)
+		}
+	})
+	t.Cleanup(both.Wait)
+	base, err := Open(near, clock{time.Now()}, Options{Chassis: 3, Up: [3]float64{0, 0, 1}})
+	return base, func(text string) int {
+		synctest.Wait()
+		mu.Lock()
+		defer mu.Unlock()
+		return strings.Count(heard.String(), text)
+	}, err
+}
+
+func TestSettingsAreRepeatedButPowerAndFlashWritesAreNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		base, count, err := chatter(t, strings.Repeat("noise", 1000)+"\n"+`{"T":1001,"L":0,"R":0,"gz":0,"odl":0,"odr":0,"v":1200}`+"\r\n")
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer base.Close()
+		if err := base.Drive(0.5, -1); err != nil || base.Period() != slowestPeriod {
+			t.Fatalf("error %v, period %v", err, base.Period())
+		}
+		time.Sleep(10 * time.Second)
+		if power, flash, heartbeat := count(`{"T":11,"L":128,"R":-255}`), count(`"T":900`), count(`{"T":136,"cmd":300}`); power != 1 || flash != 1 || heartbeat < 10 {
+			t.Errorf("%d orders for power, %d writes to flash, %d heartbeat settings", power, flash, heartbeat)
+		}
+	})
+}
+
+func TestOpenSaysWhatItHeardInPlaceOfABase(t *testing.T) {
+	for line, want := range map[string]string{"": "nothing came", "login:\n": "none was a base's report", `{"T":1001}` + "\n": "no steady gyro"} {
+		synctest.Test(t, func(t *testing.T) {
+			if _, _, err := chatter(t, line); !strings.Contains(fmt.Sprint(err), want) {
+				t.Errorf("after %q: %v", line, err)
+			}
+		})
+	}
+}
