@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"periph.io/x/conn/v3/gpio"
-	"periph.io/x/conn/v3/gpio/gpiotest"
 	"periph.io/x/conn/v3/physic"
+
+	"tankd/hal/internal/pins"
 )
 
 // loggedPin notes each change of its state.
 type loggedPin struct {
-	gpiotest.Pin
+	pins.Label
 	log    *[]string
 	state  string
 	broken bool
@@ -23,17 +24,18 @@ func (p *loggedPin) set(state string) error {
 		return errors.New("broken")
 	}
 	if state != p.state {
-		p.state, *p.log = state, append(*p.log, p.N+"="+state)
+		p.state, *p.log = state, append(*p.log, p.Text+"="+state)
 	}
 	return nil
 }
 
+func (p *loggedPin) Halt() error                               { return nil }
 func (p *loggedPin) Out(l gpio.Level) error                    { return p.set(l.String()) }
 func (p *loggedPin) PWM(d gpio.Duty, _ physic.Frequency) error { return p.set(d.String()) }
 
 func TestPinsChangeInASafeOrder(t *testing.T) {
 	var log []string
-	pin := func(name string) *loggedPin { return &loggedPin{Pin: gpiotest.Pin{N: name}, log: &log} }
+	pin := func(name string) *loggedPin { return &loggedPin{Label: pins.Label{Text: name}, log: &log} }
 	expect := func(err error, fails bool, want string) {
 		t.Helper()
 		if got := strings.Join(log, " "); got != want || (err != nil) != fails {

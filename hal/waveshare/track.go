@@ -47,10 +47,13 @@ func (t *track) add(gap time.Duration, speed, centimetres number) {
 		t.origin = t.distance - odometer // the first reading, or a garbled one
 	}
 	t.odometer = number{odometer, true}
-	// Half the excess at a time, since a step in distance would look like a burst of speed.
-	excess := t.distance - t.origin - odometer
-	t.distance -= (excess - max(-centimetre, min(excess, centimetre))) / 2
+	off := t.distance - t.origin - odometer
+	excess := off - within(off, centimetre)
+	// A small excess goes half at a time, since a step in distance would look like a burst of speed.
+	t.distance -= excess - within(excess, centimetre)/2
 }
+
+func within(x, limit float64) float64 { return max(-limit, min(x, limit)) }
 
 // hear believes a speed that the track could have reached, or one that the report before bears out.
 func (t *track) hear(speed float64, gap time.Duration) {

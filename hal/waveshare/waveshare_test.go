@@ -114,8 +114,8 @@ func TestTravelFollowsTheTrackHoweverTheBaseRoundsAndErrs(t *testing.T) {
 			}
 			jitter := time.Duration(random.IntN(11)-5) * time.Millisecond
 			k.add(slowestPeriod+jitter, number{speed, true}, number{round(100 * (start + position)), true})
-			// The odometer's rounding, the slack allowed round it, and a report or two of lag where speeds are useless.
-			if off := math.Abs(k.distance - position); off > 0.045 {
+			// The odometer's rounding at the start and now, the slack allowed round it, and the excess yet to go.
+			if off := math.Abs(k.distance - position); off > 0.035 {
 				t.Fatalf("seed %d, step %d: %.0f mm off", seed, step, 1000*off)
 			}
 		}
@@ -186,7 +186,7 @@ func TestSettingsAreRepeatedButPowerAndFlashWritesAreNot(t *testing.T) {
 }
 
 func TestOpenSaysWhatItHeardInPlaceOfABase(t *testing.T) {
-	for line, want := range map[string]string{"": "nothing came", "login:\n": "none was a base's report", `{"T":1001}` + "\n": "no steady gyro"} {
+	for line, want := range map[string]string{"\x00": "nothing came", "login:\n": "none was a base's report", `{"T":1001}` + "\n": "no steady gyro"} {
 		synctest.Test(t, func(t *testing.T) {
 			if _, _, err := chatter(t, line); !strings.Contains(fmt.Sprint(err), want) {
 				t.Errorf("after %q: %v", line, err)

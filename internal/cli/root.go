@@ -29,6 +29,8 @@ func (a *app) commands() []*cobra.Command {
 		a.moveCommand(),
 		a.serveCommand(),
 		a.stopCommand(),
+		a.initCommand(),
+		a.doctorCommand(),
 		a.battleCommand(),
 		a.botsCommand(),
 		a.traceCommand(),

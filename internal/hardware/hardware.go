@@ -4,7 +4,6 @@ package hardware
 import (
 	"cmp"
 	"errors"
-	"path/filepath"
 
 	"tankd/hal"
 	"tankd/hal/pi"
@@ -46,18 +45,6 @@ func Describe(c config.Config) (pi.Description, error) {
 		I2CBus:  c.I2C.Bus,
 		Trigger: c.Trigger.Pin, StopButton: c.StopButton.Pin, Heartbeat: c.Heartbeat.Pin,
 	}, nil
-}
-
-// Name is what package owner knows the configured hardware by: a serial base's device, or else the Pi's one header.
-func Name(c config.Config) string {
-	if pi.Driver(c.Motors.Driver) != pi.WaveshareUGV {
-		return "header"
-	}
-	device, _ := filepath.Abs(c.Base.Port)
-	if target, err := filepath.EvalSymlinks(device); err == nil {
-		return target // /dev/serial0 is a link, and one port must have one name
-	}
-	return device
 }
 
 // Open opens the configured tank on a host, such as pi.Local(). Unsafe or impossible wiring is a *config.Error.

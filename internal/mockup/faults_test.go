@@ -96,10 +96,11 @@ func TestABaseStopsWhenItsLinkFails(t *testing.T) {
 		fault  board.Fault
 		within time.Duration
 	}{
-		"silent":     {board.SilentBase, 3 * period},
-		"frozen IMU": {board.FrozenIMU, 3*period + 20*time.Millisecond}, // a report on the wire is still a live one
-		"unplugged":  {board.Unplugged, heartbeat},
-		"deaf":       {board.DeafBase, heartbeat},
+		"silent":    {board.SilentBase, 3 * period},
+		"unplugged": {board.Unplugged, heartbeat},
+		"deaf":      {board.DeafBase, heartbeat},
+		// The first report after the freeze, up to 25 ms on the wire, holds a reading that is new to the driver.
+		"frozen IMU": {board.FrozenIMU, 4*period + 25*time.Millisecond},
 	} {
 		for _, general := range []bool{false, true} {
 			simulated(t, fmt.Sprint(name, " general=", general), func(t *testing.T) {

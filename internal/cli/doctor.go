@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"tankd/hal/pi"
+	"tankd/internal/config"
+	"tankd/internal/doctor"
+	"tankd/internal/owner"
+	"tankd/internal/rig"
+)
+
+type doctorOptions struct {
+	settings
+	hal            string
+	guided, asJSON bool
+}
+
+func (a *app) doctorCommand() *cobra.Command {
+	var o doctorOptions
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the real tank, and find reversed motors, encoders and gyro",
+		Long: "Check the board, overlays, groups, chips and serial traffic, and give the remedy for each failure.\n" +
+			"At a terminal, go on to offer tests of the motors, encoders and gyro. Nothing moves until you type yes.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !strings.EqualFold(o.hal, "pi") {
+				return usagef("tankd doctor is for real hardware; a simulated tank has nothing to check")
+			}
+			if !cmd.Flags().Changed("guided") {
+				o.guided = a.atTerminal() && !o.asJSON
+			}
+			c, err := o.load()
+			if err != nil {
+				return err
+			}
+			return a.owning(c, func(ctx context.Context) error { return a.examine(ctx, pi.Local(), c, o) })
+		},
+	}
+	o.addFlags(cmd)
+	cmd.Flags().StringVar(&o.hal, "hal", "pi", "only pi: the configured hardware")
+	cmd.Flags().BoolVar(&o.guided, "guided", false, "offer the tests that need a person (default: at a terminal)")
+	jsonFlag(cmd, &o.asJSON)
+	return cmd
+}
+
+// owning does some work under the hardware's lock. Its context ends at a signal or at tankd stop.
+func (a *app) owning(c config.Config, work func(context.Context) error) error {
+	ctx, restore := guardAgainstJobControl(a.ctx)
+	defer restore()
+	if c.Motors.Driver == config.NoMotors {
+		return work(ctx)
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	done := make(chan struct{})
+	release, err := owner.Claim(rig.LockName(c), func() {
+		cancel(errors.New("stopped by tankd stop"))
+		<-done
+	})
+	if err != nil {
+		return err
+	}
+	defer release()
+	defer close(done)
+	return work(ctx)
+}
+
+func (a *app) examine(ctx context.Context, host pi.Host, c config.Config, o doctorOptions) error {
+	report, opens := doctor.Check(host, c)
+	if err := a.printCheckup(report, o.asJSON); err != nil {
+		return err
+	}
+	if opens && o.guided {
+		if err := doctor.Guide(ctx, host, c, a.person()); err != nil {
+			return err
+		}
+		// What failed at first may have been corrected since.
+		if report.Failures() > 0 && !o.asJSON {
+			var err error
+			if c, err = o.load(); err != nil {
+				return err
+			}
+			report, _ = doctor.Check(host, c)
+			if err := a.printCheckup(report, false); err != nil {
+				return err
+			}
+		}
+	}
+	for _, result := range report {
+		if result.Verdict == doctor.Failed {
+			return fmt.Errorf("%d of %d checks failed, starting with %s: %s", report.Failures(), len(report), result.Check, result.Detail)
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func (a *app) printCheckup(report doctor.Report, asJSON bool) error {
+	if asJSON {
+		return a.printJSON(struct {
+			OK     bool          `json:"ok"`
+			Checks doctor.Report `json:"checks"`
+		}{report.Failures() == 0, report})
+	}
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	for _, result := range report {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", result.Verdict, result.Check, result.Detail)
+	}
+	return table.Flush()
+}

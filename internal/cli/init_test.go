@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"tankd/internal/config"
+	"tankd/internal/preset"
+)
+
+// typing returns an app whose input is some text, and everything that it prints.
+func typing(t *testing.T, input string) (*app, *bytes.Buffer) {
+	printed := new(bytes.Buffer)
+	return &app{ctx: t.Context(), stdin: strings.NewReader(input), stdout: printed, stderr: printed}, printed
+}
+
+func TestInitWritesEachPresetOnce(t *testing.T) {
+	for _, name := range preset.Names() {
+		path := filepath.Join(t.TempDir(), "new folder", "tank.toml")
+		a, printed := typing(t, "")
+		if err := a.execute([]string{"init", "--preset", name, "--config", path, "--set", "id=red"}); err != nil {
+			t.Fatal(err)
+		}
+		if text := printed.String(); !strings.Contains(text, "(pin ") || !strings.Contains(text, "config.txt") {
+			t.Errorf("printed:\n%s", text)
+		}
+		err := a.execute([]string{"init", "--preset", "l298n", "--config", path})
+		if c, loadErr := config.Load(path, nil); exitStatus(err) != exitUsage || loadErr != nil || c.Motors.Driver != name || c.ID != "red" {
+			t.Errorf("%s: the second init gave %v; the file gives %v, %+v", name, err, loadErr, c.Motors)
+		}
+	}
+}
+
+func TestInitWritesNothingAfterAMistake(t *testing.T) {
+	for args, want := range map[string]string{
+		"":                                       "waveshare-ugv",
+		"--preset tb6621":                        "did you mean tb6612",
+		"--preset l298n --set motors.left_in1=7": "high from power-on",
+		"--preset l298n --set floor.width=3":     "floor.width",
+	} {
+		path := filepath.Join(t.TempDir(), "tank.toml")
+		a, _ := typing(t, "")
+		err := a.execute(append([]string{"init", "--config", path}, strings.Fields(args)...))
+		if _, statErr := os.Stat(path); exitStatus(err) != exitUsage || !strings.Contains(err.Error(), want) || statErr == nil {
+			t.Errorf("%q: %v", args, err)
+		}
+	}
+}
+
+func TestInitAsksAgainUntilASizeMakesSense(t *testing.T) {
+	a, printed := typing(t, "3\n3 m\n250cm\r\n\n18 cm\n\n")
+	c, err := a.askSizes(config.Default())
+	if err != nil || c.Floor.Width != 3 || c.Floor.Height != 2.5 || c.IsSet("tank.length") || c.Tank.Width != 0.18 {
+		t.Errorf("error %v, %+v, %+v, after:\n%s", err, c.Floor, c.Tank, printed)
+	}
+	a, _ = typing(t, "3 m\n")
+	if _, err := a.askSizes(config.Default()); !errors.Is(err, errNoAnswer) {
+		t.Errorf("when the input ends: %v", err)
+	}
+}
