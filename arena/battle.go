@@ -65,7 +65,7 @@ type Battle struct {
 // and even then returns the results so far.
 //
 // Bots, bodies, OnTick and OnRound all run in turn on one goroutine, which is not the caller's. A bot that is stuck
-// cannot be stopped, so it keeps that goroutine, but nothing else is called on it after Run has returned.
+// cannot be stopped, so it keeps that goroutine, but no body or callback is called after Run has returned.
 func (b Battle) Run(ctx context.Context) (Result, error) {
 	if err := b.Check(); err != nil {
 		return Result{}, err

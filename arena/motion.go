@@ -82,7 +82,9 @@ func (t *tank) drive() {
 		o.Distance, t.overshooting = 0, false
 	}
 	if v == 0 || o.Distance*v >= 0 {
-		t.overshooting = rules.BrakingDistance(v) > math.Abs(o.Distance)
+		const longestBraking = 12
+		left := math.Abs(o.Distance)
+		t.overshooting = left < longestBraking && rules.BrakingDistance(v) > left
 	}
 	o.Distance -= v
 	if v != 0 {

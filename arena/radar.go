@@ -7,34 +7,42 @@ import (
 	"tankd/internal/seat"
 )
 
-// sector is the area that a radar swept in one turn, clockwise from one edge to the other.
-type sector struct {
-	x, y     float64
-	from, to direction
-}
+// compassPoints is a power of two, so that masking wraps an index.
+const compassPoints = 512
+
+// compass holds evenly spaced directions. They rule most tanks out of a sweep without a sine being worked out.
+var compass = func() (points [compassPoints]direction) {
+	for i := range points {
+		points[i] = towards(float64(i) * 2 * math.Pi / compassPoints)
+	}
+	return points
+}()
 
 // scan sweeps the tank's radar, if anything of it moved or its bot asked.
 func (g *game) scan(t *tank) {
-	t.scanned = !t.dead && (t.Orders.Scan || t.stance() != t.before)
+	t.scanned = !t.dead && (t.RadarHeading != t.before.radar || t.Orders.Scan || t.GunHeading != t.before.gun || t.Pose != t.before.Pose)
 	t.Orders.Scan = false
 	if !t.scanned {
 		return
 	}
-	beam := sector{t.X, t.Y, t.beam, t.beam}
-	if t.RadarHeading != t.beam.heading {
-		if t.RadarHeading == t.hull.heading {
-			t.beam = t.hull
-		} else {
-			t.beam = towards(t.RadarHeading)
-		}
-		if t.sweep() > 0 {
-			beam.to = t.beam
-		} else {
-			beam.from = t.beam
-		}
+	sweep := t.sweep()
+	from, to := t.before.radar, t.RadarHeading
+	if sweep < 0 {
+		from, to = to, from
 	}
+	const pointsPerRadian = compassPoints / (2 * math.Pi)
+	wideFrom, wideTo := &compass[int(from*pointsPerRadian)&(compassPoints-1)], &compass[int(to*pointsPerRadian+1)&(compassPoints-1)]
 	for _, other := range g.living {
-		if other != t && !other.dead && beam.meets(&other.box) {
+		if other == t || other.dead {
+			continue
+		}
+		// Most tanks lie well outside the sweep widened to the compass, a test that holds for under half a turn.
+		const halfDiagonal, underHalfTurn = 25.5, 3
+		dx, dy := other.box.left+halfTank-t.X, other.box.bottom+halfTank-t.Y
+		if (wideFrom.side(dx, dy) < -halfDiagonal || wideTo.side(dx, dy) > halfDiagonal) && math.Abs(sweep) < underHalfTurn {
+			continue
+		}
+		if t.sweepMeets(from, to, &other.box) {
 			t.sight(other)
 		}
 	}
@@ -60,25 +68,22 @@ func (t *tank) sight(other *tank) {
 	e.Heading, e.Velocity, e.Energy = other.Heading, other.Velocity, other.Energy
 }
 
-func (s *sector) meets(b *box) bool {
-	// Most boxes lie well to one side of both edges.
-	const halfDiagonal = 25.5
-	dx, dy := b.left+halfTank-s.x, b.bottom+halfTank-s.y
-	if s.from.side(dx, dy) < -halfDiagonal || s.to.side(dx, dy) > halfDiagonal {
-		return false
-	}
-	if edge := ray(s.x, s.y, s.from, rules.RadarRange); edge.touches(b) {
+// sweepMeets reports whether the sector of the radar's range, clockwise between two headings, meets a box.
+func (t *tank) sweepMeets(fromHeading, toHeading float64, b *box) bool {
+	from := towards(fromHeading)
+	if edge := ray(t.X, t.Y, from, rules.RadarRange); edge.touches(b) {
 		return true
 	}
-	if s.from.heading == s.to.heading {
+	if fromHeading == toHeading {
 		return false
 	}
-	if edge := ray(s.x, s.y, s.to, rules.RadarRange); edge.touches(b) {
+	to := towards(toHeading)
+	if edge := ray(t.X, t.Y, to, rules.RadarRange); edge.touches(b) {
 		return true
 	}
 	// Crossing neither edge, the box is met only if its nearest point lies between them. The last test rules out
 	// the way straight behind, which passes the others when the edges differ by no more than rounding.
-	dx, dy = max(b.left, min(s.x, b.right))-s.x, max(b.bottom, min(s.y, b.top))-s.y
-	return square(dx, dy) < rules.RadarRange*rules.RadarRange && s.from.side(dx, dy) >= 0 && s.to.side(dx, dy) <= 0 &&
-		float64(dx*(s.from.x+s.to.x))+float64(dy*(s.from.y+s.to.y)) >= 0
+	dx, dy := max(b.left, min(t.X, b.right))-t.X, max(b.bottom, min(t.Y, b.top))-t.Y
+	return square(dx, dy) < rules.RadarRange*rules.RadarRange && from.side(dx, dy) >= 0 && to.side(dx, dy) <= 0 &&
+		float64(dx*(from.x+to.x))+float64(dy*(from.y+to.y)) >= 0
 }

@@ -31,7 +31,7 @@ type tank struct {
 type life struct {
 	seat.Turn
 	box          box // stored, not derived: ramming leaves it behind
-	hull, beam   direction
+	hull         direction
 	dead         bool
 	blocked      bool // it rammed in the last turn, so its hull cannot turn in this one
 	overshooting bool
@@ -70,7 +70,6 @@ func (t *tank) reset(at Pose, tanks int) {
 		},
 		box:   boxAt(at.X, at.Y),
 		hull:  towards(at.Heading),
-		beam:  towards(at.Heading),
 		dealt: make([]float64, tanks),
 	}
 	t.before = t.stance()
@@ -91,13 +90,14 @@ func (t *tank) tell(kind seat.Kind) *seat.Event {
 // vetOrders holds a seat to the rules, since not every seat need be built on our bot API.
 func (t *tank) vetOrders() error {
 	o := &t.Orders
-	// The sum of magnitudes is NaN only if one of them is.
-	if math.IsNaN(math.Abs(o.Distance) + math.Abs(o.Turn) + math.Abs(o.GunTurn) + math.Abs(o.RadarTurn) +
-		math.Abs(o.MaxVelocity) + math.Abs(o.MaxTurnRate) + math.Abs(o.Fire) + (o.SightedBearing - o.SightedBearing)) {
+	switch {
+	case math.IsNaN(o.Distance) || math.IsNaN(o.Turn) || math.IsNaN(o.GunTurn) || math.IsNaN(o.RadarTurn) || math.IsNaN(o.Fire):
 		return errors.New("ordered NaN")
+	case !between(o.MaxVelocity, 0, rules.MaxVelocity) || !between(o.MaxTurnRate, 0, rules.MaxTurnRate):
+		return errors.New("set a limit on speed or turning that the rules do not allow")
+	case o.Sighted && !between(o.SightedBearing, -math.Pi, math.Pi):
+		return errors.New("aimed along an impossible bearing")
 	}
-	o.MaxVelocity = limit(math.Abs(o.MaxVelocity), rules.MaxVelocity)
-	o.MaxTurnRate = limit(math.Abs(o.MaxTurnRate), rules.MaxTurnRate)
 	if t.Energy == 0 {
 		t.exhaust()
 	}

@@ -15,7 +15,7 @@ import (
 type Tank struct{ SimpleTank }
 
 // Execute ends the tick. It returns in the next one, after that tick's events have been handled.
-func (t *Tank) Execute() { t.execute(nil) }
+func (t *Tank) Execute() { t.execute(wait{}) }
 
 // SetAhead orders a drive forward. The distance, like any turn, may be infinite.
 func (t *Tank) SetAhead(distance float64) { t.orderDrive(distance) }
@@ -68,19 +68,23 @@ func (t *Tank) SetResume() { t.orderResume() }
 func (t *Tank) DistanceRemaining() float64 { return t.turn.Orders.Distance }
 
 // TurnRemaining returns what is left of the hull's turn.
-func (t *Tank) TurnRemaining() Angle { return Radians(t.turn.Orders.Turn) }
+func (t *Tank) TurnRemaining() Angle { return remaining(t.turn.Orders.Turn) }
 
 // GunTurnRemaining returns what is left of the gun's turn.
-func (t *Tank) GunTurnRemaining() Angle { return Radians(t.turn.Orders.GunTurn) }
+func (t *Tank) GunTurnRemaining() Angle { return remaining(t.turn.Orders.GunTurn) }
 
 // RadarTurnRemaining returns what is left of the radar's turn.
-func (t *Tank) RadarTurnRemaining() Angle { return Radians(t.turn.Orders.RadarTurn) }
+func (t *Tank) RadarTurnRemaining() Angle { return remaining(t.turn.Orders.RadarTurn) }
 
-// WaitFor ends ticks, one at least, until a condition holds. The condition must not give commands.
+// remaining rounds as Robocode does for these three readings, which is not quite as it does for headings.
+func remaining(radians float64) Angle { return Angle(radians * (180 / math.Pi)) }
+
+// WaitFor ends ticks, one at least, until a condition holds. The condition must only read: it may be tested
+// several times in a tick.
 func (t *Tank) WaitFor(condition func() bool) {
 	t.pending = condition
-	for t.execute(nil); !t.test(condition); {
-		t.execute(nil)
+	for t.execute(wait{condition: condition}); !t.test(condition); {
+		t.execute(wait{condition: condition})
 	}
 	t.pending = nil
 }

@@ -45,12 +45,12 @@ func (t *SimpleTank) TurnRadarLeft(by Angle) { t.TurnRadarRight(-by) }
 // Fire shoots with a power from 0.1 to 3, and reports whether it did: a hot gun does not. Either way it takes a tick.
 func (t *SimpleTank) Fire(power float64) bool {
 	fired := t.orderShot(power)
-	t.execute(nil)
+	t.execute(wait{})
 	return fired
 }
 
 // DoNothing lets one tick pass.
-func (t *SimpleTank) DoNothing() { t.execute(nil) }
+func (t *SimpleTank) DoNothing() { t.execute(wait{}) }
 
 // Scan takes a tick to look along the radar, which otherwise sees only while something of the tank moves.
 // Within a ScannedRobot handler, a new sighting abandons that handler and starts it afresh.
@@ -59,7 +59,7 @@ func (t *SimpleTank) Scan() {
 	was := *mark
 	*mark = was || t.inbox.level == t.inbox.priorities[seat.ScannedRobot]
 	t.turn.Orders.Scan = true
-	t.execute(nil)
+	t.execute(wait{})
 	*mark = was
 }
 
@@ -67,19 +67,19 @@ func (t *SimpleTank) Scan() {
 // put aside before is kept. As in Robocode a round begins stopped, so its first Stop puts nothing aside.
 func (t *SimpleTank) Stop() {
 	t.orderStop(false)
-	t.execute(nil)
+	t.execute(wait{})
 }
 
 // StopOverwrite is Stop, but always replaces what was put aside.
 func (t *SimpleTank) StopOverwrite() {
 	t.orderStop(true)
-	t.execute(nil)
+	t.execute(wait{})
 }
 
 // Resume takes up what Stop put aside, if the tank is stopped, and takes a tick.
 func (t *SimpleTank) Resume() {
 	t.orderResume()
-	t.execute(nil)
+	t.execute(wait{})
 }
 
 // SetAdjustGunForRobotTurn chooses whether the gun turns back to hold its heading while the hull turns.

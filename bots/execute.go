@@ -6,9 +6,18 @@ import (
 	"tankd/internal/seat"
 )
 
-// execute ends the tick, and returns in the next once its events are handled. If the caller is waiting for an order
-// to finish, it may sleep through further ticks in which neither that happens nor any handler is due.
-func (t *SimpleTank) execute(awaited *float64) {
+// wait is what a blocked bot is waiting for: an order to finish, a condition to hold, or else just the next tick.
+type wait struct {
+	order     *float64
+	condition func() bool
+}
+
+// over reports what can be told without running the bot's code.
+func (w wait) over() bool { return w.condition == nil && (w.order == nil || *w.order == 0) }
+
+// execute ends the tick, and returns in the next once its events are handled. If the caller would only call it
+// again, it may sleep through further ticks, until the wait is over or a handler is due.
+func (t *SimpleTank) execute(awaited wait) {
 	if t.testing {
 		panic(misuse("gave a blocking command inside a condition"))
 	}
@@ -17,13 +26,10 @@ func (t *SimpleTank) execute(awaited *float64) {
 	}
 	for t.turn.Finished {
 		t.inbox.deliverFinal()
-		t.sleep(nil)
+		t.sleep(wait{})
 	}
-	if t.pending != nil {
-		awaited = nil
-		if t.test(t.pending) {
-			t.pending, t.turn.Orders.Scan = nil, true
-		}
+	if t.pending != nil && t.test(t.pending) {
+		t.pending, t.turn.Orders.Scan = nil, true
 	}
 	t.sleep(awaited)
 	for _, c := range t.inbox.conditions {
@@ -43,7 +49,7 @@ func (t *SimpleTank) greet() {
 	}
 }
 
-func (t *SimpleTank) sleep(awaited *float64) {
+func (t *SimpleTank) sleep(awaited wait) {
 	t.awaited = awaited
 	if !t.yield(struct{}{}) {
 		panic(roundOver{})
@@ -53,9 +59,22 @@ func (t *SimpleTank) sleep(awaited *float64) {
 // await ends ticks, one at least, until an order is finished. The order is shared with the handlers and the arena,
 // so a collision, or a handler's command of the same kind, can finish it too.
 func (t *SimpleTank) await(order *float64) {
-	for t.execute(order); *order != 0; {
-		t.execute(order)
+	for t.execute(wait{order: order}); *order != 0; {
+		t.execute(wait{order: order})
 	}
+}
+
+// conditionsUnmet reports whether the bot may sleep on. It runs outside the coroutine, so after a condition's panic
+// it has the bot woken, to meet the same panic where it can be reported.
+func (t *SimpleTank) conditionsUnmet() (unmet bool) {
+	defer func() {
+		if t.testing {
+			t.testing = false
+			_ = recover()
+		}
+	}()
+	condition := t.awaited.condition
+	return (condition == nil || !t.test(condition)) && (t.pending == nil || !t.test(t.pending))
 }
 
 func (t *SimpleTank) test(condition func() bool) bool {

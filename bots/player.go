@@ -24,6 +24,8 @@ type player struct {
 	resume func() (struct{}, bool)
 	stop   func()
 	fault  error
+
+	mustWake bool // in this tick, whatever its conditions say
 }
 
 // What a bot's stack is unwound with.
@@ -52,11 +54,14 @@ func (p *player) Begin(round seat.Round, turn *seat.Turn) {
 func (p *player) Ask() bool {
 	t := &p.tank.SimpleTank
 	t.inbox.receive(t.turn)
-	return t.inbox.due() || t.awaited == nil || *t.awaited == 0 || len(t.inbox.conditions) > 0 || t.turn.Finished
+	p.mustWake = t.inbox.due() || t.awaited.over() || len(t.inbox.conditions) > 0 || t.turn.Finished
+	return p.mustWake || t.awaited.condition != nil || t.pending != nil
 }
 
 func (p *player) Collect() error {
-	p.resume()
+	if p.mustWake || !p.tank.conditionsUnmet() {
+		p.resume()
+	}
 	return p.fault
 }
 

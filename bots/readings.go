@@ -15,7 +15,7 @@ type SimpleTank struct {
 	turn   *seat.Turn
 	yield  func(struct{}) bool
 
-	awaited *float64    // the order that the sleeping bot waits to see finished, if that is all it waits for
+	awaited wait
 	pending func() bool // the condition of the WaitFor in progress
 	testing bool        // a condition is being tested
 

@@ -13,7 +13,7 @@ func (b *bubonic) note(e bots.ScannedRobot) {
 	if first, known := b.resting[e.Name]; !known || e.Velocity != 0 || first.Position.DistanceTo(e.Position) > shuffle {
 		b.resting[e.Name] = e
 	}
-	if b.wiping && !b.sighted {
+	if b.wiping && !b.sighted && (b.victim == "" || b.victim == e.Name) {
 		b.sighted, b.target, b.enemyY = true, e, e.Position.Y
 	}
 }
@@ -24,13 +24,13 @@ func (b *bubonic) targetStopped() bool {
 
 // attack fires once at the first tank seen, or for as long as that tank stays stopped.
 func (b *bubonic) attack() {
-	for b.wipe() {
-		if !b.targetStopped() {
-			b.shoot(b.power)
-			return
-		}
+	for b.wipe() && b.targetStopped() {
+		b.victim = b.target.Name
 		b.shoot(rules.MaxPower)
 		b.hit = false // no backtrack, since we are not moving
+	}
+	if b.victim = ""; b.sighted {
+		b.shoot(b.power)
 	}
 }
 

@@ -43,6 +43,7 @@ type bubonic struct {
 	hit    bool // a shot has hit since the last step
 
 	wiping  bool
+	victim  string // the stopped tank being finished off, if any
 	sighted bool
 	target  bots.ScannedRobot
 	resting map[string]bots.ScannedRobot // each tank's first sighting in the place where it was last seen
@@ -75,24 +76,27 @@ func (b *bubonic) goToWall() {
 	if b.Position().X > field.Width/2 {
 		b.inward, wallX = 270, field.Width-halfTank
 	}
-	b.TurnRight((b.inward + 180 - b.Heading()).Relative())
-	b.Ahead(field.Width)
-	// Another tank may have ended the drive. Shooting at it is better than being stuck behind it.
-	for math.Abs(b.Position().X-wallX) > rules.TankSize {
-		b.attack()
+	for {
+		b.face(b.inward + 180)
 		b.Ahead(field.Width)
-	}
-	b.TurnRight((-b.Heading()).Relative())
-	if b.way = 1; b.Position().Y > field.Height/2 {
-		b.way = -1
+		b.face(0)
+		b.way = math.Copysign(1, field.Height/2-b.Position().Y)
+		if math.Abs(b.Position().X-wallX) < halfTank {
+			return
+		}
+		// Another tank ended the drive, so go round it.
+		b.attack()
+		b.Ahead(b.way * 2 * rules.TankSize)
 	}
 }
+
+func (b *bubonic) face(heading bots.Angle) { b.TurnRight((heading - b.Heading()).Relative()) }
 
 // step moves along the wall: back for a little after a hit, and otherwise on with the patrol.
 func (b *bubonic) step() {
 	// A real tank may have been knocked askew, and would then leave the wall or grind along it.
-	if askew := b.Heading().Relative(); askew.Abs() > 1 {
-		b.TurnLeft(askew)
+	if b.Heading().Relative().Abs() > 1 {
+		b.face(0)
 	}
 	if b.hit && b.backtrack > 0 {
 		b.hit = false

@@ -7,6 +7,7 @@ package battle
 import (
 	"context"
 	"math/rand/v2"
+	"runtime"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -89,7 +90,8 @@ func (s Series) newMatch(entries ...int) Match {
 
 func (s Series) play(ctx context.Context, matches []Match) error {
 	jobs, jobCtx := errgroup.WithContext(ctx)
-	jobs.SetLimit(s.Jobs)
+	// More jobs than cores gain nothing, and a bot kept waiting for a core would look stuck.
+	jobs.SetLimit(min(s.Jobs, runtime.GOMAXPROCS(0)))
 	for i := range matches {
 		match := &matches[i]
 		sum := &orderedSum{total: &match.Result, early: map[int]arena.Result{}}
