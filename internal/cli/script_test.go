@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"tankd/bots"
+)
+
+// testBots are added as a user's own would be.
+var testBots = []bots.Bot{
+	{Name: "chatty", About: "logs", Run: func(t *bots.Tank) { t.Logf("hello from %s", t.Name()) }},
+	{Name: "buggy", About: "panics", Run: func(*bots.Tank) { panic("oops") }},
+	{Name: "stuck", About: "never ends its tick in round 2", Run: func(t *bots.Tank) {
+		for t.Round() == 2 {
+			t.SetAhead(1)
+		}
+	}},
+}
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"tankd": func() { os.Exit(Main(testBots)) }})
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata/script",
+		RequireExplicitExec: true,
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+// exits is the script command "exits STATUS PROGRAM ARGUMENT...".
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
