@@ -15,6 +15,8 @@ const (
 	slowestPeriod = 50 * time.Millisecond
 	// fastestTurn is beyond any tank, in degrees a second. A line has no checksum, so such a rate is a garbled one.
 	fastestTurn = 1000
+	// yawPlay is the jitter, in degrees, that is taken out of a yaw. As a rate it would look like a tank in motion.
+	yawPlay = 0.5
 	// coastTime is how long a track can run on without power.
 	coastTime = time.Second
 )
@@ -34,6 +36,7 @@ type sensors struct {
 	noisy   int        // readings at rest that differed from the last in most axes
 	frozen  bool
 	yaw     number
+	slack   float64 // degrees of yaw not yet passed on
 
 	turnPace, travelPace pace
 }
@@ -133,6 +136,9 @@ func (s *sensors) addYaw(at time.Duration, r *report) {
 	gap := at - rotation.At
 	turn := math.Remainder(r.Yaw.value-s.yaw.value, 360)
 	if s.yaw.given && gap <= inertial.LongestGap && math.Abs(turn) <= fastestTurn*max(gap, slowestPeriod).Seconds() {
+		turn += s.slack
+		s.slack = within(turn, yawPlay)
+		turn -= s.slack
 		rotation.Turned += hal.Radians(turn * degree)
 		rotation.Rate = hal.RadiansPerSecond(turn * degree / max(gap, rosPeriod).Seconds())
 	}

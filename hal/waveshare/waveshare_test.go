@@ -70,13 +70,13 @@ func TestReadsTheGeneralFirmware(t *testing.T) {
 {"T":1001,"L":0,"R":0,"r":0,"p":60,"v":11.9}
 {"T":1001,"L":0,"R":0,"r":0,"p":60,"y":"-178","v":11.8}
 `))
-	if r := s.tracker.Rotation; n != 4 || s.ros || s.supply.Voltage != 11.8 || math.Abs(float64(r.Turned)/degree-3) > 1e-9 || math.Abs(float64(r.Tilt)/degree-60) > 1e-9 {
+	if r := s.tracker.Rotation; n != 4 || s.ros || s.supply.Voltage != 11.8 || math.Abs(float64(r.Turned)/degree-(3-yawPlay)) > 1e-9 || math.Abs(float64(r.Tilt)/degree-60) > 1e-9 {
 		t.Errorf("%d reports: %+v %+v", n, s.supply, r)
 	}
 	feed(s, []byte(`{"T":1002,"r":0,"p":0,"y":50,"ax":0,"ay":0,"az":1000,"gx":0,"gy":0,"gz":20}
 {"T":1001,"L":0,"R":0,"r":0,"p":0,"y":-170,"v":11.8}
 `))
-	if r := s.tracker.Rotation; math.Abs(float64(r.Rate)/degree-20) > 1e-9 || math.Abs(float64(r.Turned)/degree-3) > 1e-9 {
+	if r := s.tracker.Rotation; math.Abs(float64(r.Rate)/degree-20) > 1e-9 || math.Abs(float64(r.Turned)/degree-(3-yawPlay)) > 1e-9 {
 		t.Errorf("the gyro's rate should have replaced the yaw: %+v", r)
 	}
 }

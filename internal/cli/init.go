@@ -142,7 +142,7 @@ func (a *app) printInstructions(path string, c config.Config, d pi.Description) 
 Wiring, with the battery disconnected:
 %s
 
-Add to %s under [all], above any other dtoverlay line:
+Add these lines at the top of %s, and remove any below that say otherwise:
 %s
 
 %s, and reboot.
