@@ -97,9 +97,8 @@ func (d Description) Check() error {
 func (d Description) checkMotors(p *problems) {
 	switch m := d.Motors; {
 	case m.Driver.OnGPIO():
-		first, second := []int{12, 18}, []int{13, 19}
-		p.when(!(slices.Contains(first, m.Left.PWM) && slices.Contains(second, m.Right.PWM)) &&
-			!(slices.Contains(second, m.Left.PWM) && slices.Contains(first, m.Right.PWM)),
+		channel := map[int]int{12: 1, 18: 1, 13: 2, 19: 2} // as before the Pi 5; 0 is none
+		p.when(channel[m.Left.PWM]+channel[m.Right.PWM] != 1+2,
 			"GPIO%d and GPIO%d are not two hardware PWM channels: use 12 or 18 for one motor, and 13 or 19 for the other",
 			m.Left.PWM, m.Right.PWM)
 	case m.Driver.IsHAT():

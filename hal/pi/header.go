@@ -14,7 +14,7 @@ import (
 	"tankd/hal/quadrature"
 )
 
-const notAPi = "this needs a Raspberry Pi; on any other computer use `--hal sim`, or a serial base"
+const needsPi = "this needs a Raspberry Pi; on any other computer use `--hal sim`, or a serial base"
 
 // edgeQueue lasts 100 ms at 10,000 edges a second. The kernel's default would last 3 ms.
 const edgeQueue = 1024
@@ -36,7 +36,7 @@ func findHeader(host Host) (*header, error) {
 	if err == nil {
 		err = errors.New("no /dev/gpiochip is a Raspberry Pi's header")
 	}
-	return nil, explain(err, "gpio", notAPi)
+	return nil, explain(err, "gpio", needsPi)
 }
 
 func (h *header) request(r LineRequest) (Lines, error) {

@@ -21,7 +21,7 @@ func cruising(t *testing.T, preset string, o mockup.Options) (*mockup.Tank, driv
 	t.Helper()
 	r := mockup.New(t, preset, o)
 	d := start(t, r)
-	d.Follow(d.model.Move(hal.Pose{}, 10, d.speed))
+	d.Follow(d.Model.Move(hal.Pose{}, 10, d.SpeedLimit))
 	if time.Sleep(2003 * time.Millisecond); !powered(r) {
 		t.Fatal("not driving")
 	}

@@ -9,8 +9,8 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/loop"
 	"tankd/internal/mockup"
+	"tankd/internal/rig"
 	"tankd/sim"
 	"tankd/sim/board"
 )
@@ -19,42 +19,26 @@ const degree = math.Pi / 180
 
 // driver is the control loop on a mock-up's production wiring, uncalibrated.
 type driver struct {
-	*loop.Loop
-	t     *testing.T
-	model control.Model
-	speed hal.MetresPerSecond
+	*rig.Rig
+	t *testing.T
 }
 
 func start(t *testing.T, r *mockup.Tank) driver {
 	t.Helper()
-	opened, c := r.Open(), r.Config
-	figures := control.Figures{
-		Spacing: hal.Metres(c.Tank.TrackSpacing), Sprocket: hal.Metres(c.Tank.SprocketDiameter), Skid: c.Tank.Skid,
-		TopSpeed: hal.MetresPerSecond(c.Tank.TopSpeed), DeadBand: hal.Duty(c.Tank.DeadBand), SpinDeadBand: hal.Duty(c.Tank.SpinDeadBand),
-		Battery: hal.Volts(c.Battery.Nominal), TimeConstant: c.Tank.TimeConstant.Std(),
-	}
-	if c.Encoders.Enabled {
-		figures.CountsPerTurn = c.Encoders.CountsPerTurn
-	}
-	model := control.Nominal(figures)
-	l := loop.New(opened.Tank, control.New(model, control.Setup{
-		Encoders: c.Encoders.Enabled, Battery: c.Battery.Enabled, ReportPeriod: opened.Period,
-		Cutoff: hal.Volts(c.Battery.Cutoff), MaxTilt: hal.Radians(c.Safety.MaxTilt),
-	}), nil)
-	l.Start()
-	t.Cleanup(func() { _ = l.End() })
-	if err := l.Arm(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	return driver{l, t, model, hal.MetresPerSecond(c.Tank.UncalibratedSpeed)}
+	opened, err := rig.Real(r.Config, r.Host())
+	must(t, err)
+	t.Cleanup(func() { _ = opened.Close() }) // a test may end with its fault unmended
+	opened.Start()
+	must(t, opened.Arm(t.Context()))
+	return driver{opened, t}
 }
 
 // corner drives 1 m, turns right, and drives 0.5 m.
 func (d driver) corner() error {
 	for _, plan := range []control.Plan{
-		d.model.Move(hal.Pose{}, 1, d.speed),
-		d.model.Turn(hal.Pose{X: 1}, -90*degree, d.speed),
-		d.model.Move(hal.Pose{X: 1, Heading: -90 * degree}, 0.5, d.speed),
+		d.Model.Move(hal.Pose{}, 1, d.SpeedLimit),
+		d.Model.Turn(hal.Pose{X: 1}, -90*degree, d.SpeedLimit),
+		d.Model.Move(hal.Pose{X: 1, Heading: -90 * degree}, 0.5, d.SpeedLimit),
 	} {
 		if _, err := d.Do(d.t.Context(), plan); err != nil {
 			return err

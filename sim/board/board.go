@@ -80,7 +80,7 @@ func New(chassis sim.Chassis, wiring pi.Description, o Options) *Board {
 		wiring: wiring, options: o, layout: o.Machine.layout(), chassis: chassis, start: time.Now().Add(phase), quit: make(chan struct{}), busy: make(chan struct{}, 1),
 		tank: tank, devices: tank.Devices(), random: rand.New(rand.NewPCG(o.Seed, 0xb0a2d)), program: new(program),
 	}
-	b.header.powerOn()
+	b.powerOn()
 	b.pwm = map[int]*pwmChannel{}
 	b.fit()
 	b.sense()
