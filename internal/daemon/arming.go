@@ -20,25 +20,32 @@ var ErrNobodyToAsk = errors.New("there is neither a terminal nor MQTT through wh
 
 // handling notices a disarmed tank being moved by hand, after which dead reckoning no longer knows where it is.
 type handling struct {
-	moved   atomic.Bool
+	moved atomic.Bool
+	// heading is as it was at the time since, and is taken afresh before the gyro's drift can add up.
+	heading hal.Radians
+	since   time.Duration
 	armedAt time.Duration // the last time that it was
 }
 
 func (h *handling) watch(s *loop.Step) {
 	// A tank coasts for a moment after its power is cut. Nobody lifts one without turning or tilting it this much.
-	const coasting, turning, tilted = 1500 * time.Millisecond, 10 * math.Pi / 180, 25 * math.Pi / 180
-	switch {
-	case s.State.Armed:
-		h.armedAt = s.Readings.Now
-	case s.Readings.Now-h.armedAt < coasting:
-	case math.Abs(float64(s.State.TurnRate)) > turning || s.Readings.Rotation.Tilt > tilted:
+	const coasting, turned, tilted = 1500 * time.Millisecond, 3 * math.Pi / 180, 25 * math.Pi / 180
+	now, heading := s.Readings.Now, s.State.Pose.Heading
+	if s.State.Armed {
+		h.armedAt = now
+	}
+	resting := now-h.armedAt > coasting && s.Orders.Place == nil
+	if resting && (math.Abs(float64(heading-h.heading)) > turned || s.Readings.Rotation.Tilt > tilted) {
 		h.moved.Store(true)
+	}
+	if !resting || now-h.since > 5*time.Second {
+		h.heading, h.since = heading, now
 	}
 }
 
 // Arm arms the tank, or says why it cannot be. One that has been moved by hand is taken to be back on its mark.
 func (d *Daemon) Arm(ctx context.Context) error {
-	if d.Rig.Latest().State.Armed {
+	if d.Rig.Armed() {
 		return nil
 	}
 	if d.handling.moved.Swap(false) {
@@ -72,7 +79,7 @@ func (d *Daemon) AskToArm(ctx context.Context, request string) error {
 
 	look := time.NewTicker(5 * control.Period)
 	defer look.Stop()
-	for !d.Rig.Latest().State.Armed {
+	for !d.Rig.Armed() {
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
@@ -100,6 +107,8 @@ func (p person) Put(ctx context.Context, pose hal.Pose) error {
 	}
 	// No hand should go near a tank that is armed.
 	p.handling.moved.Store(true)
+	p.asking.Store(true)
+	defer p.asking.Store(false)
 	p.Rig.Stop(control.Lost)
 	if err := p.Rig.Between(ctx, func() {}); err != nil {
 		return err

@@ -29,7 +29,7 @@ func (c commands) Arm(ctx context.Context) error {
 	if d.Cast == nil {
 		return errNotServing
 	}
-	if err := d.awaitIdle(ctx); err != nil && !d.Rig.Latest().State.Armed {
+	if err := d.awaitIdle(ctx); err != nil && !d.Rig.Armed() {
 		return err
 	}
 	return d.Arm(ctx)
@@ -40,7 +40,7 @@ func (c commands) ready(ctx context.Context, needsArming bool) error {
 	if c.d.Cast == nil {
 		return errNotServing
 	}
-	if needsArming && !c.d.Rig.Latest().State.Armed {
+	if needsArming && !c.d.Rig.Armed() {
 		return errDisarmed
 	}
 	return c.d.awaitIdle(ctx)

@@ -15,6 +15,7 @@ import (
 	"tankd/internal/console"
 	"tankd/internal/driven"
 	"tankd/internal/loop"
+	"tankd/internal/mqtt"
 	"tankd/internal/rig"
 	"tankd/internal/telemetry"
 )
@@ -57,6 +58,7 @@ func Open(ctx context.Context, o Options) (*Daemon, error) {
 	d := &Daemon{Options: o, failed: make(chan error, 1)}
 	d.reporter.changes, d.reporter.quit = make(chan loop.Step, 64), make(chan struct{})
 	d.life, d.end = context.WithCancel(ctx)
+	d.commands = command.NewDispatcher(commands{d})
 	d.Rig.Watch(d.watch)
 	if d.Rig.World != nil {
 		d.Rig.World.Truth.Place(d.home())
@@ -66,7 +68,6 @@ func Open(ctx context.Context, o Options) (*Daemon, error) {
 		d.Rig.Start()
 	}
 
-	d.commands = command.NewDispatcher(commands{d})
 	var err error
 	d.telemetry, err = telemetry.Open(d.Rig.Config, telemetry.Options{
 		Version: o.Version, Mode: d.Rig.Kind(), Commands: d.commands, Log: o.Console.Logger(),
@@ -103,6 +104,9 @@ func (d *Daemon) watch(s *loop.Step) {
 			t.cancel(fmt.Errorf("the tank stopped: %w", why))
 		}
 	}
+	if d.reporter.armed && !s.State.Armed && s.State.Stopped != control.StopCommand {
+		d.commands.Cancel() // an arm that was on its way must not undo a fault
+	}
 	d.handling.watch(s)
 	d.reporter.watch(s)
 }
@@ -120,3 +124,9 @@ func (d *Daemon) Close() error {
 	d.telemetry.Close()
 	return err
 }
+
+// Commands takes commands from any transport.
+func (d *Daemon) Commands() *command.Dispatcher { return d.commands }
+
+// Broker is the MQTT broker in use.
+func (d *Daemon) Broker() mqtt.Endpoint { return d.telemetry.Endpoint() }

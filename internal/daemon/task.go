@@ -34,7 +34,7 @@ func (d *Daemon) awaitIdle(ctx context.Context) error {
 	if t == nil {
 		return nil
 	}
-	if t.ctx.Err() == nil {
+	if t.ctx.Err() == nil && (d.Rig.Armed() || d.asking.Load()) {
 		return errBusy
 	}
 	select {

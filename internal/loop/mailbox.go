@@ -18,8 +18,8 @@ type mailbox struct {
 	stop  control.Cause
 	place *hal.Pose
 	calls []func()
-	// collected and answered count the steps that have begun and ended.
-	collected, answered uint64
+	// collected and answered count the steps that have begun and ended, and stoppedBy is the one with the last stop.
+	collected, answered, stoppedBy uint64
 
 	// next is the plan to be collected, and taken the one last collected, which a step's Orders point to.
 	next, taken control.Plan
@@ -77,7 +77,7 @@ func passes(refusal error) bool {
 
 // halt voids whatever was ordered before a stop, so that nothing can overtake it.
 func (m *mailbox) halt(why control.Cause) {
-	m.stop, m.planned = cmp.Or(m.stop, why), false
+	m.stop, m.planned, m.stoppedBy = cmp.Or(m.stop, why), false, m.collected+1
 	if m.arming {
 		m.arming, m.armRefusal = false, why
 	}

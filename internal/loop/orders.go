@@ -19,9 +19,21 @@ func (l *Loop) Stop(why control.Cause) {
 	l.mailbox.halt(why)
 }
 
+// Armed reports whether the tank is armed, with no stop on its way.
+func (l *Loop) Armed() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.latest.State.Armed && l.mailbox.answered >= l.mailbox.stoppedBy
+}
+
 // Arm arms the tank, or returns the [control.Cause] that forbids it. It waits for a tank that is still starting up.
 func (l *Loop) Arm(ctx context.Context) error {
 	l.mu.Lock()
+	// Whoever cancels ctx and then calls Stop is sure of the last word, since both look under the lock.
+	if ctx.Err() != nil {
+		l.mu.Unlock()
+		return context.Cause(ctx)
+	}
 	l.mailbox.arming, l.mailbox.armBy = true, 0
 	l.mu.Unlock()
 

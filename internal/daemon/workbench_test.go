@@ -1,0 +1,184 @@
+package daemon_test
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"tankd/bots"
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/battle"
+	"tankd/internal/catalogue"
+	"tankd/internal/console"
+	"tankd/internal/daemon"
+	"tankd/internal/driven"
+	"tankd/internal/mockup"
+	"tankd/internal/rig"
+	"tankd/sim"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// screen is a terminal that can be read while it is written to, and that can stop taking text.
+type screen struct {
+	mu     sync.Mutex
+	text   bytes.Buffer
+	frozen chan struct{}
+}
+
+func (s *screen) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	frozen := s.frozen
+	n, err := s.text.Write(p)
+	s.mu.Unlock()
+	if frozen != nil {
+		<-frozen
+	}
+	return n, err
+}
+
+func (s *screen) String() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.text.String()
+}
+
+func (s *screen) shows(text string) bool { return strings.Contains(s.String(), text) }
+
+// workbench is a daemon that drives chip models through the production wiring, on a floor with walls.
+type workbench struct {
+	*daemon.Daemon
+	tb        testing.TB
+	hardware  *mockup.Tank
+	screen    *screen
+	enter     chan struct{}
+	interrupt context.CancelFunc
+}
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func onModels(tb testing.TB, v mockup.Variant, sets ...string) *workbench {
+	tb.Helper()
+	return onHardware(tb, mockup.New(tb, v.Preset, mockup.Options{Board: v.Board, Sets: append([]string{"mqtt.url=off"}, sets...)}))
+}
+
+func onHardware(tb testing.TB, hardware *mockup.Tank) *workbench {
+	tb.Helper()
+	r, err := rig.Real(hardware.Config, hardware.Host())
+	must(tb, err)
+	w := open(tb, r, daemon.Options{})
+	w.hardware = hardware
+	hardware.Do(func(tank *sim.Tank) {
+		tank.Enclose(hal.Metres(r.Config.Floor.Width), hal.Metres(r.Config.Floor.Height))
+	})
+	w.putOnMark()
+	return w
+}
+
+func open(tb testing.TB, r *rig.Rig, o daemon.Options) *workbench {
+	tb.Helper()
+	scale, err := driven.NewScale(r.Config, r.Model, r.SpeedLimit)
+	must(tb, err)
+	w := &workbench{tb: tb, screen: new(screen), enter: make(chan struct{})}
+	o.Rig, o.Scale, o.Console, o.Enter = r, &scale, console.New(w.screen), w.enter
+	var ctx context.Context
+	ctx, w.interrupt = context.WithCancel(context.Background())
+	w.Daemon, err = daemon.Open(ctx, o)
+	must(tb, err)
+	tb.Cleanup(func() {
+		_ = w.Close() // with a bus left dead it reports that it could not stop the motors
+		w.interrupt()
+	})
+	return w
+}
+
+func (w *workbench) putOnMark() {
+	w.hardware.Do(func(tank *sim.Tank) { tank.Place(w.Scale.OnFloor(w.Scale.Mark)) })
+}
+
+func entry(tb testing.TB, name string) battle.Entry {
+	tb.Helper()
+	all, err := catalogue.New()
+	must(tb, err)
+	bot, err := all.Find(name)
+	must(tb, err)
+	return battle.Entry{Name: name, Bot: bot}
+}
+
+func duel(tb testing.TB, ours bots.Bot, theirs string) daemon.Game {
+	tb.Helper()
+	return daemon.Game{Entries: []battle.Entry{{Name: ours.Name, Bot: ours}, entry(tb, theirs)}, Rounds: 1, Ticks: 3000, Seed: 1}
+}
+
+// start arms the tank and plays a game in the background. The function returned waits for its end.
+func (w *workbench) start(game daemon.Game) (wait func() (daemon.Outcome, error)) {
+	must(w.tb, w.Arm(w.tb.Context()))
+	var (
+		outcome daemon.Outcome
+		err     error
+		playing sync.WaitGroup
+	)
+	playing.Go(func() {
+		err = w.Do("run", func(ctx context.Context) (err error) {
+			outcome, err = w.Play(ctx, game)
+			return err
+		})
+	})
+	return func() (daemon.Outcome, error) {
+		playing.Wait()
+		return outcome, err
+	}
+}
+
+// attend is a person who puts the tank on its mark and presses Enter whenever it asks, until told to leave.
+func (w *workbench) attend() (leave func()) {
+	gone := make(chan struct{})
+	var present sync.WaitGroup
+	present.Go(func() {
+		for {
+			select {
+			case <-gone:
+				return
+			case <-time.After(3 * time.Second):
+			}
+			if w.Rig.Latest().State.Stopped == control.Lost {
+				time.Sleep(time.Second)
+				w.putOnMark()
+				w.enter <- struct{}{}
+			}
+		}
+	})
+	return func() {
+		close(gone)
+		present.Wait()
+	}
+}
+
+func (w *workbench) powered() bool {
+	left, right := w.hardware.Duties()
+	return left != 0 || right != 0
+}
+
+// untilUnpowered is the time from now to the last moment in the next two seconds at which a motor has power.
+func (w *workbench) untilUnpowered() time.Duration {
+	began := time.Now()
+	var took time.Duration
+	for time.Since(began) < 2*time.Second {
+		was := w.powered()
+		if time.Sleep(time.Millisecond); was {
+			took = time.Since(began)
+		}
+	}
+	return took
+}

@@ -1,0 +1,87 @@
+package driven_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"tankd/arena"
+	"tankd/arena/rules"
+	"tankd/hal"
+	"tankd/internal/config"
+	"tankd/internal/driven"
+	"tankd/internal/rig"
+)
+
+func simulated(tb testing.TB, s rig.Simulation, sets ...string) *rig.Rig {
+	tb.Helper()
+	c, err := config.Default().With(sets...)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return rig.Simulated(c, s)
+}
+
+func scale(t *testing.T, limit float64, sets ...string) (driven.Scale, error) {
+	t.Helper()
+	r := simulated(t, rig.Simulation{}, sets...)
+	return driven.NewScale(r.Config, r.Model, hal.MetresPerSecond(limit))
+}
+
+func TestUnitAndTickAreDerivedOrSet(t *testing.T) {
+	free := math.Inf(1)
+	for _, c := range []struct {
+		sets  []string
+		limit float64
+		unit  hal.Metres
+		tick  time.Duration
+	}{
+		{nil, free, 0.005, 210},
+		{nil, 0.15, 0.005, 270},
+		{[]string{"floor.width=2.8m"}, free, 0.0025, 200},
+		{[]string{"tank.spin_dead_band=55%"}, free, 0.005, 310},
+		{[]string{"field.unit=4mm", "field.tick=333ms"}, free, 0.004, 330},
+	} {
+		s, err := scale(t, c.limit, c.sets...)
+		if err != nil || math.Abs(float64(s.Unit-c.unit)) > 1e-9 || s.Tick != c.tick*time.Millisecond {
+			t.Errorf("%v up to %v m/s: %v, %v", c.sets, c.limit, s, err)
+		}
+	}
+}
+
+func TestImpossibleScalesNameTheKeyAndTheRemedy(t *testing.T) {
+	for set, want := range map[string]string{
+		"field.unit=6mm":    "field.unit: at 6 mm the field does not fit inside the floor's margin: use 5 mm at most",
+		"floor.margin=10cm": "floor.margin: 10 cm would let this tank touch the walls: use at least",
+		"field.tick=100ms":  "run tankd calibrate, or lengthen the tick",
+	} {
+		if _, err := scale(t, 0.15, set); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", set, err)
+		}
+	}
+	r := simulated(t, rig.Simulation{})
+	r.Model.Scrub = 6
+	if _, err := driven.NewScale(r.Config, r.Model, 1); err == nil || !strings.Contains(err.Error(), "smoother floor") {
+		t.Errorf("on deep carpet: got %v", err)
+	}
+}
+
+func TestTheFieldLiesInTheMiddleOfTheFloor(t *testing.T) {
+	s, _ := scale(t, 1)
+	if got := s.OnFloor(arena.Pose{X: 0, Y: 600, Heading: math.Pi / 2}); math.Abs(float64(got.X-0.4))+math.Abs(float64(got.Y-3.4))+math.Abs(float64(got.Heading)) > 1e-9 {
+		t.Errorf("the top left corner, facing east, is %+v", got)
+	}
+	rapid.Check(t, func(r *rapid.T) {
+		p := arena.Pose{
+			X: rapid.Float64Range(18, 782).Draw(r, "x"), Y: rapid.Float64Range(18, 582).Draw(r, "y"),
+			Heading: rapid.Float64Range(0, 2*math.Pi).Draw(r, "heading"),
+		}
+		back := s.InGame(s.OnFloor(p))
+		if math.Hypot(back.X-p.X, back.Y-p.Y)+math.Abs(rules.Relative(back.Heading-p.Heading))+float64(s.Outside(s.OnFloor(p))) > 1e-9 {
+			r.Fatalf("%+v came back as %+v", p, back)
+		}
+	})
+}
