@@ -42,6 +42,7 @@ type Config struct {
 	Heartbeat  Heartbeat  `key:"heartbeat"`
 	Safety     Safety     `key:"safety"`
 	MQTT       MQTT       `key:"mqtt"`
+	HTTP       HTTP       `key:"http"`
 
 	file   string
 	places map[string]string // where the user set each key
