@@ -1,0 +1,61 @@
+package situation
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"tankd/bots"
+)
+
+func TestNearestAgreesWithSortingTheLatest(t *testing.T) {
+	const limit, added = 100, 250
+	r := rand.New(rand.NewPCG(1, 1))
+	random := func() (s Situation) {
+		for f := range s {
+			s[f] = r.Float32()
+		}
+		return s
+	}
+	var log Log
+	var want []float64
+	query, weights := random(), random()
+	for i := range added {
+		s := random()
+		log.Add(s, float64(i), limit)
+		if i >= added-limit {
+			want = append(want, float64(distance(&query, &s, &weights)))
+		}
+	}
+	slices.Sort(want)
+	found := log.Nearest(query, weights, 10)
+	if len(found) != 10 {
+		t.Fatalf("found %d, want 10", len(found))
+	}
+	for i, n := range found {
+		if n.Distance != want[i] || n.Age != added-1-int(n.Factor) {
+			t.Errorf("neighbour %d is %+v, want the distance %v and the age of entry %v", i, n, want[i], n.Factor)
+		}
+	}
+}
+
+func TestRoomAgreesWithWalkingTheOrbit(t *testing.T) {
+	const step = 0.002
+	r, field := rand.New(rand.NewPCG(2, 2)), bots.Field{Width: 800, Height: 600}
+	place := func() bots.Point { return bots.Point{X: 18 + 764*r.Float64(), Y: 18 + 564*r.Float64()} }
+	for range 300 {
+		centre, tank := place(), place()
+		heading, radius := centre.HeadingTo(tank), centre.DistanceTo(tank)
+		walk := func(way float64) (angle float64) {
+			for angle < math.Pi && field.Contains(centre.Project(heading+bots.Radians(way*angle), radius), 17) {
+				angle += step
+			}
+			return angle
+		}
+		right, left := room(field, centre, heading.Radians(), radius)
+		if math.Abs(right-walk(1)) > step || math.Abs(left-walk(-1)) > step {
+			t.Fatalf("%v round %v has room %v and %v, want %v and %v", tank, centre, right, left, walk(1), walk(-1))
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package movement
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"tankd/arena/rules"
+	"tankd/bots"
+	"tankd/bots/internal/bout"
+	"tankd/bots/radar"
+	"tankd/bots/sample"
+	"tankd/bots/targeting"
+)
+
+var usualField = bots.Field{Width: 800, Height: 600}
+
+func TestWallVariantsBounceInTheirOwnCases(t *testing.T) {
+	// Each tank is by the top wall, going clockwise into it, with open field behind.
+	for _, c := range []struct {
+		name      string
+		us, enemy bots.Point
+		bouncers  []Wall
+	}{
+		{"clear", bots.Point{X: 200, Y: 300}, bots.Point{X: 500, Y: 300}, nil},
+		{"grazing", bots.Point{X: 300, Y: 560}, bots.Point{X: 420, Y: 160}, []Wall{Bounce}},
+		{"near", bots.Point{X: 300, Y: 560}, bots.Point{X: 380, Y: 360}, []Wall{Bounce, BounceNear}},
+		{"steep", bots.Point{X: 150, Y: 560}, bots.Point{X: 650, Y: 295}, []Wall{Bounce, FollowThenBounce}},
+		{"square on", bots.Point{X: 150, Y: 570}, bots.Point{X: 750, Y: 480}, []Wall{Bounce, FollowThenBounce, BounceClosingIn}},
+	} {
+		want := map[Wall]bool{}
+		for _, w := range c.bouncers {
+			want[w] = true
+		}
+		for w := Follow; w <= BounceNear; w++ {
+			o := Orbit{Wall: w}
+			goal := o.next(usualField, c.us, c.enemy)
+			if o.anticlockwise != want[w] || !usualField.Contains(goal, orbitMargin) {
+				t.Errorf("%s: variant %d heads for %v, reversed: %v", c.name, w, goal, o.anticlockwise)
+			}
+		}
+	}
+}
+
+func TestPredictionIsWhatTheArenaDoes(t *testing.T) {
+	checked := 0
+	bout.Play(func(tank *bots.Tank) {
+		r, disturbed := tank.Rand(), -1 // the last tick in which a collision has a hand
+		tank.OnHitRobot(func(e bots.HitRobot) { disturbed = e.Tick + 1 })
+		tank.OnHitWall(func(e bots.HitWall) { disturbed = max(disturbed, e.Tick) })
+		for tank.Tick() < 400 {
+			c := course{tank.Field(), bots.Point{X: 800 * r.Float64(), Y: 600 * r.Float64()}, float64(2*r.IntN(2) - 1), float64(8 * min(r.IntN(4), 1))}
+			for range 30 {
+				g := ghostOf(tank)
+				g.step(&c)
+				c.order(tank)
+				if tank.Execute(); tank.Tick() <= disturbed {
+					continue
+				}
+				got := ghostOf(tank)
+				if checked++; g.at.DistanceTo(got.at) > 1e-4 || g.hull.dot(got.hull) < 1-1e-10 || g.velocity != got.velocity || g.tick != got.tick {
+					t.Errorf("predicted %+v, but got %+v", g, got)
+				}
+			}
+		}
+	}, sample.SittingDuck, 20)
+	if checked < 8000 {
+		t.Errorf("only %d of 8400 ticks were clear of walls and the duck", checked)
+	}
+}
+
+func TestOnShotFindsShotsAndNothingElse(t *testing.T) {
+	for _, enemy := range []bots.Bot{sample.Walls, sample.SpinBot, sample.Crazy, sample.TrackFire} {
+		noticed, hits, unnoticed := 0, 0, 0
+		_, theirs := bout.Play(func(tank *bots.Tank) {
+			powers := map[int]float64{}
+			radar.Track(tank)
+			tank.OnScannedRobot(func(e bots.ScannedRobot) { targeting.Shoot(tank, targeting.HeadOn{}, e, 1) })
+			OnShot(tank, func(s Shot) {
+				powers[s.Fired] = s.Power
+				noticed++
+			})
+			tank.OnHitByBullet(func(e bots.HitByBullet) {
+				if hits++; math.Abs(powers[e.Bullet.Fired]-e.Bullet.Power) > 1e-6 {
+					unnoticed++
+				}
+			})
+		}, enemy, 10)
+		// A shot cannot be told from wall damage in the same tick, nor one at point-blank range seen before it lands.
+		if noticed > theirs.Shots || noticed < theirs.Shots*9/10 || unnoticed > hits/10 {
+			t.Errorf("%s fired %d, of which %d were noticed; %d of %d hits came unnoticed", enemy.Name, theirs.Shots, noticed, unnoticed, hits)
+		}
+	}
+}
+
+func TestCoverAgreesWithTryingEveryShot(t *testing.T) {
+	const grain = 0.0005
+	r := rand.New(rand.NewPCG(1, 1))
+	for range 100 {
+		w := newThreat(targeting.Wave{Speed: 11 + 8*r.Float64(), Direct: bots.Angle(360 * r.Float64()), Way: 1}, Shot{}, [8]float32{})
+		tick := 10 + r.IntN(20)
+		at := w.Origin.Project(w.Heading(2*r.Float64()-1), w.Radius(tick)+40*r.Float64()-25)
+		got, want := emptySpan(), emptySpan()
+		w.cover(&got, at, tick)
+		middle := (w.Origin.HeadingTo(at) - w.Direct).Relative().Radians()
+		for angle := middle - 0.3; angle < middle+0.3; angle += grain {
+			way := towards(w.Direct + bots.Radians(angle))
+			for step := range 101 {
+				p := way.times(w.Radius(tick-1) + w.Speed*float64(step)/100)
+				if max(math.Abs(p.x-at.X), math.Abs(p.y-at.Y)) <= halfTank {
+					w.include(&want, p)
+					break
+				}
+			}
+		}
+		if math.Abs(math.Atan(got.low)-math.Atan(want.low)) > 4*grain || math.Abs(math.Atan(got.high)-math.Atan(want.high)) > 4*grain {
+			t.Fatalf("a tank at %v covers %v, want %v", at, got, want)
+		}
+	}
+}
+
+func TestOurBulletShadesTheShotsThatItCrosses(t *testing.T) {
+	w := newThreat(targeting.Wave{Tick: -1, Speed: rules.BulletSpeed(2), Way: 1}, Shot{}, [8]float32{})
+	for bin := range w.chance {
+		w.chance[bin] = 1
+	}
+	w.exposed = w.chance
+	// Ours flies south along x = 100 at the same speed, and meets the wave near y = 238.
+	w.shade(bots.Bullet{Position: bots.Point{X: 100, Y: 500}, Heading: 180, Power: 2})
+	shaded, centre := 0.0, 0.0
+	for bin, left := range w.exposed {
+		shaded += 1 - left
+		centre += (1 - left) * ((float64(bin)+0.5)/threatBins*2 - 1) * widestFactor
+	}
+	if want := w.Factor(bots.Point{X: 100, Y: 238}); shaded < 0.5 || shaded > 3 || math.Abs(centre/shaded-want) > 0.03 {
+		t.Errorf("%.1f bins are shaded around %.2f, want a few around %.2f", shaded, centre/shaded, want)
+	}
+}
+
+func TestSurferLearnsToDodgeLeadingGuns(t *testing.T) {
+	for _, gun := range []targeting.Gun{targeting.HeadOn{}, targeting.Linear{}, &targeting.Circular{}} {
+		gunner := bots.Bot{Name: "gunner", Run: func(tank *bots.Tank) {
+			radar.Track(tank)
+			tank.OnScannedRobot(func(e bots.ScannedRobot) { targeting.Shoot(tank, gun, e, 2) })
+		}}
+		_, theirs := bout.Play(func(tank *bots.Tank) {
+			radar.Track(tank)
+			for legs := NewSurfer(tank); ; tank.Execute() {
+				legs.Drive()
+			}
+		}, gunner, 15)
+		if share := bout.HitShare(theirs); share > 0.04 {
+			t.Errorf("%T hit with %.3f of its shots", gun, share)
+		}
+	}
+}
