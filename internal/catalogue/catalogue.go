@@ -9,8 +9,10 @@ import (
 
 	"tankd/bots"
 	"tankd/bots/bubonic"
+	"tankd/bots/raiko"
 	"tankd/bots/randommovement"
 	"tankd/bots/sample"
+	"tankd/bots/surfer"
 	"tankd/internal/suggest"
 )
 
@@ -20,7 +22,9 @@ type Catalogue []bots.Bot
 func builtIn() []bots.Bot {
 	return append(sample.All(),
 		bubonic.Bot,
+		raiko.Bot,
 		randommovement.Bot,
+		surfer.Bot,
 	)
 }
 
