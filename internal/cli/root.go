@@ -33,6 +33,7 @@ func (a *app) commands() []*cobra.Command {
 		a.doctorCommand(),
 		a.battleCommand(),
 		a.botsCommand(),
+		a.newCommand(),
 		a.traceCommand(),
 		a.versionCommand(),
 	}

@@ -1,0 +1,58 @@
+package tankd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"tankd/arena"
+	"tankd/bots"
+	"tankd/internal/battle"
+	"tankd/internal/config"
+	"tankd/internal/driven"
+	"tankd/internal/rig"
+)
+
+// duelBlock is how many rounds the bots keep their memory for, as on the command line.
+const duelBlock = 50
+
+// Duel is a battle for a bot's tests. Both bots drive simulated tanks, through the control loop that drives a real one.
+//
+// It plays as "tankd battle --body sim" does with the default configuration. It reads no file and opens no port,
+// so it goes the same way wherever it is run.
+type Duel struct {
+	Bot, Against bots.Bot
+	// Rounds is 10 if it is not set.
+	Rounds int
+	// Seed fixes the starts, the bots' random numbers and the sensors' noise.
+	Seed uint64
+	// Chassis 0 is the default simulated tank, and any other is that number's random one.
+	Chassis uint64
+	// Ideal plays by the game's physics alone, which is many times faster.
+	Ideal bool
+}
+
+// Fight plays the duel and returns each bot's totals. It is an error if a bot panics or misuses its tank, or if a
+// tank's guard stops it.
+func (d Duel) Fight(ctx context.Context) (bot, against arena.Standing, err error) {
+	if err := errors.Join(d.Bot.Check(), d.Against.Check()); err != nil {
+		return bot, against, err
+	}
+	if d.Rounds < 0 {
+		return bot, against, fmt.Errorf("a duel cannot have %d rounds", d.Rounds)
+	}
+	series := battle.Series{
+		Entries: []battle.Entry{{Name: d.Bot.Name, Bot: d.Bot}, {Name: d.Against.Name, Bot: d.Against}},
+		Seed:    d.Seed, Rounds: cmp.Or(d.Rounds, 10), Block: duelBlock, Jobs: runtime.GOMAXPROCS(0),
+	}
+	if !d.Ideal {
+		series.Bodies = func(_ int, seed uint64) (arena.Body, error) {
+			return driven.Simulated(ctx, rig.Simulated(config.Default(), rig.Simulation{Chassis: d.Chassis, Seed: seed}))
+		}
+	}
+	result, err := series.Melee(ctx)
+	bot, against = result.Standings[0], result.Standings[1]
+	return bot, against, errors.Join(err, bot.Fault, against.Fault)
+}
