@@ -12,7 +12,7 @@ import (
 // simulatedBodies puts every tank of a battle on a simulated chassis, each on a floor of its own.
 func (a *app) simulatedBodies(o *battleOptions) (battle.Bodies, error) {
 	field := o.series.Field
-	c, err := o.settings.load(fmt.Sprint("field.width=", field.Width), fmt.Sprint("field.height=", field.Height))
+	c, err := o.load(fmt.Sprint("field.width=", field.Width), fmt.Sprint("field.height=", field.Height))
 	if err != nil {
 		return nil, err
 	}
