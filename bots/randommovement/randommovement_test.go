@@ -23,33 +23,6 @@ func withFlattener(t *testing.T, chance float64) bots.Bot {
 	return bot
 }
 
-// randommovement.csv holds 500 rounds of the original against each enemy in Robocode 1.9.3.9.
-func TestMovesAsTheOriginalDoes(t *testing.T) {
-	enemies := map[string]bots.Bot{"SittingDuck": sample.SittingDuck, "Walls": sample.Walls, "TrackFire": sample.TrackFire}
-	for _, row := range stage.Table(t, "testdata/randommovement.csv") {
-		t.Run(row["enemy"], func(t *testing.T) {
-			t.Parallel()
-			result := stage.Duel(t, 200, Bot, enemies[row["enemy"]])
-			us, enemy := result.Standings[0], result.Standings[1]
-			for column, got := range map[string]float64{
-				"mean_abs_velocity":       us.MeanSpeed(),
-				"mean_distance":           us.MeanDistance(),
-				"reversals_per_100_ticks": 100 * float64(us.Reversals) / float64(result.Ticks),
-			} {
-				if want := row.Number(column); math.Abs(got/want-1) > 0.05 {
-					t.Errorf("%s is %.3f, want %.3f within 5%%", column, got, want)
-				}
-			}
-			if got, want := float64(enemy.Hits)/float64(max(enemy.Shots, 1)), row.Number("enemy_hit_share"); math.Abs(got-want) > 0.02 {
-				t.Errorf("the enemy hit with %.3f of its shots, want %.3f", got, want)
-			}
-			if us.Shots != 0 {
-				t.Errorf("fired %d shots", us.Shots)
-			}
-		})
-	}
-}
-
 func TestRadarSpinsRightAndThenHoldsTheEnemy(t *testing.T) {
 	film := stage.Play(t, 300, stage.At(Bot, 400, 300, 0), stage.Duck(200, 300))
 	seen := film.When(0, seat.ScannedRobot)

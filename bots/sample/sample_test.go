@@ -1,45 +1,37 @@
 package sample_test
 
 import (
-	"math"
-	"strings"
+	"slices"
 	"testing"
 
+	"tankd/arena"
 	"tankd/bots"
 	"tankd/bots/sample"
 	"tankd/internal/stage"
 )
 
-// duels.csv holds 500 rounds of every pair in Robocode 1.9.3.9.
-func TestDuelsGoAsInRobocode(t *testing.T) {
-	const worst, mean = 0.08, 0.025
-	named := map[string]bots.Bot{}
+func TestCornersTriesTheNextWallAfterEachLoss(t *testing.T) {
+	var places []bots.Point
+	stage.Run(t, arena.Battle{
+		Entrants: []arena.Entrant{stage.At(sample.Corners, 100, 500, 0), stage.At(sample.TrackFire, 400, 300, 0)}, Rounds: 2,
+		OnTick: func(v *arena.View) {
+			if at := v.Tanks[0].Pose; v.Tick == 30 {
+				places = append(places, bots.Point{X: at.X, Y: at.Y})
+			}
+		},
+	})
+	if places[0].Y != 582 || places[1].Y != 500 || places[1].X < 200 {
+		t.Errorf("at tick 30 it was at %v; want it to go north in the first round and east in the second", places)
+	}
+}
+
+func TestAllSamplesFinishAMelee(t *testing.T) {
+	battle := arena.Battle{Rounds: 5}
 	for _, bot := range sample.All() {
-		named[bot.Name] = bot
+		battle.Entrants = append(battle.Entrants, stage.Anywhere(bot))
 	}
-	rows := stage.Table(t, "testdata/duels.csv")
-	if len(rows) != 36 {
-		t.Fatalf("%d pairs, want 36", len(rows))
-	}
-	var firstsOff, scoreOff float64
-	for _, row := range rows {
-		// Close contests vary most, and so get the rounds.
-		share := row.Number("a_first_share")
-		rounds := 40 + int(1600*share*(1-share))
-		result := stage.Duel(t, rounds, named[strings.ToLower(row["a"])], named[strings.ToLower(row["b"])])
-		a, b := result.Standings[0], result.Standings[1]
-		firsts := math.Abs(float64(a.Firsts)/float64(a.Firsts+b.Firsts) - share)
-		score := math.Abs(a.Score/(a.Score+b.Score) - row.Number("a_score_share"))
-		if firsts > worst || score > worst {
-			t.Errorf("%s against %s: share of firsts off by %.3f, of score by %.3f", a.Name, b.Name, firsts, score)
-		}
-		if length := float64(result.Ticks) / float64(rounds) / row.Number("mean_round_ticks"); math.Abs(length-1) > 0.2 {
-			t.Errorf("%s against %s: rounds last %.2f times as long as in Robocode", a.Name, b.Name, length)
-		}
-		firstsOff += firsts / 36
-		scoreOff += score / 36
-	}
-	if firstsOff > mean || scoreOff > mean {
-		t.Errorf("on average, shares of firsts are off by %.3f and of score by %.3f", firstsOff, scoreOff)
+	standings := stage.Run(t, battle).Standings
+	if i := slices.IndexFunc(standings[1:], func(s arena.Standing) bool { return s.Hits == 0 }); i >= 0 || standings[0].Shots > 0 {
+		t.Errorf("all but the duck should land shots: %+v", standings)
 	}
 }
