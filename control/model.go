@@ -88,16 +88,21 @@ func (m *Model) volts(speed, acceleration sides) sides {
 	}
 }
 
+// gain is the speed that a volt adds in dt seconds. Back EMF grows during the step, and allowing for that keeps even
+// a step longer than the time constant stable.
+func (m *Motor) gain(dt float64) float64 { return dt / (m.KA + m.KV*dt/2) }
+
 // rolled is the track's speed dt seconds on, under a force in volts that friction has yet to be taken from.
 func (k *Track) rolled(speed, force, dt float64) float64 {
 	m := k.motor(speed)
-	if stopsWithinStep := math.Abs(speed) < float64(m.KS)/m.KA*dt/2; stopsWithinStep {
+	gain := m.gain(dt)
+	if stopsWithinStep := math.Abs(speed) < float64(m.KS)*gain/2; stopsWithinStep {
 		if m = k.motor(force); math.Abs(force) <= float64(m.DeadBand) {
 			return 0
 		}
-		return speed + (force-float64(m.KS)*sign(force))/m.KA*dt
+		return speed + (force-math.Copysign(float64(m.KS), force))*m.gain(dt)
 	}
-	next := speed + (force-float64(m.KS)*sign(speed))/m.KA*dt
+	next := speed + (force-float64(m.KS)*sign(speed))*gain
 	if next*speed < 0 && math.Abs(force) <= float64(m.DeadBand) {
 		return 0
 	}
@@ -108,10 +113,18 @@ func (k *Track) rolled(speed, force, dt float64) float64 {
 func (m *Model) rolled(speed, volts sides, dt float64) sides {
 	left, right := m.Left.motor(speed.left), m.Right.motor(speed.right)
 	effort := sides{volts.left - left.KV*speed.left, volts.right - right.KV*speed.right}
-	unhindered := sides{speed.left + effort.left/left.KA*dt, speed.right + effort.right/right.KA*dt}
+	gain := left.gain(dt)
+	unhindered := sides{speed.left + effort.left*gain, speed.right + effort.right*right.gain(dt)}
 	// Scrub is friction: it can end a turn, but never start one the other way.
-	scrub := clamp(float64(m.Scrub)*unhindered.spinShare(), math.Abs(unhindered.turn())*left.KA/dt)
+	scrub := clamp(float64(m.Scrub)*unhindered.spinShare(), math.Abs(unhindered.turn())/gain)
 	return sides{m.Left.rolled(speed.left, effort.left+scrub, dt), m.Right.rolled(speed.right, effort.right-scrub, dt)}
+}
+
+// Roll is the tracks' speeds a short time on, under the given voltages. It is the prediction that the controller
+// makes, so a model fitted through it errs least where it is used.
+func (m *Model) Roll(left, right hal.MetresPerSecond, leftVolts, rightVolts hal.Volts, dt time.Duration) (nextLeft, nextRight hal.MetresPerSecond) {
+	next := m.rolled(sides{float64(left), float64(right)}, sides{float64(leftVolts), float64(rightVolts)}, float64(dt)*1e-9)
+	return hal.MetresPerSecond(next.left), hal.MetresPerSecond(next.right)
 }
 
 // inertia is the mean KA, and timeConstant the mean time that a track takes to follow its voltage, in seconds.

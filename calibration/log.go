@@ -1,0 +1,25 @@
+package calibration
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Log is one recording, from tankd or from any other robot. Its rows are in order of time.
+type Log[Row any] struct {
+	// Name says where the rows came from, in errors and notes.
+	Name string
+	Rows []Row
+}
+
+func names[Row any](logs []Log[Row]) string {
+	const most = 3
+	var list []string
+	for _, log := range logs[:min(len(logs), most)] {
+		list = append(list, log.Name)
+	}
+	if len(logs) > most {
+		list = append(list, fmt.Sprintf("%d more", len(logs)-most))
+	}
+	return strings.Join(list, ", ")
+}

@@ -1,0 +1,167 @@
+package calibration
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"tankd/hal"
+)
+
+// motorRuns turns a log into runs, one for each stretch without a gap.
+func motorRuns(log Log[MotorRow]) (runs []*run, notes []string, err error) {
+	rows, err := withSpeeds(log.Rows)
+	if err != nil {
+		return nil, nil, err
+	}
+	stale := frozenRows(rows)
+	if n := count(stale); n > 0 {
+		notes = append(notes, fmt.Sprintf("%s: left out %d rows in which the readings are frozen", log.Name, n))
+	}
+	gap := max(500*time.Millisecond, 5*(rows[len(rows)-1].At-rows[0].At)/time.Duration(len(rows)))
+	from := 0
+	for to := 1; to <= len(rows); to++ {
+		if to < len(rows) && rows[to].At-rows[to-1].At < gap {
+			continue
+		}
+		// Telemetry often starts late, so a replay starts where the motion does, at the speed seen there.
+		from += firstMotion(rows[from:to])
+		if r := motorRun(rows[from:to], stale[from:to]); len(r.seen) >= 5 {
+			runs = append(runs, r)
+		}
+		from = to
+	}
+	return runs, notes, checkDirection(runs)
+}
+
+func count(flags []bool) (n int) {
+	for _, set := range flags {
+		if set {
+			n++
+		}
+	}
+	return n
+}
+
+var errNoMotion = errors.New("the log shows no motion: record the robot while it drives, and check that its encoders count")
+
+func checkDirection(runs []*run) error {
+	var along, all float64
+	for _, r := range runs {
+		for _, s := range r.seen {
+			power := r.volts[s.row].left * s.mean
+			along, all = along+power, all+math.Abs(power)
+		}
+	}
+	switch {
+	case len(runs) == 0:
+		return errNoMotion
+	case all == 0:
+		return errors.New("the volts are 0 whenever the motor moves: log the voltage that it is given")
+	case along < 0:
+		return errors.New("the motor runs against its volts: reverse the sign of the volts, or of the position and velocity")
+	}
+	return nil
+}
+
+// withSpeeds fills in whichever of position and speed is missing, and checks that they agree.
+func withSpeeds(rows []MotorRow) ([]MotorRow, error) {
+	if len(rows) < 10 {
+		return nil, fmt.Errorf("%d rows are too few: record a few seconds of driving", len(rows))
+	}
+	rows = slices.Clone(rows)
+	noPosition := math.IsNaN(float64(rows[0].Position))
+	if noPosition {
+		rows[0].Position = 0
+		for i := 1; i < len(rows); i++ {
+			rows[i].Position = rows[i-1].Position + hal.Metres(float64(rows[i].Speed)*(rows[i].At-rows[i-1].At).Seconds())
+		}
+		return rows, nil
+	}
+	slopes, noSpeed := positionSlopes(rows), math.IsNaN(float64(rows[0].Speed))
+	var ratios []float64
+	for i, slope := range slopes {
+		if noSpeed {
+			rows[i].Speed = hal.MetresPerSecond(slope)
+		} else if math.Abs(slope) > 0.01 {
+			ratios = append(ratios, float64(rows[i].Speed)/slope)
+		}
+	}
+	if ratio := quantile(ratios, 0.5); len(ratios) > len(rows)/4 && (ratio < 0.5 || ratio > 2) {
+		return nil, fmt.Errorf("the velocity is %.3g times the rate at which the position changes: give seconds, metres and metres a second", ratio)
+	}
+	return rows, nil
+}
+
+// positionSlopes is the speed that the positions imply, over long enough to bridge slow telemetry.
+func positionSlopes(rows []MotorRow) []float64 {
+	const reach = 50 * time.Millisecond
+	slopes := make([]float64, len(rows))
+	from, to := 0, 0
+	for i, row := range rows {
+		for from+1 < i && row.At-rows[from+1].At >= reach {
+			from++
+		}
+		for to < len(rows)-1 && rows[to].At-row.At < reach {
+			to++
+		}
+		if lasts := rows[to].At - rows[from].At; lasts > 0 {
+			slopes[i] = float64(rows[to].Position-rows[from].Position) / lasts.Seconds()
+		}
+	}
+	return slopes
+}
+
+// frozenRows marks where telemetry repeats itself: a motor cannot have a speed and stay in one place.
+func frozenRows(rows []MotorRow) []bool {
+	const tooLong = 250 * time.Millisecond
+	stale := make([]bool, len(rows))
+	from := 0
+	for to := 1; to <= len(rows); to++ {
+		if to < len(rows) && rows[to].Position == rows[from].Position && rows[to].Speed == rows[from].Speed {
+			continue
+		}
+		if rows[from].Speed != 0 && rows[to-1].At-rows[from].At > tooLong {
+			for i := from + 1; i < to; i++ {
+				stale[i] = true
+			}
+		}
+		from = to
+	}
+	return stale
+}
+
+func firstMotion(rows []MotorRow) int {
+	const backlash = 0.002
+	for i, row := range rows {
+		if math.Abs(float64(row.Position-rows[0].Position)) > backlash && row.Speed != 0 {
+			return i
+		}
+	}
+	return len(rows)
+}
+
+func motorRun(rows []MotorRow, stale []bool) *run {
+	const span = 0.02 // seconds in a sighting
+	r := &run{times: make([]float64, len(rows)), volts: make([]sides, len(rows))}
+	var from, travel float64
+	for i, row := range rows {
+		now := (row.At - rows[0].At).Seconds()
+		r.times[i], r.volts[i] = now, sides{float64(row.Volts), float64(row.Volts)}
+		switch {
+		case i == 0:
+			r.start = sides{float64(row.Speed), float64(row.Speed)}
+		case stale[i] || stale[i-1]:
+			from, travel = now, 0
+		default:
+			travel += float64(row.Speed+rows[i-1].Speed) / 2 * (now - r.times[i-1])
+		}
+		if now-from >= span {
+			r.seen = append(r.seen, sighting{gauge: aheadSpeed, from: from, to: now, mean: travel / (now - from), row: i})
+			from, travel = now, 0
+		}
+	}
+	return r
+}
