@@ -107,6 +107,7 @@ func (l leg) misfits(g Geometry, arm float64, into []float64) []float64 {
 type geometryFit struct {
 	nominal           Geometry
 	size, skew, width float64
+	fixedSize         bool
 }
 
 func newGeometryFit(nominal Geometry) *geometryFit { return &geometryFit{nominal: nominal} }
@@ -126,6 +127,9 @@ func (f *geometryFit) fit(legs []leg) Geometry {
 	p := problem{
 		unknowns:   []unknown{{&f.size, 0, 0.5, nudge}, {&f.skew, 0, 0.1, nudge}, {&f.width, 0, 0.7, nudge}},
 		leastNoise: 0.0005,
+	}
+	if f.fixedSize {
+		p.unknowns[0].spread = nudge
 	}
 	for _, l := range legs {
 		// Errors along a leg hang together, so that it is worth about ten measurements however many rows it has.

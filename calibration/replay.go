@@ -14,7 +14,7 @@ func (s sides) mean() float64 { return (s.left + s.right) / 2 }
 
 // run is a stretch of driving that the motor model can replay, and what was seen of it.
 type run struct {
-	name  string
+	first int   // the tank's step at which it starts
 	start sides // speeds
 	// volts[i] holds from times[i] to times[i+1], in seconds.
 	times []float64

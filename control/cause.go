@@ -30,6 +30,7 @@ const (
 	Signal      Cause = "signal"
 	Panic       Cause = "panic"
 	Lost        Cause = "lost"
+	Attended    Cause = "attended"
 	Finished    Cause = "finished"
 )
 
@@ -55,6 +56,7 @@ var explanations = map[Cause]string{
 	Signal:          "tankd was interrupted",
 	Panic:           "the program or its bot panicked, or gave an impossible order",
 	Lost:            "the tank no longer knows where it is well enough to keep off the walls: put it back on its mark",
+	Attended:        "it is waiting for a person to measure it or line it up",
 	Finished:        "it has finished",
 }
 

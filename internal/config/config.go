@@ -27,22 +27,23 @@ const version = 1
 type Config struct {
 	ID string `key:"id" default:"tank" help:"This tank's name in MQTT topics: letters, digits, - and _."`
 
-	Floor      Floor      `key:"floor"`
-	Field      Field      `key:"field"`
-	Tank       Tank       `key:"tank"`
-	Motors     Motors     `key:"motors"`
-	Base       Base       `key:"base"`
-	I2C        I2C        `key:"i2c"`
-	Gyro       Gyro       `key:"gyro"`
-	Encoders   Encoders   `key:"encoders"`
-	Battery    Battery    `key:"battery"`
-	Turret     Turret     `key:"turret"`
-	Trigger    Trigger    `key:"trigger"`
-	StopButton StopButton `key:"stop_button"`
-	Heartbeat  Heartbeat  `key:"heartbeat"`
-	Safety     Safety     `key:"safety"`
-	MQTT       MQTT       `key:"mqtt"`
-	HTTP       HTTP       `key:"http"`
+	Floor       Floor       `key:"floor"`
+	Field       Field       `key:"field"`
+	Tank        Tank        `key:"tank"`
+	Motors      Motors      `key:"motors"`
+	Base        Base        `key:"base"`
+	I2C         I2C         `key:"i2c"`
+	Gyro        Gyro        `key:"gyro"`
+	Encoders    Encoders    `key:"encoders"`
+	Battery     Battery     `key:"battery"`
+	Turret      Turret      `key:"turret"`
+	Trigger     Trigger     `key:"trigger"`
+	StopButton  StopButton  `key:"stop_button"`
+	Heartbeat   Heartbeat   `key:"heartbeat"`
+	Calibration Calibration `key:"calibration"`
+	Safety      Safety      `key:"safety"`
+	MQTT        MQTT        `key:"mqtt"`
+	HTTP        HTTP        `key:"http"`
 
 	file   string
 	places map[string]string // where the user set each key

@@ -99,7 +99,7 @@ func (d *Daemon) home() hal.Pose {
 
 // watch runs in the control loop, after every step.
 func (d *Daemon) watch(s *loop.Step) {
-	if why := s.Orders.Stop; why != "" && why != control.Lost {
+	if why := s.Orders.Stop; why != "" && why != control.Lost && why != control.Attended {
 		if t := d.task.Load(); t != nil {
 			t.cancel(fmt.Errorf("the tank stopped: %w", why))
 		}

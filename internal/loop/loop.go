@@ -16,6 +16,7 @@ import (
 // Orders is what was asked of the controller before a step. They are applied in the order of the fields.
 type Orders struct {
 	Stop  control.Cause
+	Model *control.Model
 	Place *hal.Pose
 	Arm   bool
 	Plan  *control.Plan
@@ -104,6 +105,9 @@ func (l *Loop) step(late time.Duration) {
 func Apply(controller *control.Controller, orders Orders) (refusal error) {
 	if orders.Stop != "" {
 		controller.Stop(orders.Stop)
+	}
+	if orders.Model != nil {
+		controller.Remodel(*orders.Model)
 	}
 	if orders.Place != nil {
 		controller.Place(*orders.Place)

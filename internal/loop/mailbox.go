@@ -16,6 +16,7 @@ const armPatience = 6 * time.Second
 // mailbox holds orders until the next step, and the answers that their givers wait for.
 type mailbox struct {
 	stop  control.Cause
+	model *control.Model
 	place *hal.Pose
 	calls []func()
 	// collected and answered count the steps that have begun and ended, and stoppedBy is the one with the last stop.
@@ -35,7 +36,7 @@ type mailbox struct {
 
 func (m *mailbox) collect(now time.Duration) (Orders, []func()) {
 	// A stop has a step to itself, so that it is seen and felt even if the tank is armed again at once.
-	orders, calls := Orders{Stop: m.stop, Place: m.place, Arm: m.arming && m.stop == ""}, m.calls
+	orders, calls := Orders{Stop: m.stop, Model: m.model, Place: m.place, Arm: m.arming && m.stop == ""}, m.calls
 	m.collected++
 	if m.planned {
 		m.taken = m.next
@@ -44,7 +45,7 @@ func (m *mailbox) collect(now time.Duration) (Orders, []func()) {
 	if m.arming && m.armBy == 0 {
 		m.armBy = now + armPatience
 	}
-	m.stop, m.place, m.planned, m.calls = "", nil, false, nil
+	m.stop, m.model, m.place, m.planned, m.calls = "", nil, nil, false, nil
 	return orders, calls
 }
 

@@ -55,6 +55,13 @@ func (l *Loop) Place(pose hal.Pose) {
 	l.mailbox.place, l.mailbox.planned = &pose, false
 }
 
+// Remodel gives the controller another model at the next step. The tank should be at rest.
+func (l *Loop) Remodel(model control.Model) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.mailbox.model, l.mailbox.planned = &model, false
+}
+
 // Follow gives the tank a plan, from the next step on.
 func (l *Loop) Follow(plan control.Plan) {
 	l.mu.Lock()

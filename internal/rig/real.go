@@ -20,12 +20,19 @@ import (
 // Real opens the configured hardware on a host, such as [pi.Local], with every output at zero.
 // Its loop has yet to be started.
 func Real(c config.Config, host pi.Host) (*Rig, error) {
+	measured, err := storedCalibration(c)
+	if err != nil {
+		return nil, err
+	}
 	board, err := hardware.Open(host, c)
 	if err != nil {
 		return nil, err
 	}
-	r := assemble(c, board.Tank, control.Setup{ReportPeriod: board.Period, TimeLimit: c.Safety.TimeLimit.Std()}, nil)
-	r.SpeedLimit, r.Warnings, r.release = hal.MetresPerSecond(c.Tank.UncalibratedSpeed), board.Warnings, board.Close
+	r := assemble(c, board.Tank, control.Setup{ReportPeriod: board.Period, TimeLimit: c.Safety.TimeLimit.Std()}, nil, measured)
+	r.Warnings, r.release = board.Warnings, board.Close
+	if measured == nil {
+		r.SpeedLimit = hal.MetresPerSecond(c.Tank.UncalibratedSpeed)
+	}
 	return r, nil
 }
 

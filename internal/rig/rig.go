@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 
+	"tankd/calibration"
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/config"
@@ -18,6 +19,8 @@ type Rig struct {
 	Config config.Config
 	Model  control.Model
 	Setup  control.Setup
+	// Calibration is where Model came from, or nil if it is the nominal one.
+	Calibration *calibration.Calibration
 	// SpeedLimit is infinite, except on a real tank that has not been calibrated.
 	SpeedLimit hal.MetresPerSecond
 	// Warnings are the failsafes that this tank lacks, for whoever arms it.
@@ -28,7 +31,11 @@ type Rig struct {
 	release func() error
 }
 
-func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World) *Rig {
+func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World, measured *calibration.Calibration) *Rig {
+	if measured != nil && !measured.HasEncoders() {
+		// Counts of an unknown length would be worse than the motor model.
+		tank.Encoders = nil
+	}
 	setup.Encoders, setup.Battery = tank.Encoders != nil, tank.Battery != nil
 	setup.Cutoff, setup.MaxTilt = hal.Volts(c.Battery.Cutoff), hal.Radians(c.Safety.MaxTilt)
 	if c.Trigger.Pin != 0 {
@@ -37,6 +44,9 @@ func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World)
 	r := &Rig{
 		Config: c, Model: nominal(c, setup.Encoders), Setup: setup, World: world,
 		SpeedLimit: hal.MetresPerSecond(math.Inf(1)), release: func() error { return nil },
+	}
+	if measured != nil {
+		r.Model, r.Calibration = measured.ModelFor(setup), measured
 	}
 	var pass func()
 	if world != nil {

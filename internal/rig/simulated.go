@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"tankd/calibration"
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/config"
@@ -19,6 +20,9 @@ type Simulation struct {
 	Chassis, Seed uint64
 	// OpenFloor leaves out the walls.
 	OpenFloor bool
+	// Calibration, if set, replaces the nominal model. With Twin it also replaces the chassis.
+	Calibration *calibration.Calibration
+	Twin        bool
 }
 
 // World is a simulated tank with its floor, and a person to look after it.
@@ -39,6 +43,10 @@ func Simulated(c config.Config, s Simulation) *Rig {
 		chassis = sim.Numbered(s.Chassis)
 		c = measured(c, chassis)
 	}
+	if s.Calibration != nil && s.Twin {
+		chassis = Twin(*s.Calibration, chassis)
+		c = measured(c, chassis)
+	}
 	world := &World{Truth: sim.New(chassis, s.Seed), hands: rand.New(rand.NewPCG(s.Seed, 0x4a4d5))}
 	if !s.OpenFloor {
 		world.Truth.Enclose(hal.Metres(c.Floor.Width), hal.Metres(c.Floor.Height))
@@ -50,7 +58,7 @@ func Simulated(c config.Config, s Simulation) *Rig {
 	if !c.Battery.Enabled {
 		tank.Battery = nil
 	}
-	world.rig = assemble(c, tank, control.Setup{}, world)
+	world.rig = assemble(c, tank, control.Setup{}, world, s.Calibration)
 	return world.rig
 }
 

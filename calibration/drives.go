@@ -1,0 +1,163 @@
+package calibration
+
+import (
+	"context"
+	"math"
+	"math/cmplx"
+
+	"tankd/control"
+	"tankd/hal"
+)
+
+// The stages here cross the square, whose edges are 0.75 m from the origin. The hull takes up to 0.2 m of that.
+
+var unlimited = hal.MetresPerSecond(math.Inf(1))
+
+// line is a taped drive along the square's middle.
+type line struct {
+	to hal.Metres
+	// share is of the top speed.
+	share hal.MetresPerSecond
+}
+
+func (s *session) driveTaped(ctx context.Context) error {
+	// The first line is short, because until it is taped the tank may be going at twice the speed that it believes.
+	lines := []line{{-0.2, 0.5}, {0.42, 0.5}, {-0.35, 0.5}}
+	if !s.Setup.Encoders {
+		// Friction and back EMF can then be told apart only by taping two speeds each way.
+		lines = []line{{-0.2, 0.5}, {0.4, 0.5}, {-0.4, 0.5}, {0.3, 0.22}, {-0.3, 0.22}}
+	}
+	if err := s.face(ctx, 0); err != nil {
+		return err
+	}
+	for _, l := range lines {
+		if err := s.driveLine(ctx, l); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// face turns the tank the short way to a heading.
+func (s *session) face(ctx context.Context, heading float64) error {
+	at := s.pose()
+	by := hal.Radians(math.Remainder(heading-float64(at.Heading), 2*math.Pi))
+	return s.stint(ctx, "turn to the next start", geometryOnly, func() error { return s.Tank.Do(ctx, s.model().Turn(at, by, unlimited)) })
+}
+
+func (s *session) driveLine(ctx context.Context, l line) error {
+	if err := s.Person.Mark(ctx); err != nil {
+		return err
+	}
+	at := s.pose()
+	distance := l.to - at.X
+	if !s.taped {
+		distance = l.to
+	}
+	plan := s.model().Move(at, distance, l.share*topSpeed(s.model()))
+	if err := s.stint(ctx, "line "+wayName(distance, "forward", "back"), steered, func() error { return s.Tank.Do(ctx, plan) }); err != nil {
+		return err
+	}
+	taped, err := s.askDistance(ctx, apart(at, s.pose()))
+	if err != nil {
+		return err
+	}
+	s.Stints[len(s.Stints)-1].Taped, s.taped = hal.Metres(math.Copysign(float64(taped), float64(distance))), true
+	return s.learn(false)
+}
+
+// askDistance catches a slip of the finger before the tank drives on with a wrong idea of its speed.
+func (s *session) askDistance(ctx context.Context, expected hal.Metres) (taped hal.Metres, err error) {
+	factor := hal.Metres(3)
+	if s.taped {
+		factor = 1.5
+	}
+	for _, again := range []bool{false, true} {
+		if taped, err = s.Person.Distance(ctx, again); err != nil || taped > expected/factor && taped < expected*factor {
+			return taped, err
+		}
+	}
+	return 0, refuse("the tape says %.1f cm, where the tank made it %.1f cm: check the measurement, and the [tank] and [encoders] figures in the configuration",
+		taped*100, expected*100)
+}
+
+func apart(a, b hal.Pose) hal.Metres { return hal.Metres(cmplx.Abs(place(a) - place(b))) }
+
+// shuttle drives at two set powers, straight and in a curve each way, and after each backs along the same path.
+func (s *session) shuttle(ctx context.Context) error {
+	const high, room = 0.8, 0.4
+	m := s.model()
+	idle := hal.Duty(m.Left.Forward.KS / m.Supply)
+	low := idle + 0.45*(high-idle)
+	each := seconds(min(1.2, room/float64(speedAt(m, high)+speedAt(m, low))))
+	for _, curve := range []struct {
+		name        string
+		left, right hal.Duty // shares of the power above idle
+	}{{"dash", 1, 1}, {"left curve", 0.3, 1}, {"right curve", 1, 0.3}} {
+		for _, way := range []hal.Duty{1, -1} {
+			power := func(duty hal.Duty) error {
+				return s.power(ctx, way*(idle+curve.left*(duty-idle)), way*(idle+curve.right*(duty-idle)), each)
+			}
+			err := s.stint(ctx, curve.name+" "+wayName(way, "forward", "back"), setDuties, func() error {
+				if err := power(high); err != nil {
+					return err
+				}
+				return power(low)
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return s.learn(true)
+}
+
+// checkDrive drives a square whose diagonal runs through the origin, wherever the tank has ended up.
+func (s *session) checkDrive(ctx context.Context) error {
+	const side = 0.4
+	if err := s.face(ctx, cmplx.Phase(-place(s.pose()))-math.Pi/4); err != nil {
+		return err
+	}
+	if err := s.Person.Mark(ctx); err != nil {
+		return err
+	}
+	model, goal := s.Calibration.ModelFor(s.Setup), hal.Pose{}
+	s.Tank.Adopt(model, goal)
+	s.Check.Corners = []hal.Pose{goal}
+	err := s.stint(ctx, "check drive", geometryOnly, func() error {
+		for range 4 {
+			ahead := model.Move(goal, side, unlimited)
+			for _, plan := range []control.Plan{ahead, model.Turn(ahead.To, math.Pi/2, unlimited)} {
+				if err := s.Tank.Do(ctx, plan); err != nil {
+					return err
+				}
+				goal = plan.To
+			}
+			s.Check.Corners = append(s.Check.Corners, goal)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	drive := s.Stints[len(s.Stints)-1]
+	s.Check.Before, s.Check.After = s.reckon(s.Nominal, drive.From, drive.To), s.reckon(model, drive.From, drive.To)
+	return s.judgeCheck(ctx, goal)
+}
+
+func (s *session) judgeCheck(ctx context.Context, goal hal.Pose) (err error) {
+	allowed := hal.Metres(0.05)
+	if !s.Setup.Encoders {
+		allowed = 0.12
+	}
+	if askew := math.Abs(float64(s.Check.After[len(s.Check.After)-1].Heading - goal.Heading)); askew > 5*degree {
+		return refuse("the check drive ended %.0f degrees askew: keep the square clear, and calibrate again", askew/degree)
+	}
+	for _, again := range []bool{false, true} {
+		if s.Check.Gap, err = s.Person.Distance(ctx, again); err != nil || s.Check.Gap <= allowed {
+			return err
+		}
+	}
+	return refuse("the check drive ended %.1f cm from its start, and should be within %.0f cm: check that the tracks are tight and the floor is even",
+		s.Check.Gap*100, allowed*100)
+}

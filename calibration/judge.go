@@ -1,0 +1,66 @@
+package calibration
+
+import (
+	"math"
+
+	"tankd/control"
+)
+
+// judge refuses a final fit that cannot be trusted, and sets the doubt of one that can.
+func (s *session) judge() error {
+	if err := s.findBump(); err != nil {
+		return err
+	}
+	if !(s.RSquared > 0.9) {
+		return refuse("the model explains only %.0f%% of the motion: check for a loose track, a rubbing wheel, a loose wire or an uneven floor", 100*s.RSquared)
+	}
+	// A tape is read to 2 mm, and slip or friction wander as well.
+	allowed, least := 0.04, 0.003
+	if !s.Setup.Encoders {
+		allowed, least = 0.2, frictionDoubt
+	}
+	var squares, driven float64
+	for _, stint := range s.Stints {
+		if stint.Taped == 0 {
+			continue
+		}
+		path, taped := s.reckon(s.model(), stint.From, stint.To), math.Abs(float64(stint.Taped))
+		off := float64(apart(path[0], path[len(path)-1])) - taped
+		if math.Abs(off) > 0.01+allowed*taped {
+			return refuse("the taped distances disagree, by %.1f cm on the one of %.1f cm: measure to the same spot on the tank each time, and keep hands off it",
+				math.Abs(off)*100, taped*100)
+		}
+		squares, driven = squares+off*off, driven+taped
+	}
+	doubt := &s.Calibration.Model.Doubt
+	*doubt = control.Doubt{
+		Distance: math.Hypot(least, math.Sqrt(squares)/driven), Turn: doubt.Turn,
+		Motors: max(0.05, math.Sqrt(1-s.RSquared)),
+	}
+	return nil
+}
+
+// findBump looks for a moment at which the gyro felt a turn that the tracks did not make.
+func (s *session) findBump() error {
+	const span = 30 // steps
+	m := s.model()
+	width := float64(m.Width)
+	// Without encoders, the tracks' travel is only as sure as the friction, which can be a third off for a moment.
+	unsure := 2 * float64(m.Left.PerCount)
+	if !s.Setup.Encoders {
+		unsure = float64(m.Left.Forward.KS+m.Scrub) / 3 / m.Left.Forward.KV * span * control.Period.Seconds()
+	}
+	for _, stint := range s.Stints {
+		travel := s.travel(m, stint.From, stint.To)
+		for to := span; to < len(travel); to += span / 3 {
+			left, right := travel[to].left-travel[to-span].left, travel[to].right-travel[to-span].right
+			off := math.Abs(s.turned(stint.From+to-span, stint.From+to) - (right-left)/width)
+			// A real tracked vehicle's effective width varies by a sixth with the curve.
+			if off > 3*degree+(0.3*math.Abs(right-left)+2*unsure)/width {
+				return refuse("the tank was bumped, caught or slipped in the %s, and turned %.0f degrees out of line: keep the square clear and hands off",
+					stint.Name, off/degree)
+			}
+		}
+	}
+	return nil
+}

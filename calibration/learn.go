@@ -1,0 +1,110 @@
+package calibration
+
+import (
+	"math"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"tankd/hal"
+)
+
+// learn fits the model to everything so far and has the controller adopt it, so that each stage is driven with what
+// the earlier ones found. Only the final fit has enough to tell the four motors apart.
+func (s *session) learn(final bool) error {
+	if s.Setup.Encoders {
+		if err := s.learnGeometry(); err != nil {
+			return err
+		}
+	}
+	runs, withSetDuties := s.runs()
+	if s.motors == nil {
+		s.motors = newDriveFit(s.Nominal)
+	}
+	if s.Setup.Encoders {
+		s.motors.width = math.Log(float64(s.model().Width))
+	}
+	// Without encoders, only a tape can tell a fast, wide tank from a slow, narrow one.
+	s.motors.fit(runs, freedom{guess: 0.5, scrub: true, width: !s.Setup.Encoders, eachMotor: final})
+	fitted, m := s.motors.model(), &s.Calibration.Model
+	for i, motor := range motors(&fitted) {
+		*motors(m)[i] = *motor
+	}
+	m.Scrub, m.Width, m.Delay = fitted.Scrub, fitted.Width, max(0, fitted.Delay).Round(time.Millisecond)
+	for _, r := range runs {
+		r.replay(m)
+	}
+	if final {
+		s.learnBattery(runs)
+		s.trace(runs[:withSetDuties])
+		if err := s.judge(); err != nil {
+			return err
+		}
+	}
+	if err := s.Calibration.check(); err != nil {
+		return refuse("%w: keep hands off the tank, and check the [tank] figures in the configuration", err)
+	}
+	s.Tank.Adopt(*m, s.pose())
+	return nil
+}
+
+func (s *session) learnGeometry() error {
+	f := newGeometryFit(geometryOf(s.Nominal))
+	// Turns fix only the ratio of a count to the width, so a count keeps its nominal size until something is taped.
+	f.fixedSize = !s.taped
+	f.fit(s.legs())
+	g, m := f.geometry(), &s.Calibration.Model
+	// Tracks skid by a factor of 1.1 to 2.5. Far outside that the counts are misread, and so would a distance be.
+	if ratio := g.Width / s.Nominal.Width; !(ratio > 0.45 && ratio < 2.6) {
+		return refuse("by its encoders the tank turns as if it were %.0f cm wide, where about %.0f cm was expected: "+
+			"check encoders.counts_per_turn, tank.sprocket_diameter and tank.track_spacing", g.Width*100, s.Nominal.Width*100)
+	}
+	m.Left.PerCount, m.Right.PerCount, m.Width = g.Left, g.Right, g.Width
+	return nil
+}
+
+// learnBattery finds the voltage under an everyday load, and how it sags with the motors' current.
+func (s *session) learnBattery(replayed []*run) {
+	if !s.Setup.Battery {
+		return
+	}
+	steps, m := s.Tank.Steps(), s.model()
+	var loads, supplies []float64
+	for _, r := range replayed {
+		for i := 1; i < len(r.times)-2; i++ {
+			out, dt := steps[r.first+i].Outputs, max(r.times[i+1]-r.times[i], 1e-3)
+			left := r.volts[i].left - m.Left.Forward.KV*(r.travel[i+1].left-r.travel[i].left)/dt
+			right := r.volts[i].right - m.Right.Forward.KV*(r.travel[i+1].right-r.travel[i].right)/dt
+			loads = append(loads, left*float64(out.Left)+right*float64(out.Right))
+			supplies = append(supplies, float64(steps[r.first+i+2].Readings.Supply.Voltage))
+		}
+	}
+	_, slope := stat.LinearRegression(loads, supplies, nil, false)
+	s.Calibration.Sag, s.Calibration.Model.Supply = max(0, -slope), hal.Volts(stat.Mean(supplies, nil))
+}
+
+// trace lays what was seen beside the model.
+func (s *session) trace(replayed []*run) {
+	m := s.model()
+	s.Traces = []Trace{{Name: "turn rate (°/s)"}}
+	unit := degree
+	if s.Setup.Encoders {
+		s.Traces, unit = []Trace{leftSpeed: {Name: "left track (m/s)"}, rightSpeed: {Name: "right track (m/s)"}}, 1
+	}
+	var all agreement
+	var elapsed float64
+	for _, r := range replayed {
+		for i := range r.seen {
+			seen, t := &r.seen[i], &s.Traces[0]
+			if seen.gauge == rightSpeed {
+				t = &s.Traces[rightSpeed]
+			}
+			expected := r.expected(seen, &m)
+			all.add(seen.mean, expected)
+			t.At = append(t.At, seconds(elapsed+(seen.from+seen.to)/2-r.times[0]))
+			t.Measured, t.Fitted = append(t.Measured, seen.mean/unit), append(t.Fitted, expected/unit)
+		}
+		elapsed += r.times[len(r.times)-1] - r.times[0]
+	}
+	s.RSquared = all.rSquared()
+}

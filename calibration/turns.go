@@ -1,0 +1,212 @@
+package calibration
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"tankd/hal"
+)
+
+// The stages here turn the tank where it stands, so they are safe before anything is known of its speed.
+
+// spinDuties are the least at which the tank surely spins, and the most that it is given.
+type spinDuties struct {
+	low, high hal.Duty
+	// rate is the rate of turn at high.
+	rate float64
+}
+
+// turned is the angle that the gyro saw between two steps.
+func (s *session) turned(from, to int) float64 {
+	steps := s.Tank.Steps()
+	return s.Calibration.turned(s.model().GyroScale, &steps[from], &steps[to])
+}
+
+func (c *Calibration) turned(scale float64, from, to *Step) float64 {
+	a, b := &from.Readings.Rotation, &to.Readings.Rotation
+	return (float64(b.Turned-a.Turned) - float64(c.GyroBias)*(b.At-a.At).Seconds()) / scale
+}
+
+// rateSince is the mean rate of turn from a step until now.
+func (s *session) rateSince(from int) float64 {
+	steps, now := s.Tank.Steps(), s.now()
+	return s.turned(from, now) / max((steps[now].Readings.Rotation.At-steps[from].Readings.Rotation.At).Seconds(), 0.01)
+}
+
+// brake waits until the tank has stopped. Without encoders only time can tell that of a tank going straight.
+func (s *session) brake(ctx context.Context) error {
+	const look, patience = 100 * time.Millisecond, 4 * time.Second
+	for waited := look; waited < patience; waited += look {
+		from := s.now()
+		if err := s.power(ctx, 0, 0, look); err != nil {
+			return err
+		}
+		a, b := s.Tank.Steps()[from].Readings.Travel, s.Tank.Steps()[s.now()].Readings.Travel
+		stopped := a.Left == b.Left && a.Right == b.Right && math.Abs(s.rateSince(from)) < 2*degree
+		if stopped && waited.Seconds() > 2.5*timeConstant(s.model()) {
+			return s.wait(ctx, look/2)
+		}
+	}
+	return refuse("the tank keeps moving without power: use a level floor, and keep hands off")
+}
+
+func (s *session) standStill(ctx context.Context) error {
+	const lasts = 5 * time.Second
+	if err := s.wait(ctx, lasts/50); err != nil {
+		return err
+	}
+	s.start = s.now()
+	if err := s.wait(ctx, lasts); err != nil {
+		return err
+	}
+	// Rates come from the angle, which has every sample of the chip in it and not just those that the loop saw.
+	log, steps := Log[GyroRow]{Name: "standing still"}, s.Tank.Steps()[s.start:]
+	var supplies []float64
+	for i := 1; i < len(steps); i++ {
+		if a, b := steps[i-1].Readings.Rotation, steps[i].Readings.Rotation; b.At > a.At {
+			log.Rows = append(log.Rows, GyroRow{b.At, hal.RadiansPerSecond(float64(b.Turned-a.Turned) / (b.At - a.At).Seconds())})
+		}
+		supplies = append(supplies, float64(steps[i].Readings.Supply.Voltage))
+	}
+	fit, err := FitGyro(log)
+	if err != nil {
+		return refuse("%w", err)
+	}
+	s.Calibration.GyroBias, s.Calibration.GyroNoise = fit.Bias, fit.Noise
+	if math.Abs(s.turned(s.start, s.now())) > degree {
+		return refuse("the tank was bumped while it stood still: line it up again, and keep hands off")
+	}
+	if s.Setup.Battery {
+		s.Calibration.Resting = hal.Volts(quantile(supplies, 0.5))
+		s.Calibration.Model.Supply = s.Calibration.Resting
+	}
+	return nil
+}
+
+// findSpin raises the power until the tank spins briskly, since one tank races at a duty that cannot stir another.
+func (s *session) findSpin(ctx context.Context) error {
+	const brisk, stirred = 2.5, 5 * degree
+	start := s.now()
+	for percent := 15; percent <= 90 && math.Abs(s.spin.rate) < brisk; percent += 5 {
+		duty, from := hal.Duty(percent)/100, s.now()
+		if err := s.power(ctx, -duty, duty, 150*time.Millisecond); err != nil {
+			return err
+		}
+		s.spin.high, s.spin.rate = duty, s.rateSince(from)
+		if s.spin.low == 0 && s.turned(start, s.now()) > stirred {
+			s.spin.low = duty
+		}
+	}
+	if s.spin.low == 0 {
+		return refuse("the tank does not spin left when told to: charge the battery, and run tankd doctor to check the wires")
+	}
+	return nil
+}
+
+func (s *session) spinEachWay(ctx context.Context) error {
+	const each = 900 * time.Millisecond
+	if err := s.stint(ctx, "first spin", setDuties, func() error { return s.findSpin(ctx) }); err != nil {
+		return err
+	}
+	high, low := s.spin.high, min(s.spin.low, s.spin.high-0.1)
+	for _, way := range []hal.Duty{-1, 1} {
+		err := s.stint(ctx, "spin "+wayName(way, "left", "right"), setDuties, func() error {
+			if err := s.power(ctx, -way*high, way*high, each); err != nil {
+				return err
+			}
+			return s.power(ctx, -way*low, way*low, each)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return s.learn(false)
+}
+
+func wayName[T ~float64](way T, positive, negative string) string {
+	if way > 0 {
+		return positive
+	}
+	return negative
+}
+
+// spinWholeTurns finds the gyro's scale. The person lines the tank up by hand, which the gyro feels too, so that
+// nobody has to measure an angle.
+func (s *session) spinWholeTurns(ctx context.Context) error {
+	const (
+		turn                   = 2 * math.Pi
+		comfortable, patience  = 25.0, 100 * time.Second
+		fewestTurns, mostTurns = 3, 6
+		look                   = 50 * time.Millisecond
+	)
+	before := math.Floor(s.turned(s.start, s.now()) / turn)
+	goal := turn * max(fewestTurns, before+2, min(math.Round(comfortable*s.spin.rate/turn), mostTurns))
+	err := s.stint(ctx, "long spin", geometryOnly, func() error {
+		for spent := time.Duration(0); spent < patience; spent += look {
+			if s.turned(s.start, s.now())+s.spin.rate*timeConstant(s.model())/2 >= goal {
+				return nil
+			}
+			if err := s.power(ctx, -s.spin.high, s.spin.high, look); err != nil {
+				return err
+			}
+		}
+		return refuse("the tank turns too slowly: charge the battery, or try a smoother floor")
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.Person.LineUp(ctx); err != nil {
+		return err
+	}
+	// Whichever way round the person went, the tank has made whole turns.
+	s.linedUp = s.now()
+	seen := s.turned(s.start, s.linedUp)
+	truly := turn * math.Round(seen/turn)
+	// Data sheets allow 3%. Twice that is more likely a tank that was not lined up.
+	if scale := seen / truly; !(math.Abs(scale-1) < 0.06) {
+		return refuse("the gyro saw %.0f degrees in %.0f whole turns: line the tank up exactly as it started, and check that the gyro lies flat",
+			seen/degree, truly/turn)
+	}
+	s.Calibration.Model.GyroScale *= seen / truly
+	// The tank was lined up twice, to a degree each time, and a scale changes a little with temperature.
+	s.Calibration.Model.Doubt.Turn = math.Hypot(math.Sqrt2*degree/truly, 0.0005)
+	return nil
+}
+
+// pivot tries each track in each direction: a slow ramp for its dead band, then a step. The gyro sees one track
+// alone, so this tells the motors apart even without encoders.
+func (s *session) pivot(ctx context.Context) error {
+	for _, track := range []struct {
+		name        string
+		left, right hal.Duty
+	}{{"left track forward", 1, 0}, {"left track back", -1, 0}, {"right track forward", 0, 1}, {"right track back", 0, -1}} {
+		power := func(duty hal.Duty, lasts time.Duration) error {
+			return s.power(ctx, track.left*duty, track.right*duty, lasts)
+		}
+		if err := s.stint(ctx, "trial of the "+track.name, setDuties, func() error { return s.rampThenStep(power) }); err != nil {
+			return err
+		}
+	}
+	return s.learn(false)
+}
+
+func (s *session) rampThenStep(power func(hal.Duty, time.Duration) error) error {
+	const stirred, enough, look = 3 * degree, 40 * degree, 50 * time.Millisecond
+	start, duty := s.now(), hal.Duty(0.04)
+	turned := func() float64 { return math.Abs(s.turned(start, s.now())) }
+	for ; turned() < stirred; duty += 0.01 {
+		if duty > 0.9 {
+			return refuse("the track does not turn the tank: run tankd doctor to check its motor")
+		}
+		if err := power(duty, look); err != nil {
+			return err
+		}
+	}
+	for i := 0; i < 20 && turned() < enough; i++ {
+		if err := power(max(duty, s.spin.high), look); err != nil {
+			return err
+		}
+	}
+	return nil
+}

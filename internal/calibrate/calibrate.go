@@ -1,0 +1,102 @@
+// Package calibrate runs the calibration procedure on a rig, with a real or a simulated person.
+package calibrate
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"tankd/calibration"
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/loop"
+	"tankd/internal/rig"
+)
+
+// Tank is a rig as the procedure needs it: with every step kept.
+type Tank struct {
+	rig *rig.Rig
+
+	mu    sync.Mutex
+	steps []calibration.Step
+}
+
+// Attach starts keeping a rig's steps. Call it before the loop runs.
+func Attach(r *rig.Rig) *Tank {
+	// Growing the log copies it, which a real tank's loop should not have to wait for.
+	room := 10 * time.Minute
+	if r.World != nil {
+		room = 2 * time.Minute
+	}
+	t := &Tank{rig: r, steps: make([]calibration.Step, 0, room/control.Period)}
+	r.Watch(func(s *loop.Step) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.steps = append(t.steps, calibration.Step{Readings: s.Readings, Outputs: s.Outputs})
+	})
+	return t
+}
+
+// Do follows a plan to its end.
+func (t *Tank) Do(ctx context.Context, plan control.Plan) error {
+	_, err := t.rig.Do(ctx, plan)
+	return err
+}
+
+// Adopt gives the controller a model and a pose.
+func (t *Tank) Adopt(model control.Model, pose hal.Pose) {
+	t.rig.Remodel(model)
+	t.rig.Place(pose)
+}
+
+// Steps is every step so far.
+func (t *Tank) Steps() []calibration.Step {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.steps
+}
+
+// Run calibrates the tank, which must be armed and have its nominal model. Progress may be nil.
+func (t *Tank) Run(ctx context.Context, person calibration.Person, progress func(stage, of int, doing string)) (calibration.Outcome, error) {
+	outcome, err := calibration.Procedure{
+		Tank: t, Person: safely{t.rig, person}, Nominal: t.rig.Model, Setup: t.rig.Setup, Progress: progress,
+	}.Run(ctx)
+	outcome.Calibration.Floor, outcome.Calibration.Simulated = t.rig.Config.Calibration.Floor, t.rig.World != nil
+	return outcome, err
+}
+
+// safely disarms the tank whenever a person goes near it. Their answer is their consent to arm it again.
+type safely struct {
+	rig    *rig.Rig
+	person calibration.Person
+}
+
+func (s safely) attend(ctx context.Context, task func(context.Context) error) error {
+	// A fault since the last plan must not be cleared by arming again.
+	if last := s.rig.Latest(); !last.State.Armed {
+		return fmt.Errorf("the tank stopped: %w", last.Why())
+	}
+	s.rig.Stop(control.Attended)
+	if err := s.rig.Between(ctx, func() {}); err != nil {
+		return err
+	}
+	if err := task(ctx); err != nil {
+		return err
+	}
+	if err := s.rig.Arm(ctx); err != nil {
+		return fmt.Errorf("the tank cannot be armed: %w", err)
+	}
+	return nil
+}
+
+func (s safely) LineUp(ctx context.Context) error { return s.attend(ctx, s.person.LineUp) }
+func (s safely) Mark(ctx context.Context) error   { return s.attend(ctx, s.person.Mark) }
+
+func (s safely) Distance(ctx context.Context, again bool) (distance hal.Metres, err error) {
+	err = s.attend(ctx, func(ctx context.Context) (err error) {
+		distance, err = s.person.Distance(ctx, again)
+		return err
+	})
+	return distance, err
+}

@@ -1,0 +1,54 @@
+package calibrate
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"tankd/calibration"
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/rig"
+)
+
+// A person reads a tape, and lines a tank up, with these standard deviations.
+const tapeError, lineError = 0.002, math.Pi / 180
+
+// simulated answers from the true pose. Nothing else in a calibration sees it.
+type simulated struct {
+	rig    *rig.Rig
+	random *rand.Rand
+	line   hal.Radians
+	mark   hal.Pose
+}
+
+// SimulatedPerson has just lined up a simulated tank, as well as a person can.
+func SimulatedPerson(r *rig.Rig, seed uint64) calibration.Person {
+	p := &simulated{rig: r, random: rand.New(rand.NewPCG(seed, 0x7a9e))}
+	p.line = r.World.Truth.Pose().Heading + hal.Radians(lineError*p.random.NormFloat64())
+	return p
+}
+
+func (p *simulated) LineUp(ctx context.Context) error {
+	const twisting, inAll = time.Second, 3 * time.Second
+	truth := p.rig.World.Truth
+	by := math.Remainder(float64(p.line-truth.Pose().Heading), 2*math.Pi) + lineError*p.random.NormFloat64()
+	truth.Twist(hal.Radians(by), twisting)
+	for range inAll / control.Period {
+		if err := p.rig.Between(ctx, func() {}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *simulated) Mark(context.Context) error {
+	p.mark = p.rig.World.Truth.Pose()
+	return nil
+}
+
+func (p *simulated) Distance(context.Context, bool) (hal.Metres, error) {
+	at := p.rig.World.Truth.Pose()
+	return hal.Metres(math.Abs(math.Hypot(float64(at.X-p.mark.X), float64(at.Y-p.mark.Y)) + tapeError*p.random.NormFloat64())), nil
+}
