@@ -8,6 +8,9 @@ import (
 	"tankd/hal"
 )
 
+// tapeError is how well a person reads a tape, in metres.
+const tapeError = 0.002
+
 // motorShape holds a motor's figures as logarithms, which keeps them positive and makes their errors relative.
 type motorShape struct{ kS, kV, timeConstant, stiction float64 }
 
@@ -25,8 +28,10 @@ type driveFit struct {
 // freedom is what a fit may change, beyond the delay and the figures that all motors share.
 type freedom struct {
 	// guess is how far the starting figures may be out, as the logarithm of a factor.
-	guess                   float64
-	scrub, width, eachMotor bool
+	guess        float64
+	scrub, width bool
+	// eachSpeed frees each motor's own kS and kV, and eachStart its time constant and dead band.
+	eachSpeed, eachStart bool
 }
 
 func newDriveFit(guess control.Model) *driveFit {
@@ -84,13 +89,15 @@ func (f *driveFit) unknowns(free freedom) []unknown {
 	if free.width {
 		list = append(list, unknown{&f.width, usual.width, free.guess, 1e-2})
 	}
-	if free.eachMotor {
-		// Two motors of one make differ by about a tenth, and so do the two directions of one.
-		const alike = 0.1
-		for i := range f.own {
-			own := &f.own[i]
-			list = append(list, unknown{&own.kS, 0, alike, 1e-2}, unknown{&own.kV, 0, alike, 1e-2},
-				unknown{&own.timeConstant, 0, alike, 1e-2}, unknown{&own.stiction, 0, alike, wide})
+	// Two motors of one make differ by about a tenth, and so do the two directions of one.
+	const alike = 0.07 // from their mean
+	for i := range f.own {
+		own := &f.own[i]
+		if free.eachSpeed {
+			list = append(list, unknown{&own.kS, 0, alike, 1e-2}, unknown{&own.kV, 0, alike, 1e-2})
+		}
+		if free.eachStart {
+			list = append(list, unknown{&own.timeConstant, 0, alike, 1e-2}, unknown{&own.stiction, 0, alike, wide})
 		}
 	}
 	return list
@@ -99,14 +106,18 @@ func (f *driveFit) unknowns(free freedom) []unknown {
 // fit moves the figures to where replaying the runs best gives what was seen. It returns the relative standard errors
 // of the common figures.
 func (f *driveFit) fit(runs []*run, free freedom) motorShape {
-	p := problem{unknowns: f.unknowns(free), leastNoise: 0.002}
+	// Friction wanders by some 5%, and takes the speed with it. There is more of it in a turn than on a straight.
+	const wander = 0.035 // of the mean of two tracks
+	m := f.model()
+	straight, turning := float64(m.Left.Forward.KS)/m.Left.Forward.KV, float64(m.Left.Forward.KS+m.Scrub/2)/m.Left.Forward.KV
+	p := problem{unknowns: f.unknowns(free), leastNoise: wander * turning}
 	for _, r := range runs {
 		for _, s := range r.seen {
-			// Friction wanders, so sightings less than about a second apart repeat each other's error.
-			e := evidence{weight: math.Sqrt(s.to - s.from), trusted: s.taped}
+			// Sightings less than about a second apart repeat each other's error.
+			e := evidence{weight: math.Sqrt(s.to - s.from)}
 			if s.taped {
-				// Friction is far lower on a straight than in a turn, and so is its wander.
-				e.weight *= 3
+				const slip = 0.008
+				e.noise = math.Hypot(wander*straight, slip*s.mean) + tapeError/(s.to-s.from)
 			}
 			p.evidence = append(p.evidence, e)
 		}

@@ -69,8 +69,10 @@ func (s *session) driveLine(ctx context.Context, l line) error {
 // askDistance catches a slip of the finger before the tank drives on with a wrong idea of its speed.
 func (s *session) askDistance(ctx context.Context, expected hal.Metres) (taped hal.Metres, err error) {
 	factor := hal.Metres(3)
-	if s.taped {
-		factor = 1.5
+	if s.taped && s.Setup.Encoders {
+		factor = 1.15
+	} else if s.taped {
+		factor = 1.7
 	}
 	for _, again := range []bool{false, true} {
 		if taped, err = s.Person.Distance(ctx, again); err != nil || taped > expected/factor && taped < expected*factor {

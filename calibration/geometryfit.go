@@ -3,6 +3,7 @@ package calibration
 import (
 	"math"
 	"math/cmplx"
+	"slices"
 
 	"tankd/hal"
 )
@@ -107,7 +108,7 @@ func (l leg) misfits(g Geometry, arm float64, into []float64) []float64 {
 type geometryFit struct {
 	nominal           Geometry
 	size, skew, width float64
-	fixedSize         bool
+	widthOnly         bool
 }
 
 func newGeometryFit(nominal Geometry) *geometryFit { return &geometryFit{nominal: nominal} }
@@ -128,15 +129,17 @@ func (f *geometryFit) fit(legs []leg) Geometry {
 		unknowns:   []unknown{{&f.size, 0, 0.5, nudge}, {&f.skew, 0, 0.1, nudge}, {&f.width, 0, 0.7, nudge}},
 		leastNoise: 0.0005,
 	}
-	if f.fixedSize {
-		p.unknowns[0].spread = nudge
+	if f.widthOnly {
+		p.unknowns[0].spread, p.unknowns[1].spread = nudge, nudge
 	}
 	for _, l := range legs {
 		// Errors along a leg hang together, so that it is worth about ten measurements however many rows it has.
 		n := len(l.misfits(f.geometry(), arm, nil))
-		for range n {
-			p.evidence = append(p.evidence, evidence{weight: math.Sqrt(min(1, 10/float64(n))), trusted: !math.IsNaN(l.taped)})
+		e := evidence{weight: math.Sqrt(min(1, 10/float64(n)))}
+		if !math.IsNaN(l.taped) {
+			e.noise = 2 * tapeError // slip wanders by as much again
 		}
+		p.evidence = append(p.evidence, slices.Repeat([]evidence{e}, n)...)
 	}
 	p.residuals = func(into []float64) {
 		g, filled := f.geometry(), into[:0]

@@ -10,7 +10,7 @@ import (
 )
 
 // learn fits the model to everything so far and has the controller adopt it, so that each stage is driven with what
-// the earlier ones found. Only the final fit has enough to tell the four motors apart.
+// the earlier ones found.
 func (s *session) learn(final bool) error {
 	if s.Setup.Encoders {
 		if err := s.learnGeometry(); err != nil {
@@ -25,7 +25,7 @@ func (s *session) learn(final bool) error {
 		s.motors.width = math.Log(float64(s.model().Width))
 	}
 	// Without encoders, only a tape can tell a fast, wide tank from a slow, narrow one.
-	s.motors.fit(runs, freedom{guess: 0.5, scrub: true, width: !s.Setup.Encoders, eachMotor: final})
+	s.motors.fit(runs, freedom{guess: 0.5, scrub: true, width: !s.Setup.Encoders, eachSpeed: final || s.taped && !s.Setup.Encoders, eachStart: final})
 	fitted, m := s.motors.model(), &s.Calibration.Model
 	for i, motor := range motors(&fitted) {
 		*motors(m)[i] = *motor
@@ -51,7 +51,7 @@ func (s *session) learn(final bool) error {
 func (s *session) learnGeometry() error {
 	f := newGeometryFit(geometryOf(s.Nominal))
 	// Turns fix only the ratio of a count to the width, so a count keeps its nominal size until something is taped.
-	f.fixedSize = !s.taped
+	f.widthOnly = !s.taped
 	f.fit(s.legs())
 	g, m := f.geometry(), &s.Calibration.Model
 	// Tracks skid by a factor of 1.1 to 2.5. Far outside that the counts are misread, and so would a distance be.

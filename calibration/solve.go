@@ -21,8 +21,9 @@ type unknown struct {
 type evidence struct {
 	// weight is the square root of how many independent measurements it amounts to.
 	weight float64
-	// trusted is for a person's answer. There are too few to outvote a wrong one, so a misfit must show.
-	trusted bool
+	// noise is 0, to be found from the residuals, except for a person's answers. Those are too few for that, and too
+	// few to outvote a wrong one, so they are never taken for outliers.
+	noise float64
 }
 
 // problem is a non-linear least-squares fit that outliers cannot drag: Levenberg-Marquardt with Cauchy weights.
@@ -57,9 +58,10 @@ func (p *problem) weigh(residuals, weights []float64) {
 	const outlier = 3 // standard deviations
 	noise := max(scatter(residuals), p.leastNoise)
 	for i, e := range p.evidence {
-		weights[i] = e.weight / noise
-		if z := residuals[i] / (outlier * noise); !e.trusted {
-			weights[i] /= math.Sqrt(1 + z*z)
+		if e.noise > 0 {
+			weights[i] = e.weight / e.noise
+		} else {
+			weights[i] = e.weight / noise / math.Sqrt(1+square(residuals[i]/(outlier*noise)))
 		}
 	}
 }

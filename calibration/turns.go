@@ -43,7 +43,8 @@ func (s *session) brake(ctx context.Context) error {
 			return err
 		}
 		a, b := s.Tank.Steps()[from].Readings.Travel, s.Tank.Steps()[s.now()].Readings.Travel
-		stopped := a.Left == b.Left && a.Right == b.Right && math.Abs(s.rateSince(from)) < 2*degree
+		crept := math.Abs(float64(b.Left-a.Left)) + math.Abs(float64(b.Right-a.Right))
+		stopped := crept*float64(s.Nominal.Left.PerCount) < 0.001 && math.Abs(s.rateSince(from)) < 2*degree
 		if stopped && waited.Seconds() > 2.5*timeConstant(s.model()) {
 			return s.wait(ctx, look/2)
 		}

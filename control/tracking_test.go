@@ -99,7 +99,14 @@ func TestPlansMayNameAnyWholeTurn(t *testing.T) {
 }
 
 func TestAThousandSmallMovesAddUpToOneLargeOne(t *testing.T) {
-	small, large := armedBench(t, fitting{}), armedBench(t, fitting{})
+	// A quarter of an hour of gyro drift would hide any rounding.
+	withPerfectGyro := func() *bench {
+		b := newBench(t, fitting{})
+		b.tamper = func(r *control.Readings) { r.Rotation.Turned = b.tank.Pose().Heading }
+		b.arm()
+		return b
+	}
+	small, large := withPerfectGyro(), withPerfectGyro()
 	var at hal.Pose
 	for range 1000 {
 		at = small.do(small.model.Move(at, 0.0013, 1))
@@ -109,10 +116,7 @@ func TestAThousandSmallMovesAddUpToOneLargeOne(t *testing.T) {
 		t.Errorf("small moves ended at %+v, the large one at %+v", small.tank.Pose(), large.tank.Pose())
 	}
 
-	// A quarter of an hour of gyro drift would hide any rounding, so these turns are read by a perfect gyro.
-	small = newBench(t, fitting{})
-	small.tamper = func(r *control.Readings) { r.Rotation.Turned = small.tank.Pose().Heading }
-	small.arm()
+	small = withPerfectGyro()
 	at = hal.Pose{}
 	for range 1000 {
 		at = small.do(small.model.Turn(at, 0.37*degree, 1))

@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"tankd/bots"
 	"tankd/hal"
 	"tankd/internal/config"
 )
@@ -20,8 +19,6 @@ import (
 // Study says which chassis to try.
 type Study struct {
 	First, Count, Seed uint64
-	// Bot drives the tank in the game, against Opponent.
-	Bot, Opponent bots.Bot
 	// Progress, if set, is called from any goroutine as each chassis is done.
 	Progress func()
 }
@@ -67,7 +64,7 @@ func (s Study) try(ctx context.Context, chassis uint64) (r result) {
 	for i, encoders := range []bool{true, false} {
 		t := trial{config: config.Default(), chassis: chassis, seed: seed}
 		t.config.Encoders.Enabled = encoders
-		errs, err := t.run(ctx, s.Bot, s.Opponent)
+		errs, err := t.run(ctx)
 		if err != nil {
 			far := math.Inf(1)
 			errs = Errors{hal.Metres(far), hal.Metres(far), hal.Radians(far), hal.Metres(far), hal.Metres(far)}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"tankd/arena"
-	"tankd/bots"
+	"tankd/bots/randommovement"
 	"tankd/calibration"
 	"tankd/control"
 	"tankd/hal"
@@ -79,7 +79,7 @@ func (t *trial) rig(openFloor bool) *rig.Rig {
 	return rig.Simulated(t.config, rig.Simulation{Chassis: t.chassis, Seed: t.seed, OpenFloor: openFloor, Calibration: t.measured})
 }
 
-func (t *trial) run(ctx context.Context, bot, opponent bots.Bot) (Errors, error) {
+func (t *trial) run(ctx context.Context) (Errors, error) {
 	if err := t.calibrate(ctx); err != nil {
 		return Errors{}, err
 	}
@@ -88,7 +88,7 @@ func (t *trial) run(ctx context.Context, bot, opponent bots.Bot) (Errors, error)
 		return errs, err
 	}
 	errs.Twin = t.twinGap()
-	if errs.Game, err = t.play(ctx, bot, opponent); err != nil {
+	if errs.Game, err = t.play(ctx); err != nil {
 		return errs, fmt.Errorf("in the game: %w", err)
 	}
 	return errs, nil
@@ -125,7 +125,7 @@ func (t *trial) drive(ctx context.Context, moves []move) (hal.Pose, error) {
 	return r.World.Truth.Pose(), err
 }
 
-func (t *trial) play(ctx context.Context, bot, opponent bots.Bot) (hal.Metres, error) {
+func (t *trial) play(ctx context.Context) (hal.Metres, error) {
 	const lasts = time.Minute
 	r := t.rig(false)
 	scale, err := driven.NewScale(r.Config, r.Model, r.SpeedLimit)
@@ -137,10 +137,11 @@ func (t *trial) play(ctx context.Context, bot, opponent bots.Bot) (hal.Metres, e
 	if err != nil {
 		return 0, err
 	}
+	bot := randommovement.Bot
 	var squares, covered, ticks float64
 	game := arena.Battle{
 		Field: scale.Field, Seed: t.seed, Rounds: 100, Ticks: int(lasts / scale.Tick),
-		Entrants: []arena.Entrant{{Name: "ours", Seat: bot.Seat(), Body: body, Start: &scale.Mark}, {Name: "theirs", Seat: opponent.Seat()}},
+		Entrants: []arena.Entrant{{Name: "ours", Seat: bot.Seat(), Body: body, Start: &scale.Mark}, {Name: "theirs", Seat: bot.Seat()}},
 		OnTick: func(view *arena.View) {
 			truly, state := r.World.Truth.Pose(), r.Latest().State
 			squares += math.Pow(float64(apart(truly, scale.OnFloor(view.Tanks[0].Pose))), 2)

@@ -23,6 +23,8 @@ const (
 type battleOptions struct {
 	settings
 	chassis            uint64
+	calibration        string
+	twin               bool
 	series             battle.Series
 	body, field        string
 	http, mqtt         string
@@ -48,7 +50,8 @@ The same seed gives the same result, whatever --jobs is.`,
   tankd battle bubonic:power=3,backtrack=0 bubonic
   tankd battle walls crazy spinbot tracker --round-robin`,
 		Args: cobra.RangeArgs(2, arena.MaxEntrants),
-		RunE: func(_ *cobra.Command, specs []string) error {
+		RunE: func(cmd *cobra.Command, specs []string) error {
+			o.twin = !cmd.Flags().Changed("chassis")
 			if err := a.prepareBattle(&o, specs); err != nil {
 				return usage(err)
 			}
@@ -67,6 +70,7 @@ The same seed gives the same result, whatever --jobs is.`,
 	flags.StringVar(&o.http, "http", "off", "only off: a battle is too fast to watch")
 	flags.StringVar(&o.mqtt, "mqtt", "off", "only off: a battle is too fast to publish")
 	flags.Uint64Var(&o.chassis, "chassis", 0, "with --body sim, simulate the `N`th random chassis; 0 is the configured one")
+	flags.StringVar(&o.calibration, "calibration", "", "with --body sim, drive by this `FILE`; without --chassis, simulate the tank that it measured")
 	o.addFlags(cmd)
 	jsonFlag(cmd, &o.asJSON)
 	return cmd

@@ -5,6 +5,7 @@ import (
 
 	"tankd/arena"
 	"tankd/internal/battle"
+	"tankd/internal/config"
 	"tankd/internal/driven"
 	"tankd/internal/rig"
 )
@@ -16,8 +17,15 @@ func (a *app) simulatedBodies(o *battleOptions) (battle.Bodies, error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.calibration != "" {
+		c.Calibration.File = config.Path(o.calibration)
+	}
+	measured, err := rig.NamedCalibration(c)
+	if err != nil {
+		return nil, err
+	}
 	bodies := func(_ int, seed uint64) (arena.Body, error) {
-		return driven.Simulated(a.ctx, rig.Simulated(c, rig.Simulation{Chassis: o.chassis, Seed: seed}))
+		return driven.Simulated(a.ctx, rig.Simulated(c, rig.Simulation{Chassis: o.chassis, Seed: seed, Calibration: measured, Twin: o.twin}))
 	}
 	_, err = bodies(0, 0) // a fault in the configuration shows now, before anything is played
 	return bodies, err

@@ -27,6 +27,7 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.runCommand(),
 		a.moveCommand(),
+		a.calibrateCommand(),
 		a.serveCommand(),
 		a.stopCommand(),
 		a.initCommand(),

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"tankd/internal/config"
@@ -24,6 +25,10 @@ type tankOptions struct {
 	simulation     rig.Simulation
 	id, mqtt, http string
 	arm            bool
+	calibration    string
+	chassisFlag    *pflag.Flag
+	// attach, if set, is given the rig before its loop runs.
+	attach func(*rig.Rig)
 }
 
 func (o *tankOptions) addFlags(cmd *cobra.Command) {
@@ -32,6 +37,8 @@ func (o *tankOptions) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&o.hal, "hal", "sim", "the tank to drive: sim, or pi for the configured hardware")
 	flags.Uint64Var(&o.simulation.Seed, "seed", 1, "fixes the starts, the bots' random numbers and the simulator's noise")
 	flags.Uint64Var(&o.simulation.Chassis, "chassis", 0, "simulate the `N`th random chassis; 0 is the configured one")
+	o.chassisFlag = flags.Lookup("chassis")
+	flags.StringVar(&o.calibration, "calibration", "", "drive by this calibration `FILE`; without --chassis, simulate the tank that it measured")
 	flags.StringVar(&o.id, "id", "", "this tank's `NAME` in MQTT topics")
 	flags.StringVar(&o.mqtt, "mqtt", "", "the broker: a `URL`, embedded or off")
 	flags.StringVar(&o.http, "http", "off", "only off")
@@ -53,7 +60,7 @@ func (o *tankOptions) load() (config.Config, error) {
 		return config.Config{}, usagef("--http can only be off")
 	}
 	var sets []string
-	for key, value := range map[string]string{"id": o.id, "mqtt.url": o.mqtt} {
+	for key, value := range map[string]string{"id": o.id, "mqtt.url": o.mqtt, "calibration.file": o.calibration} {
 		if value != "" {
 			sets = append(sets, key+"="+value)
 		}
@@ -74,9 +81,19 @@ func (a *app) withTank(o *tankOptions, c config.Config, options daemon.Options, 
 		}
 		options.Enter = a.enterKey()
 	} else {
+		if o.simulation.Calibration, err = rig.NamedCalibration(c); err != nil {
+			return err
+		}
+		o.simulation.Twin = !o.chassisFlag.Changed
 		options.Rig = rig.Simulated(c, o.simulation)
 	}
+	if o.attach != nil {
+		o.attach(options.Rig)
+	}
 	options.Console, options.Version = console.New(a.stderr), version()
+	if note := options.Rig.CalibrationNote(); note != "" {
+		options.Console.Sayf("%s", note)
+	}
 	if !o.simulation.OpenFloor {
 		scale, err := driven.NewScale(options.Rig.Config, options.Rig.Model, options.Rig.SpeedLimit)
 		if err != nil {

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"math"
 	"path/filepath"
@@ -50,6 +51,18 @@ func storedCalibration(c config.Config) (*calibration.Calibration, error) {
 		return nil, c.Errorf("calibration.file", "the calibration is of a simulated tank, and would misguide a real one: run tankd calibrate --hal pi")
 	}
 	return measured, err
+}
+
+// CalibrationNote says which calibration the tank drives by, if any.
+func (r *Rig) CalibrationNote() string {
+	if r.Calibration == nil {
+		return ""
+	}
+	note := fmt.Sprintf("Using the calibration of %s for the floor %.64q.", r.Calibration.Made.Format("2 January 2006"), r.Calibration.Floor)
+	if r.Config.Encoders.Enabled && !r.Calibration.HasEncoders() {
+		note += " It was made without encoders, so they are not used: calibrate again to use them."
+	}
+	return note
 }
 
 // Twin is the chassis that drives as a calibration says. What no calibration measures, such as size, comes from like.

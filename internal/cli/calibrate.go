@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"tankd/calibration"
+	"tankd/hal"
+	"tankd/internal/calfile"
+	"tankd/internal/calibrate"
+	"tankd/internal/config"
+	"tankd/internal/daemon"
+	"tankd/internal/driven"
+	"tankd/internal/report"
+	"tankd/internal/rig"
+)
+
+type calibrateOptions struct {
+	tankOptions
+	out    string
+	asJSON bool
+}
+
+type calibrateReport struct {
+	File        string                  `json:"file"`
+	Report      string                  `json:"report"`
+	Seconds     float64                 `json:"duration_s"`
+	RSquared    float64                 `json:"r_squared"`
+	CheckGap    hal.Metres              `json:"check_gap_m"`
+	TopSpeed    hal.MetresPerSecond     `json:"top_speed_mps"`
+	Calibration calibration.Calibration `json:"calibration"`
+}
+
+func (a *app) calibrateCommand() *cobra.Command {
+	var o calibrateOptions
+	cmd := &cobra.Command{
+		Use:   "calibrate",
+		Short: "Measure a tank, so that it drives accurately",
+		Long: `Measure a tank's gyro, motors and tracks, check the result with a short drive, and save it with a report.
+It takes a few minutes, a tape measure and a clear square of 1.5 m. Ctrl-C stops it at any time.
+A real tank uses its calibration from then on. On the simulator a simulated person does the measuring.`,
+		Example: `  tankd calibrate --hal pi
+  tankd calibrate --hal pi --set calibration.floor=carpet
+  tankd calibrate --chassis 7 --out seven.json`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return a.calibrate(&o) },
+	}
+	o.addFlags(cmd)
+	o.addArmFlag(cmd)
+	cmd.Flags().StringVar(&o.out, "out", "", "save to this `FILE` (default: where the tank looks for it)")
+	jsonFlag(cmd, &o.asJSON)
+	cmd.AddCommand(a.fitCommand(), a.accuracyCommand())
+	return cmd
+}
+
+// destination keeps a simulated tank's calibration away from where a real tank looks for its own.
+func (o *calibrateOptions) destination(c config.Config) (string, error) {
+	switch {
+	case o.out != "":
+		return o.out, nil
+	case o.real() && c.Calibration.File != "":
+		return string(c.Calibration.File), nil
+	case o.real():
+		return rig.FloorFile(c)
+	}
+	folder, err := c.CalibrationFolder()
+	return filepath.Join(folder, "simulated", fmt.Sprintf("chassis-%d.json", o.simulation.Chassis)), err
+}
+
+func (a *app) calibrate(o *calibrateOptions) error {
+	c, err := o.load()
+	if err != nil {
+		return err
+	}
+	path, err := o.destination(c)
+	if err == nil {
+		err = calfile.Prepare(path)
+	}
+	if err != nil {
+		return usagef("the calibration could not be saved: %w: choose another place with --out", err)
+	}
+	r, c, err := a.measure(o, c)
+	if len(r.Steps) == 0 {
+		return err
+	}
+	r.Calibration.Made, r.Failure = time.Now().Truncate(time.Second), err
+	if err != nil {
+		page, saveErr := r.Save(calfile.Beside(path, "refused"))
+		return errors.Join(fmt.Errorf("%w\nAny earlier calibration stays. What was measured is in %s", err, page), saveErr)
+	}
+	r.Game = describeGame(c, r)
+	return a.keep(o, r, path)
+}
+
+// measure returns the evidence, even with an error, and the configuration that the tank ran by.
+func (a *app) measure(o *calibrateOptions, c config.Config) (r report.Report, _ config.Config, err error) {
+	file, isFile := a.stdin.(*os.File)
+	atTerminal := isFile && term.IsTerminal(int(file.Fd()))
+	if o.real() {
+		c.Calibration.Enabled = false // a damaged calibration must not stand in the way of a new one
+	} else if !c.IsSet("mqtt.url") {
+		c.MQTT.URL = config.Off // it would be over before anyone could subscribe
+	}
+	var tank *calibrate.Tank
+	o.simulation.OpenFloor, o.attach = true, func(r *rig.Rig) { tank = calibrate.Attach(r) }
+	// The questions need whole lines, so the daemon is not to listen for Enter.
+	deaf := *a
+	deaf.stdin = nil
+	err = deaf.withTank(&o.tankOptions, c, daemon.Options{}, func(d *daemon.Daemon) error {
+		if o.real() && !o.arm && !atTerminal {
+			return usagef("there is no terminal at which to ask before the tank moves: add --arm")
+		}
+		return d.Do("calibrate", func(ctx context.Context) error {
+			person, err := a.readyPerson(ctx, o, d, atTerminal)
+			if err != nil {
+				return err
+			}
+			r.Outcome, err = tank.Run(ctx, person, func(stage, of int, doing string) {
+				d.Console.Sayf("[%s%s] %d of %d: %s", strings.Repeat("#", stage), strings.Repeat(".", of-stage), stage, of, doing)
+			})
+			r.Steps, r.Setup, c = tank.Steps(), d.Rig.Setup, d.Rig.Config
+			return err
+		})
+	})
+	return r, c, err
+}
+
+// readyPerson returns once the tank is lined up and armed.
+func (a *app) readyPerson(ctx context.Context, o *calibrateOptions, d *daemon.Daemon, atTerminal bool) (calibration.Person, error) {
+	if !o.real() {
+		return calibrate.SimulatedPerson(d.Rig, o.simulation.Seed), d.Arm(ctx)
+	}
+	person := calibrate.NewTerminal(a.stdin, atTerminal, d.Console)
+	if err := person.Prepare(ctx, o.arm); err != nil {
+		return nil, err
+	}
+	return person, d.Arm(ctx)
+}
+
+func describeGame(c config.Config, r report.Report) string {
+	scale, err := driven.NewScale(c, r.Calibration.Model, hal.MetresPerSecond(math.Inf(1)))
+	if err != nil {
+		return err.Error()
+	}
+	return scale.String()
+}
+
+func (a *app) keep(o *calibrateOptions, r report.Report, path string) error {
+	previous, err := calfile.Save(path, r.Calibration)
+	page, reportErr := r.Save(calfile.Beside(path, "report"))
+	if err := errors.Join(err, reportErr); err != nil {
+		return err
+	}
+	if o.asJSON {
+		lasted := r.Steps[len(r.Steps)-1].Readings.Now - r.Steps[0].Readings.Now
+		return a.printJSON(calibrateReport{path, page, lasted.Seconds(), r.RSquared, r.Check.Gap, r.Calibration.TopSpeed(), r.Calibration})
+	}
+	if previous != "" {
+		path += ", and the one before as " + previous
+	}
+	err = r.Print(a.stdout)
+	_, printErr := fmt.Fprintf(a.stdout, "Saved as %s\nThe report, with plots and raw logs, is %s\n", path, page)
+	return errors.Join(err, printErr)
+}

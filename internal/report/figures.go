@@ -1,0 +1,62 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"text/tabwriter"
+
+	"tankd/control"
+)
+
+const degree = math.Pi / 180
+
+// Motors is a table of each motor's figures, headings first.
+func (r Report) Motors() [][]string {
+	m := r.Calibration.Model
+	row := func(name string, m control.Motor) []string {
+		return []string{name, fmt.Sprintf("%.2f", m.DeadBand), fmt.Sprintf("%.2f", m.KS), fmt.Sprintf("%.2f", m.KV), fmt.Sprintf("%.2f", m.KA)}
+	}
+	return [][]string{
+		{"motor", "dead band (V)", "kS (V)", "kV (V s/m)", "kA (V s²/m)"},
+		row("left forward", m.Left.Forward), row("left back", m.Left.Back),
+		row("right forward", m.Right.Forward), row("right back", m.Right.Back),
+	}
+}
+
+// Figures is a table of names and values, of all but the motors.
+func (r Report) Figures() [][]string {
+	c, m := r.Calibration, r.Calibration.Model
+	count, battery := "no encoders", fmt.Sprintf("no monitor: taken to be %.1f V", m.Supply)
+	if c.HasEncoders() {
+		count = fmt.Sprintf("%.4f mm left, %.4f mm right", m.Left.PerCount*1000, m.Right.PerCount*1000)
+	}
+	if c.Resting > 0 {
+		battery = fmt.Sprintf("%.2f V at rest, %.2f V driving", c.Resting, m.Supply)
+	}
+	return [][]string{
+		{"gyro", fmt.Sprintf("bias %.3f°/s, noise %.3f°/s, scale %.4f", c.GyroBias/degree, c.GyroNoise/degree, m.GyroScale)},
+		{"distance per count", count},
+		{"effective track width", fmt.Sprintf("%.1f cm", m.Width*100)},
+		{"friction of spinning", fmt.Sprintf("%.2f V more", m.Scrub)},
+		{"delay", m.Delay.String()},
+		{"top speed", fmt.Sprintf("%.2f m/s", c.TopSpeed())},
+		{"battery", battery},
+		{"fit", fmt.Sprintf("R² %.4f; distances good to %.1f%%, turns to %.2f%%", r.RSquared, m.Doubt.Distance*100, m.Doubt.Turn*100)},
+		{"check drive", fmt.Sprintf("ended %.0f mm from its start", r.Check.Gap*1000)},
+		{"game", r.Game},
+	}
+}
+
+// Print writes the figures for a terminal.
+func (r Report) Print(out io.Writer) error {
+	w := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	for _, table := range [][][]string{r.Motors(), r.Figures()} {
+		for _, row := range table {
+			fmt.Fprintln(w, strings.Join(row, "\t"))
+		}
+		fmt.Fprintln(w)
+	}
+	return w.Flush()
+}
