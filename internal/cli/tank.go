@@ -41,7 +41,7 @@ func (o *tankOptions) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&o.calibration, "calibration", "", "drive by this calibration `FILE`; without --chassis, simulate the tank that it measured")
 	flags.StringVar(&o.id, "id", "", "this tank's `NAME` in MQTT topics")
 	flags.StringVar(&o.mqtt, "mqtt", "", "the broker: a `URL`, embedded or off")
-	flags.StringVar(&o.http, "http", "off", "only off")
+	flags.StringVar(&o.http, "http", "", "serve the dashboard at this `ADDR`, or off")
 }
 
 func (o *tankOptions) addArmFlag(cmd *cobra.Command) {
@@ -56,11 +56,9 @@ func (o *tankOptions) load() (config.Config, error) {
 		return config.Config{}, usagef("--hal must be sim or pi, not %q", o.hal)
 	case o.real() && o.simulation.Chassis != 0:
 		return config.Config{}, usagef("--chassis chooses a simulated tank, so it cannot go with --hal pi")
-	case !strings.EqualFold(o.http, "off"):
-		return config.Config{}, usagef("--http can only be off")
 	}
 	var sets []string
-	for key, value := range map[string]string{"id": o.id, "mqtt.url": o.mqtt, "calibration.file": o.calibration} {
+	for key, value := range map[string]string{"id": o.id, "mqtt.url": o.mqtt, "http.listen": o.http, "calibration.file": o.calibration} {
 		if value != "" {
 			sets = append(sets, key+"="+value)
 		}

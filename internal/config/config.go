@@ -36,6 +36,7 @@ type Config struct {
 	Gyro        Gyro        `key:"gyro"`
 	Encoders    Encoders    `key:"encoders"`
 	Battery     Battery     `key:"battery"`
+	Lidar       Lidar       `key:"lidar"`
 	Turret      Turret      `key:"turret"`
 	Trigger     Trigger     `key:"trigger"`
 	StopButton  StopButton  `key:"stop_button"`
@@ -44,6 +45,7 @@ type Config struct {
 	Safety      Safety      `key:"safety"`
 	MQTT        MQTT        `key:"mqtt"`
 	HTTP        HTTP        `key:"http"`
+	Recording   Recording   `key:"recording"`
 
 	file   string
 	places map[string]string // where the user set each key

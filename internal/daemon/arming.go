@@ -16,7 +16,7 @@ import (
 )
 
 // ErrNobodyToAsk says that a real tank needs a person, and there is no way to hear from one.
-var ErrNobodyToAsk = errors.New("there is neither a terminal nor MQTT through which to arm the tank")
+var ErrNobodyToAsk = errors.New("there is no terminal, dashboard or MQTT through which to arm the tank")
 
 // handling notices a disarmed tank being moved by hand, after which dead reckoning no longer knows where it is.
 type handling struct {
@@ -70,11 +70,16 @@ func (d *Daemon) AskToArm(ctx context.Context, request string) error {
 	if d.telemetry != nil {
 		ways = append(ways, "send the command arm")
 	}
+	if d.page.serving() {
+		ways = append(ways, "press Arm on the dashboard")
+	}
 	if ways == nil {
 		return ErrNobodyToAsk
 	}
 	d.asking.Store(true)
 	defer d.asking.Store(false)
+	d.request.Store(&request)
+	defer d.request.Store(nil)
 	d.warn(fmt.Sprintf("%s, stand clear, and %s", request, strings.Join(ways, " or ")))
 
 	look := time.NewTicker(5 * control.Period)

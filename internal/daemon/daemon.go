@@ -33,6 +33,8 @@ type Options struct {
 	// Cast makes the game that a start command asks for. If it is set, the daemon serves: it takes every command, and
 	// a simulated tank runs on the real clock. Otherwise it only takes stop, and arm while it is asking for that.
 	Cast func(command.Start) (Game, error)
+	// Bots are the names that Cast knows, for the page to offer.
+	Bots []string
 }
 
 // Daemon owns one tank.
@@ -41,6 +43,7 @@ type Daemon struct {
 	telemetry *telemetry.Publisher
 	commands  *command.Dispatcher
 	reporter  reporter
+	page      page
 	handling  handling
 
 	// life ends when the daemon is closed or its context ends, and with it every goroutine in workers.
@@ -51,6 +54,8 @@ type Daemon struct {
 
 	task   atomic.Pointer[task]
 	asking atomic.Bool
+	// request is what a person is being asked to do, or nil.
+	request atomic.Pointer[string]
 }
 
 // Open starts the loop and the telemetry. The tank is disarmed, and is stopped when ctx ends.
@@ -72,6 +77,9 @@ func Open(ctx context.Context, o Options) (*Daemon, error) {
 	d.telemetry, err = telemetry.Open(d.Rig.Config, telemetry.Options{
 		Version: o.Version, Mode: d.Rig.Kind(), Commands: d.commands, Log: o.Console.Logger(),
 	})
+	if err == nil {
+		err = d.openPage()
+	}
 	if err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
@@ -121,6 +129,7 @@ func (d *Daemon) Close() error {
 	d.commands.Close()
 	d.workers.Wait()
 	d.stopReporting()
+	d.page.close()
 	d.telemetry.Close()
 	return err
 }

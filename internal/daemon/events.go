@@ -13,7 +13,13 @@ func degrees(radians float64) telemetry.Number { return telemetry.Number(rules.D
 
 // publish sends an event that belongs to no bot.
 func (d *Daemon) publish(what telemetry.Happening) {
-	d.telemetry.Event(telemetry.Event{Time: d.now(), What: what})
+	d.send(telemetry.Event{Time: d.now(), What: what})
+}
+
+// send tells everyone who follows the tank.
+func (d *Daemon) send(event telemetry.Event) {
+	d.telemetry.Event(event)
+	d.page.tell(event)
 }
 
 func (d *Daemon) now() telemetry.Number {
@@ -32,13 +38,10 @@ func (m *match) publishTick(view *arena.View) {
 	for _, line := range ours.Log {
 		m.Console.Sayf("%s: %s", ours.Name, line)
 	}
-	if m.telemetry == nil {
-		return
-	}
 	event := telemetry.Event{Time: m.now(), Round: view.Round, Tick: view.Tick, Bot: ours.Name}
 	send := func(what telemetry.Happening) {
 		if event.What = what; what != nil {
-			m.telemetry.Event(event)
+			m.send(event)
 		}
 	}
 	if ours.Fired != 0 {
@@ -83,6 +86,6 @@ func (m *match) onRound(round int, _ arena.Result) {
 		}
 		result.Scores = append(result.Scores, telemetry.Score{Bot: tank.Name, Score: telemetry.Number(tank.Score)})
 	}
-	m.telemetry.Event(telemetry.Event{Time: m.now(), Round: round, Tick: m.view.Tick, What: result})
+	m.send(telemetry.Event{Time: m.now(), Round: round, Tick: m.view.Tick, What: result})
 	m.Console.Sayf("Round %d: %s wins at tick %d.", round, cmp.Or(result.Winner, "nobody"), m.view.Tick)
 }

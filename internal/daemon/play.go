@@ -66,6 +66,7 @@ func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
 		err = m.body.Rest()
 	}
 	d.reporter.show(nil)
+	d.page.show(nil)
 	if m.truth != nil {
 		m.truth.WallContacts, m.truth.PutBack = d.Rig.World.Truth.WallContacts(), m.body.PutBack
 	}
@@ -95,6 +96,7 @@ func (m *match) onTick(view *arena.View) {
 		m.truth.add(1000 * math.Hypot(float64(shown.X-truly.X), float64(shown.Y-truly.Y)))
 	}
 	m.reporter.show(view)
+	m.page.show(view)
 	m.publishTick(view)
 	m.sayFaults(view)
 	if !ours.Alive {

@@ -112,7 +112,7 @@ func (d *Daemon) reportChange(s *loop.Step) {
 			event.What = telemetry.Fault(stop)
 		}
 	}
-	d.telemetry.Event(event)
+	d.send(event)
 	// A simulated tank that arms itself and finishes its run has nothing to warn anyone of.
 	if d.realClock() {
 		d.Console.Sayf("%s", line)
