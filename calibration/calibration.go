@@ -1,7 +1,6 @@
-// Package calibration measures a tank, fits its model, and stores the result.
+// Package calibration is what "tankd calibrate" finds out about a tank, and the file that keeps it.
 //
-// [Procedure] guides a tank and a person through the measurements. [FitMotor], [FitGyro] and [FitOdometry] give the
-// same fitting code logs from any other robot.
+// Read a file with [encoding/json.Unmarshal], and give [Calibration.ModelFor] to [control.New].
 package calibration
 
 import (
@@ -12,6 +11,8 @@ import (
 	"tankd/control"
 	"tankd/hal"
 )
+
+const degree = math.Pi / 180
 
 // Calibration is what was measured of one tank on one floor. Marshalled as JSON, it is the stored file.
 type Calibration struct {
@@ -52,16 +53,10 @@ func (c Calibration) ModelFor(setup control.Setup) control.Model {
 const frictionDoubt = 0.012
 
 // TopSpeed is the speed straight ahead at full power, which the weaker track sets.
-func (c Calibration) TopSpeed() hal.MetresPerSecond { return topSpeed(c.Model) }
-
-func topSpeed(m control.Model) hal.MetresPerSecond { return speedAt(m, 1) }
-
-func speedAt(m control.Model, duty hal.Duty) hal.MetresPerSecond {
-	of := func(motor control.Motor) float64 { return float64(hal.Volts(duty)*m.Supply-motor.KS) / motor.KV }
-	return hal.MetresPerSecond(min(of(m.Left.Forward), of(m.Right.Forward)))
+func (c Calibration) TopSpeed() hal.MetresPerSecond {
+	of := func(motor control.Motor) float64 { return float64(c.Model.Supply-motor.KS) / motor.KV }
+	return hal.MetresPerSecond(min(of(c.Model.Left.Forward), of(c.Model.Right.Forward)))
 }
-
-func timeConstant(m control.Model) float64 { return m.Left.Forward.KA / m.Left.Forward.KV }
 
 // bound is a figure, under its key in the file, and the range that any tank has it in.
 type bound struct {
@@ -69,8 +64,8 @@ type bound struct {
 	value, low, high float64
 }
 
-// check refuses figures that no tank has, whether they were fitted or read from a file.
-func (c Calibration) check() error {
+// Validate refuses figures that no tank has, whether they were fitted or read from a file.
+func (c Calibration) Validate() error {
 	m := c.Model
 	supply := float64(m.Supply)
 	bounds := []bound{
@@ -90,7 +85,7 @@ func (c Calibration) check() error {
 		{"left.metres_per_count", float64(m.Left.PerCount), 0, 0.5},
 		{"right.metres_per_count", float64(m.Right.PerCount), float64(m.Left.PerCount) / 1.25, float64(m.Left.PerCount) * 1.25},
 	}
-	for i, motor := range motors(&m) {
+	for i, motor := range [...]control.Motor{m.Left.Forward, m.Left.Back, m.Right.Forward, m.Right.Back} {
 		name := [...]string{"left.forward", "left.back", "right.forward", "right.back"}[i]
 		bounds = append(bounds,
 			bound{name + ".ks", float64(motor.KS), 0, 0.75 * supply},

@@ -100,7 +100,7 @@ func (c *Calibration) UnmarshalJSON(data []byte) error {
 		GyroBias: hal.RadiansPerSecond(f.Gyro.Bias * degree), GyroNoise: hal.RadiansPerSecond(f.Gyro.Noise * degree),
 		Resting: f.Resting, Sag: f.Sag,
 	}
-	if err := read.check(); err != nil {
+	if err := read.Validate(); err != nil {
 		return err
 	}
 	*c = read

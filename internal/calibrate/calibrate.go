@@ -7,10 +7,10 @@ import (
 	"sync"
 	"time"
 
-	"tankd/calibration"
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/loop"
+	"tankd/internal/measure"
 	"tankd/internal/rig"
 )
 
@@ -19,7 +19,7 @@ type Tank struct {
 	rig *rig.Rig
 
 	mu    sync.Mutex
-	steps []calibration.Step
+	steps []measure.Step
 }
 
 // Attach starts keeping a rig's steps. Call it before the loop runs.
@@ -29,11 +29,11 @@ func Attach(r *rig.Rig) *Tank {
 	if r.World != nil {
 		room = 2 * time.Minute
 	}
-	t := &Tank{rig: r, steps: make([]calibration.Step, 0, room/control.Period)}
+	t := &Tank{rig: r, steps: make([]measure.Step, 0, room/control.Period)}
 	r.Watch(func(s *loop.Step) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		t.steps = append(t.steps, calibration.Step{Readings: s.Readings, Outputs: s.Outputs})
+		t.steps = append(t.steps, measure.Step{Readings: s.Readings, Outputs: s.Outputs})
 	})
 	return t
 }
@@ -51,16 +51,16 @@ func (t *Tank) Adopt(model control.Model, pose hal.Pose) {
 }
 
 // Steps is every step so far.
-func (t *Tank) Steps() []calibration.Step {
+func (t *Tank) Steps() []measure.Step {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.steps
 }
 
 // Run calibrates the tank, which must be armed and have its nominal model. Progress may be nil.
-func (t *Tank) Run(ctx context.Context, person calibration.Person, progress func(stage, of int, doing string)) (calibration.Outcome, error) {
-	outcome, err := calibration.Procedure{
-		Tank: t, Person: safely{t.rig, person}, Nominal: t.rig.Model, Setup: t.rig.Setup, Progress: progress,
+func (t *Tank) Run(ctx context.Context, person measure.Surveyor, progress func(stage, of int, doing string)) (measure.Outcome, error) {
+	outcome, err := measure.Procedure{
+		Tank: t, Surveyor: safely{t.rig, person}, Nominal: t.rig.Model, Setup: t.rig.Setup, Progress: progress,
 	}.Run(ctx)
 	outcome.Calibration.Floor, outcome.Calibration.Simulated = t.rig.Config.Calibration.Floor, t.rig.World != nil
 	return outcome, err
@@ -69,7 +69,7 @@ func (t *Tank) Run(ctx context.Context, person calibration.Person, progress func
 // safely disarms the tank whenever a person goes near it. Their answer is their consent to arm it again.
 type safely struct {
 	rig    *rig.Rig
-	person calibration.Person
+	person measure.Surveyor
 }
 
 func (s safely) attend(ctx context.Context, task func(context.Context) error) error {

@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"tankd/calibration"
 	"tankd/control"
 	"tankd/hal"
+	"tankd/internal/measure"
 	"tankd/internal/rig"
 )
 
@@ -24,7 +24,7 @@ type simulated struct {
 }
 
 // SimulatedPerson has just lined up a simulated tank, as well as a person can.
-func SimulatedPerson(r *rig.Rig, seed uint64) calibration.Person {
+func SimulatedPerson(r *rig.Rig, seed uint64) measure.Surveyor {
 	p := &simulated{rig: r, random: rand.New(rand.NewPCG(seed, 0x7a9e))}
 	p.line = r.World.Truth.Pose().Heading + hal.Radians(lineError*p.random.NormFloat64())
 	return p

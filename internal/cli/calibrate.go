@@ -20,6 +20,7 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/daemon"
 	"tankd/internal/driven"
+	"tankd/internal/measure"
 	"tankd/internal/report"
 	"tankd/internal/rig"
 )
@@ -88,7 +89,7 @@ func (a *app) calibrate(o *calibrateOptions) error {
 	if err != nil {
 		return usagef("the calibration could not be saved: %w: choose another place with --out", err)
 	}
-	r, c, err := a.measure(o, c)
+	r, c, err := a.runProcedure(o, c)
 	if len(r.Steps) == 0 {
 		return err
 	}
@@ -101,8 +102,8 @@ func (a *app) calibrate(o *calibrateOptions) error {
 	return a.keep(o, r, path)
 }
 
-// measure returns the evidence, even with an error, and the configuration that the tank ran by.
-func (a *app) measure(o *calibrateOptions, c config.Config) (r report.Report, _ config.Config, err error) {
+// runProcedure returns the evidence, even with an error, and the configuration that the tank ran by.
+func (a *app) runProcedure(o *calibrateOptions, c config.Config) (r report.Report, _ config.Config, err error) {
 	file, isFile := a.stdin.(*os.File)
 	atTerminal := isFile && term.IsTerminal(int(file.Fd()))
 	if o.real() {
@@ -135,7 +136,7 @@ func (a *app) measure(o *calibrateOptions, c config.Config) (r report.Report, _ 
 }
 
 // readyPerson returns once the tank is lined up and armed.
-func (a *app) readyPerson(ctx context.Context, o *calibrateOptions, d *daemon.Daemon, atTerminal bool) (calibration.Person, error) {
+func (a *app) readyPerson(ctx context.Context, o *calibrateOptions, d *daemon.Daemon, atTerminal bool) (measure.Surveyor, error) {
 	if !o.real() {
 		return calibrate.SimulatedPerson(d.Rig, o.simulation.Seed), d.Arm(ctx)
 	}

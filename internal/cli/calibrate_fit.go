@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tankd/calibration"
 	"tankd/hal"
 	"tankd/internal/logfile"
+	"tankd/internal/measure"
 	"tankd/internal/quantity"
 )
 
@@ -98,7 +98,7 @@ func fitMotor(files []string) (fitted, error) {
 	if err != nil {
 		return fitted{}, err
 	}
-	fit, err := calibration.FitMotor(logs...)
+	fit, err := measure.FitMotor(logs...)
 	return fitted{motorReport{fit.KS, fit.KV, fit.KA, fit.RSquared, fit.RMS}, fit.Notes}, err
 }
 
@@ -118,7 +118,7 @@ func fitGyro(files []string) (fitted, error) {
 	if err != nil {
 		return fitted{}, err
 	}
-	fit, err := calibration.FitGyro(logs...)
+	fit, err := measure.FitGyro(logs...)
 	return fitted{gyroReport{float64(fit.Bias) / degree, float64(fit.Noise) / degree, fit.Still.Seconds()}, fit.Notes}, err
 }
 
@@ -181,7 +181,7 @@ func (n *nominalRobot) fit(files []string) (fitted, error) {
 	}
 	perDiameter := hal.Metres(math.Pi / n.ticksPerTurn)
 	perTick := hal.Metres(n.diameter.Length) * perDiameter
-	fit, err := calibration.FitOdometry(calibration.Geometry{Left: perTick, Right: perTick, Width: hal.Metres(n.width.Length)}, logs...)
+	fit, err := measure.FitOdometry(measure.Geometry{Left: perTick, Right: perTick, Width: hal.Metres(n.width.Length)}, logs...)
 	if err != nil {
 		return fitted{}, err
 	}

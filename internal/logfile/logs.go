@@ -7,8 +7,8 @@ import (
 	"os"
 	"time"
 
-	"tankd/calibration"
 	"tankd/hal"
+	"tankd/internal/measure"
 )
 
 // Format is one kind of log: its columns, of which the first is the time, and how they make a row.
@@ -19,32 +19,32 @@ type Format[Row any] struct {
 
 // The logs that can be fitted.
 var (
-	Motor = Format[calibration.MotorRow]{
+	Motor = Format[measure.MotorRow]{
 		layout{columns: []string{"time_s", "volts", "position_m", "velocity_mps"}, either: []string{"position_m", "velocity_mps"}},
-		func(at time.Duration, v []float64) calibration.MotorRow {
-			return calibration.MotorRow{At: at, Volts: hal.Volts(v[1]), Position: hal.Metres(v[2]), Speed: hal.MetresPerSecond(v[3])}
+		func(at time.Duration, v []float64) measure.MotorRow {
+			return measure.MotorRow{At: at, Volts: hal.Volts(v[1]), Position: hal.Metres(v[2]), Speed: hal.MetresPerSecond(v[3])}
 		},
 	}
-	Gyro = Format[calibration.GyroRow]{
+	Gyro = Format[measure.GyroRow]{
 		layout{columns: []string{"time_s", "gz_dps"}},
-		func(at time.Duration, v []float64) calibration.GyroRow {
-			return calibration.GyroRow{At: at, Rate: hal.RadiansPerSecond(v[1] * math.Pi / 180)}
+		func(at time.Duration, v []float64) measure.GyroRow {
+			return measure.GyroRow{At: at, Rate: hal.RadiansPerSecond(v[1] * math.Pi / 180)}
 		},
 	}
-	Odometry = Format[calibration.OdometryRow]{
+	Odometry = Format[measure.OdometryRow]{
 		layout{
 			columns:  []string{"time_s", "left_ticks", "right_ticks", "x_m", "y_m", "heading_rad"},
 			optional: []string{"time_s", "heading_rad"},
 		},
-		func(_ time.Duration, v []float64) calibration.OdometryRow {
-			return calibration.OdometryRow{Left: v[1], Right: v[2], Pose: hal.Pose{X: hal.Metres(v[3]), Y: hal.Metres(v[4]), Heading: hal.Radians(v[5])}}
+		func(_ time.Duration, v []float64) measure.OdometryRow {
+			return measure.OdometryRow{Left: v[1], Right: v[2], Pose: hal.Pose{X: hal.Metres(v[3]), Y: hal.Metres(v[4]), Heading: hal.Radians(v[5])}}
 		},
 	}
 )
 
 // Load reads a log from each file.
-func (f Format[Row]) Load(files ...string) ([]calibration.Log[Row], error) {
-	logs := make([]calibration.Log[Row], len(files))
+func (f Format[Row]) Load(files ...string) ([]measure.Log[Row], error) {
+	logs := make([]measure.Log[Row], len(files))
 	for i, name := range files {
 		file, err := os.Open(name)
 		if err != nil {
@@ -60,8 +60,8 @@ func (f Format[Row]) Load(files ...string) ([]calibration.Log[Row], error) {
 }
 
 // Read reads one log, whose times then count from its first row.
-func (f Format[Row]) Read(name string, from io.Reader) (calibration.Log[Row], error) {
-	log := calibration.Log[Row]{Name: name}
+func (f Format[Row]) Read(name string, from io.Reader) (measure.Log[Row], error) {
+	log := measure.Log[Row]{Name: name}
 	var c clock
 	err := readTable(name, from, f.layout, func(values []float64) error {
 		at, err := c.read(values[0])

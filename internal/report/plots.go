@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"tankd/calibration"
 	"tankd/hal"
+	"tankd/internal/measure"
 )
 
 // Blue and orange stay apart for most colour-blind readers.
@@ -57,7 +57,7 @@ func picture(p *plot.Plot, width, height vg.Length) (template.URL, error) {
 	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg.Bytes())), err
 }
 
-func plotTrace(t calibration.Trace) (template.URL, error) {
+func plotTrace(t measure.Trace) (template.URL, error) {
 	against := func(values []float64) (points plotter.XYs) {
 		for i, at := range t.At {
 			points = append(points, plotter.XY{X: at.Seconds(), Y: values[i]})
@@ -72,7 +72,7 @@ func plotTrace(t calibration.Trace) (template.URL, error) {
 	return picture(p, 720, 220)
 }
 
-func plotCheck(c calibration.Check) (template.URL, error) {
+func plotCheck(c measure.Check) (template.URL, error) {
 	seenFromAbove := func(path []hal.Pose) (points plotter.XYs) {
 		for _, pose := range path {
 			points = append(points, plotter.XY{X: float64(pose.X) * 100, Y: float64(pose.Y) * 100})

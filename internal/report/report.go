@@ -11,14 +11,14 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
-	"tankd/calibration"
 	"tankd/control"
+	"tankd/internal/measure"
 )
 
 // Report is one run of the procedure, whether or not it gave a calibration.
 type Report struct {
-	calibration.Outcome
-	Steps []calibration.Step
+	measure.Outcome
+	Steps []measure.Step
 	Setup control.Setup
 	// Game says what unit and tick the calibration leads to.
 	Game string

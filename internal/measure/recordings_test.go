@@ -1,4 +1,4 @@
-package calibration_test
+package measure_test
 
 import (
 	"math"
@@ -7,15 +7,15 @@ import (
 	"testing"
 	"time"
 
-	"tankd/calibration"
 	"tankd/hal"
 	"tankd/internal/logfile"
+	"tankd/internal/measure"
 	"tankd/internal/outside"
 )
 
 const degree = math.Pi / 180
 
-func recorded[Row any](t testing.TB, format logfile.Format[Row], folder string, patterns ...string) []calibration.Log[Row] {
+func recorded[Row any](t testing.TB, format logfile.Format[Row], folder string, patterns ...string) []measure.Log[Row] {
 	t.Helper()
 	var files []string
 	for _, pattern := range patterns {
@@ -46,7 +46,7 @@ func TestRealMotorsGiveThePublishedGains(t *testing.T) {
 		kS, kV, kA float64
 	}{{"motor-frc-drivetrain", 0.76856, 2.4467, 0.58646}, {"motor-romi", 0.46435, 10.134, 0.94359}} {
 		for _, files := range []string{"*", "*_left", "*_right"} {
-			fit, err := calibration.FitMotor(recorded(t, logfile.Motor, robot.folder, files)...)
+			fit, err := measure.FitMotor(recorded(t, logfile.Motor, robot.folder, files)...)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -59,18 +59,18 @@ func TestRealMotorsGiveThePublishedGains(t *testing.T) {
 }
 
 func TestRealStepsOfOneSizeAreRefused(t *testing.T) {
-	_, err := calibration.FitMotor(recorded(t, logfile.Motor, "motor-romi", "step*")...)
+	_, err := measure.FitMotor(recorded(t, logfile.Motor, "motor-romi", "step*")...)
 	if err == nil || !strings.Contains(err.Error(), "ramp") {
 		t.Errorf("got %v, want advice to add a ramp", err)
 	}
 }
 
 // OptiOdom, by Sousa, Petry, Moreira and Costa.
-var optiOdom = calibration.Geometry{Left: math.Pi * 0.084 / 2796.8, Right: math.Pi * 0.084 / 2796.8, Width: 0.2}
+var optiOdom = measure.Geometry{Left: math.Pi * 0.084 / 2796.8, Right: math.Pi * 0.084 / 2796.8, Width: 0.2}
 
-func meanEndError(t *testing.T, g calibration.Geometry, logs []calibration.Log[calibration.OdometryRow]) (mean hal.Metres) {
+func meanEndError(t *testing.T, g measure.Geometry, logs []measure.Log[measure.OdometryRow]) (mean hal.Metres) {
 	t.Helper()
-	fit, err := calibration.FitOdometry(g, logs...)
+	fit, err := measure.FitOdometry(g, logs...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,7 +81,7 @@ func meanEndError(t *testing.T, g calibration.Geometry, logs []calibration.Log[c
 }
 
 func TestRealOdometryImprovesOnRunsItWasNotFittedTo(t *testing.T) {
-	fit, err := calibration.FitOdometry(optiOdom, recorded(t, logfile.Odometry, "odometry-optiodom", "square_a_[13456]", "circle_*")...)
+	fit, err := measure.FitOdometry(optiOdom, recorded(t, logfile.Odometry, "odometry-optiodom", "square_a_[13456]", "circle_*")...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,7 +96,7 @@ func TestRealOdometryImprovesOnRunsItWasNotFittedTo(t *testing.T) {
 
 // Claus Brenner's Lego robot has no true heading, starts far from the origin, and skids.
 func TestRealOdometryWithoutHeadings(t *testing.T) {
-	fit, err := calibration.FitOdometry(calibration.Geometry{Left: 0.000349, Right: 0.000349, Width: 0.15},
+	fit, err := measure.FitOdometry(measure.Geometry{Left: 0.000349, Right: 0.000349, Width: 0.15},
 		recorded(t, logfile.Odometry, "arena-lego", "drive")...)
 	if err != nil {
 		t.Fatal(err)
@@ -110,7 +110,7 @@ func TestRealOdometryWithoutHeadings(t *testing.T) {
 // Markus Mayer's MPU-6050.
 func TestRealGyroAtRest(t *testing.T) {
 	log := recorded(t, logfile.Gyro, "imu-mpu6050", "rest_300s")[0]
-	fit, err := calibration.FitGyro(log)
+	fit, err := measure.FitGyro(log)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,7 +120,7 @@ func TestRealGyroAtRest(t *testing.T) {
 	// From every whole second: two seconds for the bias, then a minute of heading.
 	var squares, count float64
 	for start := time.Duration(0); start < 238*time.Second; start += time.Second {
-		fit, err := calibration.FitGyro(between(log, start, start+2*time.Second))
+		fit, err := measure.FitGyro(between(log, start, start+2*time.Second))
 		if err != nil {
 			t.Fatalf("at %v: %v", start, err)
 		}
@@ -138,13 +138,13 @@ func TestRealGyroAtRest(t *testing.T) {
 func TestRealTurnIsRefusedAsABiasWindow(t *testing.T) {
 	log := recorded(t, logfile.Gyro, "imu-mpu6050", "turn_720_ccw")[0]
 	for _, to := range []time.Duration{2 * time.Second, time.Hour} {
-		if fit, err := calibration.FitGyro(between(log, 0, to)); err == nil || !strings.Contains(err.Error(), "moving") {
+		if fit, err := measure.FitGyro(between(log, 0, to)); err == nil || !strings.Contains(err.Error(), "moving") {
 			t.Errorf("up to %v: got %+v and %v, want a refusal", to, fit, err)
 		}
 	}
 }
 
-func between(log calibration.Log[calibration.GyroRow], from, to time.Duration) calibration.Log[calibration.GyroRow] {
+func between(log measure.Log[measure.GyroRow], from, to time.Duration) measure.Log[measure.GyroRow] {
 	rows := log.Rows
 	for len(rows) > 0 && rows[0].At < from {
 		rows = rows[1:]
@@ -152,5 +152,5 @@ func between(log calibration.Log[calibration.GyroRow], from, to time.Duration) c
 	for len(rows) > 0 && rows[len(rows)-1].At >= to {
 		rows = rows[:len(rows)-1]
 	}
-	return calibration.Log[calibration.GyroRow]{Name: log.Name, Rows: rows}
+	return measure.Log[measure.GyroRow]{Name: log.Name, Rows: rows}
 }

@@ -1,4 +1,4 @@
-package calibration
+package measure
 
 import (
 	"math"
@@ -17,7 +17,7 @@ func (s *session) judge() error {
 	// A tape is read to 2 mm, and slip or friction wander as well.
 	allowed, least := 0.04, 0.003
 	if !s.Setup.Encoders {
-		allowed, least = 0.2, frictionDoubt
+		allowed, least = 0.2, 0.012
 	}
 	var squares, driven float64
 	for _, stint := range s.Stints {

@@ -1,4 +1,4 @@
-package calibration
+package measure
 
 import (
 	"context"
@@ -20,12 +20,12 @@ type spinDuties struct {
 // turned is the angle that the gyro saw between two steps.
 func (s *session) turned(from, to int) float64 {
 	steps := s.Tank.Steps()
-	return s.Calibration.turned(s.model().GyroScale, &steps[from], &steps[to])
+	return s.gyroAngle(s.model().GyroScale, &steps[from], &steps[to])
 }
 
-func (c *Calibration) turned(scale float64, from, to *Step) float64 {
+func (s *session) gyroAngle(scale float64, from, to *Step) float64 {
 	a, b := &from.Readings.Rotation, &to.Readings.Rotation
-	return (float64(b.Turned-a.Turned) - float64(c.GyroBias)*(b.At-a.At).Seconds()) / scale
+	return (float64(b.Turned-a.Turned) - float64(s.Calibration.GyroBias)*(b.At-a.At).Seconds()) / scale
 }
 
 // rateSince is the mean rate of turn from a step until now.
@@ -157,7 +157,7 @@ func (s *session) spinWholeTurns(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Person.LineUp(ctx); err != nil {
+	if err := s.Surveyor.LineUp(ctx); err != nil {
 		return err
 	}
 	// Whichever way round the person went, the tank has made whole turns.

@@ -1,9 +1,10 @@
-package calibration
+package measure
 
 import (
 	"math"
 	"time"
 
+	"tankd/calibration"
 	"tankd/control"
 	"tankd/hal"
 )
@@ -68,6 +69,15 @@ func (f *driveFit) model() control.Model {
 func motors(m *control.Model) [4]*control.Motor {
 	return [4]*control.Motor{&m.Left.Forward, &m.Left.Back, &m.Right.Forward, &m.Right.Back}
 }
+
+func topSpeed(m control.Model) hal.MetresPerSecond { return speedAt(m, 1) }
+
+func speedAt(m control.Model, duty hal.Duty) hal.MetresPerSecond {
+	m.Supply *= hal.Volts(duty)
+	return calibration.Calibration{Model: m}.TopSpeed()
+}
+
+func timeConstant(m control.Model) float64 { return m.Left.Forward.KA / m.Left.Forward.KV }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 

@@ -1,4 +1,8 @@
-package calibration
+// Package measure finds a tank's model from its motion.
+//
+// [Procedure] guides a tank and a [Surveyor] through the measurements. [FitMotor], [FitGyro] and [FitOdometry] give
+// the same fitting code logs from any other robot. The package knows nothing of the simulator, so cannot read its truth.
+package measure
 
 import (
 	"context"
@@ -6,6 +10,7 @@ import (
 	"fmt"
 	"time"
 
+	"tankd/calibration"
 	"tankd/control"
 	"tankd/hal"
 )
@@ -26,8 +31,9 @@ type Step struct {
 	Outputs  control.Outputs
 }
 
-// Person does what no sensor can. The tank stands still while they do.
-type Person interface {
+// Surveyor tells what the gyro and the encoders cannot: how the tank really stands on the floor. It is a person with a
+// tape, or anything else that sees the tank from outside. The tank stands still meanwhile.
+type Surveyor interface {
 	// LineUp turns the tank by hand, the short way, until it faces exactly as it did at the start.
 	LineUp(context.Context) error
 	// Mark marks where the tank stands.
@@ -38,8 +44,8 @@ type Person interface {
 
 // Procedure measures a tank that stands in the middle of a clear square of 1.5 m, lined up with something straight.
 type Procedure struct {
-	Tank   Tank
-	Person Person
+	Tank     Tank
+	Surveyor Surveyor
 	// Nominal is a first guess, which may be out by a factor of two.
 	Nominal control.Model
 	Setup   control.Setup
@@ -56,7 +62,7 @@ func refuse(format string, args ...any) error {
 
 // Outcome is a calibration with the evidence for it.
 type Outcome struct {
-	Calibration Calibration
+	Calibration calibration.Calibration
 	// Stints are the stretches of the tank's steps that were measured.
 	Stints []Stint
 	// Traces compare each sensor with the fitted model, and RSquared does so over all of them.

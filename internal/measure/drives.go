@@ -1,4 +1,4 @@
-package calibration
+package measure
 
 import (
 	"context"
@@ -46,7 +46,7 @@ func (s *session) face(ctx context.Context, heading float64) error {
 }
 
 func (s *session) driveLine(ctx context.Context, l line) error {
-	if err := s.Person.Mark(ctx); err != nil {
+	if err := s.Surveyor.Mark(ctx); err != nil {
 		return err
 	}
 	at := s.pose()
@@ -75,7 +75,7 @@ func (s *session) askDistance(ctx context.Context, expected hal.Metres) (taped h
 		factor = 1.7
 	}
 	for _, again := range []bool{false, true} {
-		if taped, err = s.Person.Distance(ctx, again); err != nil || taped > expected/factor && taped < expected*factor {
+		if taped, err = s.Surveyor.Distance(ctx, again); err != nil || taped > expected/factor && taped < expected*factor {
 			return taped, err
 		}
 	}
@@ -120,7 +120,7 @@ func (s *session) checkDrive(ctx context.Context) error {
 	if err := s.face(ctx, cmplx.Phase(-place(s.pose()))-math.Pi/4); err != nil {
 		return err
 	}
-	if err := s.Person.Mark(ctx); err != nil {
+	if err := s.Surveyor.Mark(ctx); err != nil {
 		return err
 	}
 	model, goal := s.Calibration.ModelFor(s.Setup), hal.Pose{}
@@ -156,7 +156,7 @@ func (s *session) judgeCheck(ctx context.Context, goal hal.Pose) (err error) {
 		return refuse("the check drive ended %.0f degrees askew: keep the square clear, and calibrate again", askew/degree)
 	}
 	for _, again := range []bool{false, true} {
-		if s.Check.Gap, err = s.Person.Distance(ctx, again); err != nil || s.Check.Gap <= allowed {
+		if s.Check.Gap, err = s.Surveyor.Distance(ctx, again); err != nil || s.Check.Gap <= allowed {
 			return err
 		}
 	}

@@ -1,4 +1,4 @@
-package calibration
+package measure
 
 import (
 	"math"
@@ -41,7 +41,7 @@ func (s *session) learn(final bool) error {
 			return err
 		}
 	}
-	if err := s.Calibration.check(); err != nil {
+	if err := s.Calibration.Validate(); err != nil {
 		return refuse("%w: keep hands off the tank, and check the [tank] figures in the configuration", err)
 	}
 	s.Tank.Adopt(*m, s.pose())

@@ -1,4 +1,4 @@
-package calibration
+package measure
 
 import (
 	"math"
@@ -120,7 +120,7 @@ func (s *session) reckon(model control.Model, from, to int) []hal.Pose {
 	steps, travel := s.Tank.Steps()[from:to+1], s.travel(model, from, to)
 	path := make([]hal.Pose, len(steps))
 	for i := 1; i < len(steps); i++ {
-		path[i] = advanced(path[i-1], travel[i].mean()-travel[i-1].mean(), s.Calibration.turned(model.GyroScale, &steps[i-1], &steps[i]))
+		path[i] = advanced(path[i-1], travel[i].mean()-travel[i-1].mean(), s.gyroAngle(model.GyroScale, &steps[i-1], &steps[i]))
 	}
 	return path
 }
