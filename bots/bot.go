@@ -22,6 +22,7 @@ package bots
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 
@@ -49,13 +50,34 @@ type Param struct {
 	Name, About string
 	// Value is used unless the command line gives another, which must be from Min to Max.
 	Value, Min, Max float64
+	// Choices, if set, takes the place of Min and Max. The command line gives one of these names, and Value is its index.
+	Choices []string
 }
+
+// check reports a value that the parameter cannot have.
+func (p Param) check() error {
+	least, most := p.Min, p.Max
+	if len(p.Choices) > 0 {
+		least, most = 0, float64(len(p.Choices)-1)
+		if p.Value != math.Trunc(p.Value) {
+			return fmt.Errorf("%s must be the index of a choice, not %g", p.Name, p.Value)
+		}
+	}
+	if !(p.Value >= least && p.Value <= most) {
+		return fmt.Errorf("%s must be from %g to %g, not %g", p.Name, least, most, p.Value)
+	}
+	if i := slices.IndexFunc(p.Choices, func(c string) bool { return !validName.MatchString(c) }); i >= 0 {
+		return fmt.Errorf("%s cannot have a choice named %q; %s", p.Name, p.Choices[i], nameRule)
+	}
+	return nil
+}
+
+const nameRule = "use up to 32 lower-case letters, digits, - and _, starting with a letter"
 
 var validName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,31}$`)
 
 // Check reports what is wrong with the description, or nil if nothing is.
 func (b Bot) Check() error {
-	const nameRule = "use up to 32 lower-case letters, digits, - and _, starting with a letter"
 	if !validName.MatchString(b.Name) {
 		return fmt.Errorf("%q cannot name a bot; %s", b.Name, nameRule)
 	}
@@ -68,8 +90,9 @@ func (b Bot) Check() error {
 			return fmt.Errorf("%q cannot name a parameter of %s; %s", p.Name, b.Name, nameRule)
 		case b.param(p.Name) != i:
 			return fmt.Errorf("%s has two parameters named %s", b.Name, p.Name)
-		case !(p.Value >= p.Min && p.Value <= p.Max):
-			return fmt.Errorf("%s's %s must be from %g to %g, not %g", b.Name, p.Name, p.Min, p.Max, p.Value)
+		}
+		if err := p.check(); err != nil {
+			return fmt.Errorf("%s's %w", b.Name, err)
 		}
 	}
 	return nil

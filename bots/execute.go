@@ -19,7 +19,7 @@ func (w wait) over() bool { return w.condition == nil && (w.order == nil || *w.o
 // again, it may sleep through further ticks, until the wait is over or a handler is due.
 func (t *SimpleTank) execute(awaited wait) {
 	if t.testing {
-		panic(misuse("gave a blocking command inside a condition"))
+		panic(misuse("gave a blocking command inside a condition or OnPaint"))
 	}
 	if t.turn.Tick == 0 {
 		t.greet()
@@ -31,6 +31,7 @@ func (t *SimpleTank) execute(awaited wait) {
 	if t.pending != nil && t.test(t.pending) {
 		t.pending, t.turn.Orders.Scan = nil, true
 	}
+	t.paint()
 	t.sleep(awaited)
 	for _, c := range t.inbox.conditions {
 		if t.test(c.holds) {

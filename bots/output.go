@@ -30,6 +30,22 @@ func (t *SimpleTank) Logf(format string, args ...any) {
 	}
 }
 
+// OnPaint adds a handler that runs at the end of every tick in which the bot is watched, even during a blocking
+// command. It is for drawings that should stay up, and must only read and draw.
+func (t *SimpleTank) OnPaint(handler func()) {
+	if t.Watched() {
+		t.painters = append(t.painters, handler)
+	}
+}
+
+func (t *SimpleTank) paint() {
+	t.testing = true
+	for _, painter := range t.painters {
+		painter()
+	}
+	t.testing = false
+}
+
 // DrawLine shows a line on the field for this tick.
 func (t *SimpleTank) DrawLine(from, to Point, c Colour) {
 	if t.Watched() {

@@ -54,7 +54,7 @@ func (p *player) Begin(round seat.Round, turn *seat.Turn) {
 func (p *player) Ask() bool {
 	t := &p.tank.SimpleTank
 	t.inbox.receive(t.turn)
-	p.mustWake = t.inbox.due() || t.awaited.over() || len(t.inbox.conditions) > 0 || t.turn.Finished
+	p.mustWake = t.inbox.due() || t.awaited.over() || len(t.inbox.conditions) > 0 || len(t.painters) > 0 || t.turn.Finished
 	return p.mustWake || t.awaited.condition != nil || t.pending != nil
 }
 

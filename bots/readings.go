@@ -17,7 +17,9 @@ type SimpleTank struct {
 
 	awaited wait
 	pending func() bool // the condition of the WaitFor in progress
-	testing bool        // a condition is being tested
+	testing bool        // a condition is being tested, or a painter is at work
+
+	painters []func()
 
 	greeted             bool
 	stopped             bool

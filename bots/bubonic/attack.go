@@ -1,11 +1,14 @@
 package bubonic
 
 import (
-	"math"
-
 	"tankd/arena/rules"
 	"tankd/bots"
+	"tankd/bots/internal/ink"
+	"tankd/bots/targeting"
 )
+
+// gunsByEnemy lasts for the battle, because some guns learn.
+type gunsByEnemy map[string]targeting.Gun
 
 // note keeps track of every tank seen, and makes the first one of a wipe the target.
 func (b *bubonic) note(e bots.ScannedRobot) {
@@ -13,9 +16,17 @@ func (b *bubonic) note(e bots.ScannedRobot) {
 	if first, known := b.resting[e.Name]; !known || e.Velocity != 0 || first.Position.DistanceTo(e.Position) > shuffle {
 		b.resting[e.Name] = e
 	}
+	if b.guns[e.Name] == nil {
+		b.guns[e.Name] = b.newGun()
+	}
+	b.guns[e.Name].Watch(b.scene(e, b.power))
 	if b.wiping && !b.sighted && (b.victim == "" || b.victim == e.Name) {
 		b.sighted, b.target, b.enemyY = true, e, e.Position.Y
 	}
+}
+
+func (b *bubonic) scene(target bots.ScannedRobot, power float64) targeting.Scene {
+	return targeting.Scene{Field: b.Field(), Round: b.Round(), Target: target, From: b.Position(), Power: power}
 }
 
 func (b *bubonic) targetStopped() bool {
@@ -26,45 +37,42 @@ func (b *bubonic) targetStopped() bool {
 func (b *bubonic) attack() {
 	for b.wipe() && b.targetStopped() {
 		b.victim = b.target.Name
-		b.shoot(rules.MaxPower)
+		b.shoot(targeting.HeadOn{}, rules.MaxPower)
 		b.hit = false // no backtrack, since we are not moving
 	}
+	if b.sighted && b.looksTwice {
+		b.lookAgain()
+	}
 	if b.victim = ""; b.sighted {
-		b.shoot(b.power)
+		b.shoot(b.guns[b.target.Name], b.power)
 	}
 }
 
 // wipe swings the radar to and fro across the open half of the field until it sees a tank, and reports false if
 // there and back again showed none.
 func (b *bubonic) wipe() bool {
+	strokes := 3 // the first is only part of one
+	if b.narrow > 0 && b.Others() == 1 && b.target.Name != "" {
+		b.narrowWiper()
+		strokes *= 2 // it takes some to widen again
+	}
 	b.wiping, b.sighted = true, false
-	for ends := 0; ends < 3 && !b.sighted; {
-		from := (b.RadarHeading() - b.inward).Relative()
-		to := max(-90, min(from+b.sweep, 90))
-		b.TurnRadarRight(to - from)
-		if to.Abs() == 90 && to*b.sweep > 0 {
-			b.sweep = -b.sweep
-			ends++
+	for strokes > 0 && !b.sighted {
+		turn, end := b.wiper.Next(b.RadarHeading())
+		b.TurnRadarRight(turn)
+		if end {
+			strokes--
 		}
 	}
 	b.wiping = false
 	return b.sighted
 }
 
-func (b *bubonic) shoot(power float64) {
-	aim := lead(b.Field(), b.Position(), b.target, power)
-	b.TurnGunRight((b.Position().HeadingTo(aim) - b.GunHeading()).Relative())
-	b.DrawLine(b.Position(), aim, 0xff7043)
+func (b *bubonic) shoot(gun targeting.Gun, power float64) {
+	aim := gun.Aim(b.scene(b.target, power))
+	b.TurnGunRight((aim - b.GunHeading()).Relative())
+	if b.GunHeat() == 0 {
+		ink.Shot(b.SimpleTank, rules.BulletSpeed(power), b.target.Distance)
+	}
 	b.Fire(power)
-}
-
-// lead is where a bullet from us meets a target that keeps its heading and speed, kept inside the field.
-func lead(field bots.Field, us bots.Point, target bots.ScannedRobot, power float64) bots.Point {
-	speed, v := rules.BulletSpeed(power), target.Velocity
-	distance := us.DistanceTo(target.Position)
-	// The flight time t solves |offset + velocity·t| = speed·t. A bullet outruns any tank, so one root is positive.
-	receding := distance * v * (target.Heading - us.HeadingTo(target.Position)).Cos()
-	excess := speed*speed - v*v
-	flight := (receding + math.Sqrt(receding*receding+excess*distance*distance)) / excess
-	return field.Clamp(target.Position.Project(target.Heading, v*flight), halfTank)
 }

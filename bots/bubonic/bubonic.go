@@ -3,6 +3,7 @@
 //
 // It is a simple bot made for long range. It patrols the nearer side wall in steps that keep it level with its
 // enemy, and between steps wipes the radar across the field and fires at the first tank that it sees.
+// [Bot2] adds what its author wished for.
 package bubonic
 
 import (
@@ -10,18 +11,32 @@ import (
 
 	"tankd/arena/rules"
 	"tankd/bots"
+	"tankd/bots/internal/ink"
+	"tankd/bots/radar"
+	"tankd/bots/targeting"
 )
 
-// Bot is Bubonic. Its parameters are figures that the account leaves open.
+// Bot is Bubonic. Its parameters are what the account leaves open.
 var Bot = bots.Bot{
-	Name:  "bubonic",
-	About: "stutters along a side wall and leads its shots (ICS 413)",
-	Params: []bots.Param{
+	Name:      "bubonic",
+	About:     "stutters along a side wall and leads its shots (ICS 413)",
+	Params:    paramsWith(bots.Param{Name: "gun", About: "which of its author's guns it uses", Choices: []string{"linear", "iterative", "guess-factor"}}),
+	RunSimple: func(t *bots.SimpleTank) { newBubonic(t, triedGuns[int(t.Param("gun"))]).run() },
+}
+
+var triedGuns = [...]func() targeting.Gun{
+	func() targeting.Gun { return targeting.Linear{} },
+	func() targeting.Gun { return targeting.IterativeLinear{} },
+	func() targeting.Gun { return &targeting.GuessFactor{} },
+}
+
+func paramsWith(own bots.Param) []bots.Param {
+	return []bots.Param{
 		{Name: "power", About: "the power of a shot at a moving tank", Value: 2, Min: rules.MinPower, Max: rules.MaxPower},
 		{Name: "backtrack", About: "how far it goes back after a hit", Value: 50, Max: 600},
 		{Name: "sweep", About: "the radar's step, in degrees", Value: 45, Min: 1, Max: 180},
-	},
-	RunSimple: run,
+		own,
+	}
 }
 
 const (
@@ -35,33 +50,48 @@ const (
 type bubonic struct {
 	*bots.SimpleTank
 	power, backtrack float64
-	sweep            bots.Angle // the radar's next step
+	newGun           func() targeting.Gun
+	guns             gunsByEnemy
+	wiper            radar.Wiper // centred on the way from our wall to the open field
 
-	inward bots.Angle // from our wall to the open field
+	// Only Bubonic 2 sets these.
+	narrow     bots.Angle
+	looksTwice bool
+
 	way    float64    // 1 while patrolling north, -1 south
+	goal   bots.Point // of the latest drive
 	enemyY float64
 	hit    bool // a shot has hit since the last step
 
 	wiping  bool
-	victim  string // the stopped tank being finished off, if any
+	victim  string // the only tank that the wiper is looking for, if any
 	sighted bool
 	target  bots.ScannedRobot
 	resting map[string]bots.ScannedRobot // each tank's first sighting in the place where it was last seen
 }
 
-func run(t *bots.SimpleTank) {
-	b := &bubonic{
-		SimpleTank: t, power: t.Param("power"), backtrack: t.Param("backtrack"), sweep: bots.Angle(t.Param("sweep")),
-		enemyY: t.Field().Height / 2, resting: map[string]bots.ScannedRobot{},
+func newBubonic(t *bots.SimpleTank, newGun func() targeting.Gun) *bubonic {
+	guns := bots.Memory[gunsByEnemy](t)
+	if *guns == nil {
+		*guns = gunsByEnemy{}
 	}
-	t.SetAdjustGunForRobotTurn(true)
-	t.SetAdjustRadarForGunTurn(true)
-	t.OnScannedRobot(b.note)
-	t.OnBulletHit(func(bots.BulletHit) { b.hit = true })
+	return &bubonic{
+		SimpleTank: t, power: t.Param("power"), backtrack: t.Param("backtrack"), newGun: newGun, guns: *guns,
+		wiper: radar.Wiper{Reach: 90, Step: bots.Angle(t.Param("sweep"))},
+		goal:  t.Position(), enemyY: t.Field().Height / 2, resting: map[string]bots.ScannedRobot{},
+	}
+}
+
+func (b *bubonic) run() {
+	b.SetAdjustGunForRobotTurn(true)
+	b.SetAdjustRadarForGunTurn(true)
+	b.OnScannedRobot(b.note)
+	b.OnBulletHit(func(bots.BulletHit) { b.hit = true })
+	b.OnPaint(func() { ink.Destination(b.SimpleTank, b.goal) })
 
 	b.goToWall()
-	t.OnHitWall(b.turnBackAtEnd)
-	t.OnHitRobot(b.turnBackFromTank)
+	b.OnHitWall(b.turnBackAtEnd)
+	b.OnHitRobot(b.turnBackFromTank)
 	for {
 		b.attack()
 		b.step()
@@ -72,13 +102,13 @@ func run(t *bots.SimpleTank) {
 func (b *bubonic) goToWall() {
 	field := b.Field()
 	wallX := halfTank
-	b.inward = 90
+	b.wiper.Centre = 90
 	if b.Position().X > field.Width/2 {
-		b.inward, wallX = 270, field.Width-halfTank
+		b.wiper.Centre, wallX = 270, field.Width-halfTank
 	}
 	for {
-		b.face(b.inward + 180)
-		b.Ahead(field.Width)
+		b.face(b.wiper.Centre + 180)
+		b.drive(field.Width)
 		b.face(0)
 		b.way = math.Copysign(1, field.Height/2-b.Position().Y)
 		if math.Abs(b.Position().X-wallX) < halfTank {
@@ -86,7 +116,7 @@ func (b *bubonic) goToWall() {
 		}
 		// Another tank ended the drive, so go round it.
 		b.attack()
-		b.Ahead(b.way * 2 * rules.TankSize)
+		b.drive(b.way * 2 * rules.TankSize)
 	}
 }
 
@@ -100,10 +130,15 @@ func (b *bubonic) step() {
 	}
 	if b.hit && b.backtrack > 0 {
 		b.hit = false
-		b.Back(b.way * b.backtrack)
+		b.drive(-b.way * b.backtrack)
 		return
 	}
-	b.Ahead(b.way * (math.Abs(b.Position().Y-b.enemyY) + stepBeyond))
+	b.drive(b.way * (math.Abs(b.Position().Y-b.enemyY) + stepBeyond))
+}
+
+func (b *bubonic) drive(distance float64) {
+	b.goal = b.Field().Clamp(b.Position().Project(b.Heading(), distance), halfTank)
+	b.Ahead(distance)
 }
 
 func (b *bubonic) turnBackAtEnd(e bots.HitWall) {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"tankd/arena"
 	"tankd/arena/rules"
 	"tankd/bots"
@@ -143,22 +141,14 @@ func TestFiresAtTheFirstTankSeenNotTheNearest(t *testing.T) {
 	}
 }
 
-func TestLeadsItsShotsAndAimsInsideTheField(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		us, power := bots.Point{X: 5000, Y: 5000}, rapid.Float64Range(0.1, 3).Draw(t, "power")
-		target := bots.ScannedRobot{
-			Position: us.Project(bots.Angle(rapid.Float64Range(0, 360).Draw(t, "bearing")), rapid.Float64Range(36, 1000).Draw(t, "distance")),
-			Heading:  bots.Angle(rapid.Float64Range(0, 360).Draw(t, "heading")), Velocity: rapid.Float64Range(-8, 8).Draw(t, "velocity"),
-		}
-		aim := lead(bots.Field{Width: 10000, Height: 10000}, us, target, power)
-		flight := us.DistanceTo(aim) / rules.BulletSpeed(power)
-		if miss := target.Position.Project(target.Heading, target.Velocity*flight).DistanceTo(aim); miss > 1e-6 {
-			t.Fatalf("misses by %g", miss)
-		}
+func TestLeadsItsShots(t *testing.T) {
+	cruiser := stage.Advanced(func(t *bots.Tank) {
+		t.SetMaxVelocity(2)
+		t.Ahead(600)
 	})
-	fleeing := bots.ScannedRobot{Position: bots.Point{X: 700, Y: 550}, Velocity: 8}
-	if aim := lead(bots.Field{Width: 800, Height: 600}, bots.Point{X: 18, Y: 300}, fleeing, 2); aim != (bots.Point{X: 700, Y: 582}) {
-		t.Errorf("aimed at %v, want the place where the wall stops the target", aim)
+	film := stage.Play(t, 250, stage.At(Bot, 30, 100, 270), stage.At(cruiser, 400, 40, 0))
+	if ours := film.Standings[0]; ours.Hits < 3 || len(film.When(0, seat.BulletMissed)) > 0 {
+		t.Errorf("%d of %d shots hit, with misses at %v", ours.Hits, ours.Shots, film.When(0, seat.BulletMissed))
 	}
 }
 
@@ -198,7 +188,7 @@ func TestTurnsBackFromATankOnItsWall(t *testing.T) {
 
 func TestWinsMostRoundsAgainstTheSamples(t *testing.T) {
 	for _, enemy := range sample.All() {
-		if won := stage.Duel(t, 60, Bot, enemy).Standings[0].Firsts; won <= 30 && enemy.Name != "trackfire" {
+		if won := stage.Duel(t, 60, Bot, enemy).Standings[0].Firsts; won <= 30 {
 			t.Errorf("won %d of 60 against %s", won, enemy.Name)
 		}
 	}

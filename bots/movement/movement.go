@@ -2,11 +2,13 @@
 //
 // An [Orbit] and [Raiko] circle the enemy and reverse at random, which leaves a gun little to learn. A [Surfer]
 // learns where the enemy aims, and is elsewhere. Each is for one round, and needs a radar that stays on the enemy.
+// Each draws where it is going.
 package movement
 
 import (
 	"tankd/arena/rules"
 	"tankd/bots"
+	"tankd/bots/internal/ink"
 )
 
 const halfTank = rules.TankSize / 2
@@ -17,6 +19,7 @@ func GoTo(t *bots.Tank, goal bots.Point) {
 	// With more of a turn than this to go, driving on would swing wide of the goal.
 	const sharpTurn = 33
 	turn, sign := backAsFront(t.Position().HeadingTo(goal) - t.Heading())
+	ink.Destination(&t.SimpleTank, goal)
 	t.SetTurnRight(turn)
 	t.SetAhead(sign * t.Position().DistanceTo(goal))
 	if t.TurnRemaining().Abs() > sharpTurn {

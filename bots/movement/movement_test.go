@@ -13,35 +13,6 @@ import (
 	"tankd/bots/targeting"
 )
 
-var usualField = bots.Field{Width: 800, Height: 600}
-
-func TestWallVariantsBounceInTheirOwnCases(t *testing.T) {
-	// Each tank is by the top wall, going clockwise into it, with open field behind.
-	for _, c := range []struct {
-		name      string
-		us, enemy bots.Point
-		bouncers  []Wall
-	}{
-		{"clear", bots.Point{X: 200, Y: 300}, bots.Point{X: 500, Y: 300}, nil},
-		{"grazing", bots.Point{X: 300, Y: 560}, bots.Point{X: 420, Y: 160}, []Wall{Bounce}},
-		{"near", bots.Point{X: 300, Y: 560}, bots.Point{X: 380, Y: 360}, []Wall{Bounce, BounceNear}},
-		{"steep", bots.Point{X: 150, Y: 560}, bots.Point{X: 650, Y: 295}, []Wall{Bounce, FollowThenBounce}},
-		{"square on", bots.Point{X: 150, Y: 570}, bots.Point{X: 750, Y: 480}, []Wall{Bounce, FollowThenBounce, BounceClosingIn}},
-	} {
-		want := map[Wall]bool{}
-		for _, w := range c.bouncers {
-			want[w] = true
-		}
-		for w := Follow; w <= BounceNear; w++ {
-			o := Orbit{Wall: w}
-			goal := o.next(usualField, c.us, c.enemy)
-			if o.anticlockwise != want[w] || !usualField.Contains(goal, orbitMargin) {
-				t.Errorf("%s: variant %d heads for %v, reversed: %v", c.name, w, goal, o.anticlockwise)
-			}
-		}
-	}
-}
-
 func TestPredictionIsWhatTheArenaDoes(t *testing.T) {
 	checked := 0
 	bout.Play(func(tank *bots.Tank) {

@@ -33,15 +33,13 @@ type Orbit struct {
 	anticlockwise bool
 }
 
-// Drive answers a sighting of the enemy, and returns the point that it heads for. It first reverses with a chance
-// from 0 to 1, which may be a constant or come from [Flattener].
-func (o *Orbit) Drive(t *bots.Tank, enemy bots.Point, chance float64) bots.Point {
+// Drive answers a sighting of the enemy. It first reverses with a chance from 0 to 1, which may be a constant or
+// come from [Flattener].
+func (o *Orbit) Drive(t *bots.Tank, enemy bots.Point, chance float64) {
 	if t.Rand().Float64() < chance {
 		o.anticlockwise = !o.anticlockwise
 	}
-	goal := o.next(t.Field(), t.Position(), enemy)
-	GoTo(t, goal)
-	return goal
+	GoTo(t, o.next(t.Field(), t.Position(), enemy))
 }
 
 func (o *Orbit) next(field bots.Field, us, enemy bots.Point) bots.Point {
@@ -68,11 +66,16 @@ func waypoint(field bots.Field, us, enemy bots.Point, anticlockwise bool) (p bot
 	for k := range 100 {
 		scale = orbitDrift - float64(k)/100
 		p = enemy.Project(heading, distance*scale)
-		if p.DistanceTo(field.Clamp(p, orbitMargin+cornerRadius)) <= cornerRadius {
+		if safe(field, p) {
 			break
 		}
 	}
 	return p, scale
+}
+
+// safe reports whether a point is on the field less its margin, with the corners rounded off.
+func safe(field bots.Field, p bots.Point) bool {
+	return p.DistanceTo(field.Clamp(p, orbitMargin+cornerRadius)) <= cornerRadius
 }
 
 func (w Wall) bounces(us, enemy, goal bots.Point, scale float64) bool {

@@ -5,6 +5,7 @@ import (
 
 	"tankd/arena/rules"
 	"tankd/bots"
+	"tankd/bots/internal/ink"
 )
 
 // Raiko is the movement of Jamougha's bot of that name. It holds a distance, bends its path in to pass walls, and
@@ -16,8 +17,8 @@ const raikoDistance = 650
 
 var raikoBands = [...]float64{10, 8.5, 7, 6, 6} // for each 160 of distance
 
-// Drive answers a sighting of the enemy, and returns the point that it heads for.
-func (r *Raiko) Drive(t *bots.Tank, enemy bots.Point) bots.Point {
+// Drive answers a sighting of the enemy.
+func (r *Raiko) Drive(t *bots.Tank, enemy bots.Point) {
 	us := t.Position()
 	distance := max(us.DistanceTo(enemy), rules.TankSize)
 	goal, attack := r.destination(t.Field(), us, enemy)
@@ -30,7 +31,7 @@ func (r *Raiko) Drive(t *bots.Tank, enemy bots.Point) bots.Point {
 	bearing := (us.HeadingTo(goal) - t.Heading()).Radians()
 	t.SetAhead(100 * math.Cos(bearing))
 	t.SetTurnRight(bots.Radians(math.Tan(bearing)))
-	return goal
+	ink.Destination(&t.SimpleTank, goal)
 }
 
 // destination also returns the attack angle: the radians between the ways to the enemy and to the destination.

@@ -2,15 +2,18 @@ package movement
 
 import (
 	"math"
+	"slices"
 
 	"tankd/arena/rules"
 	"tankd/bots"
+	"tankd/bots/internal/ink"
 )
 
 const (
 	laterWeight = 0.5  // of the second wave, about which there is still time to think again
 	leastRisk   = 0.02 // of a bullet where none has been found, so that distance always counts for something
 	crashRisk   = 0.05 // a wall costs energy, and leaves the tank standing
+	lookAhead   = 20   // ticks, when there is no wave to look ahead to
 )
 
 // Drive gives this tick's orders. Call it once in every tick, from the main loop. It sets the speed limit.
@@ -29,10 +32,25 @@ func (s *Surfer) Drive() {
 	s.way = best.way
 	best.order(s.t)
 	if s.t.Watched() {
-		for _, w := range s.threats {
-			s.t.DrawCircle(w.Origin, w.Radius(now.tick-1), 0xff7043)
+		s.draw(now, &best)
+	}
+}
+
+// draw shows each wave with a dot where its bullet most likely is, and where the course will meet the first.
+func (s *Surfer) draw(now ghost, c *course) {
+	for _, w := range s.threats {
+		radius, likeliest := w.Radius(now.tick-1), slices.Index(w.chance[:], slices.Max(w.chance[:]))
+		s.t.DrawCircle(w.Origin, radius, ink.Theirs)
+		s.t.DrawPoint(w.Origin.Project(w.Heading(factorOf(likeliest)), radius), ink.Theirs)
+	}
+	if len(s.threats) > 0 {
+		now, _ = s.ride(now, c, s.threats[0])
+	} else {
+		for range lookAhead {
+			now.step(c)
 		}
 	}
+	ink.Destination(&s.t.SimpleTank, now.at)
 }
 
 // options are to go on, to stop and to reverse. The first wins a tie.
@@ -82,7 +100,7 @@ func (s *Surfer) ride(g ghost, c *course, w *threat) (touched ghost, danger floa
 
 // retreat is for when no shot is in the air: it keeps moving, whichever way round keeps the enemy farther off.
 func (s *Surfer) retreat(now ghost) (best course) {
-	const lookAhead, reluctance = 20, 1.1 // to reverse, which leaves the tank standing for a moment
+	const reluctance = 1.1 // to reverse, which leaves the tank standing for a moment
 	most := -1.0
 	for _, c := range s.options(s.enemy.Position, s.way) {
 		if c.limit == 0 {

@@ -34,11 +34,13 @@ func newThreat(wave targeting.Wave, shot Shot, s situation.Situation) *threat {
 	}
 }
 
+func factorOf(bin int) float64 { return (float64(bin)+0.5)/threatBins*2*widestFactor - widestFactor }
+
 // expect adds a peak to the chances. Its long tails make farther from it always a little safer.
 func (w *threat) expect(factor, weight float64) {
 	const width = 0.05
 	for bin := range w.chance {
-		off := ((float64(bin)+0.5)/threatBins*2*widestFactor - widestFactor - factor) / width
+		off := (factorOf(bin) - factor) / width
 		w.chance[bin] += weight / (1 + off*off)
 	}
 }

@@ -8,75 +8,41 @@ import (
 	"math"
 
 	"tankd/bots"
+	"tankd/bots/movement"
+	"tankd/bots/radar"
 )
 
-// Bot is RandomMovementBot.
+// Bot is RandomMovementBot. Its parameters choose among the variants that were discussed along with it.
 var Bot = bots.Bot{
 	Name:  "randommovement",
 	About: "orbits its enemy, follows walls and never fires (PEZ)",
 	Params: []bots.Param{
 		{Name: "flattener", About: "the chance of reversing at each sighting", Value: 0.05, Max: 1},
+		{Name: "tuned", About: "whether that chance suits the range and power of the enemy's shots instead", Choices: []string{"no", "yes"}},
+		{Name: "wall", About: "what it does at a wall", Choices: []string{
+			movement.Follow: "follow", movement.Bounce: "bounce", movement.FollowThenBounce: "follow-then-bounce",
+			movement.BounceClosingIn: "bounce-closing-in", movement.BounceNear: "bounce-near",
+		}},
 	},
 	Run: run,
 }
 
-const (
-	orbitStep    = 0.2 // radians
-	wallMargin   = 25
-	cornerRadius = 37.5
-	// With more of a turn than this to go, driving on would swing wide of the destination.
-	sharpTurn = 33
-)
-
 func run(t *bots.Tank) {
-	flattener := t.Param("flattener")
-	step := bots.Radians(orbitStep)
+	orbit := movement.Orbit{Wall: movement.Wall(t.Param("wall"))}
+	chance, enemyPower := t.Param("flattener"), 0.0
+	if t.Param("tuned") == 1 {
+		movement.OnShot(t, func(s movement.Shot) { enemyPower = s.Power })
+	}
 	t.OnScannedRobot(func(e bots.ScannedRobot) {
-		if t.Rand().Float64() < flattener {
-			step = -step
+		if enemyPower > 0 {
+			chance = movement.Flattener(e.Distance, enemyPower)
 		}
-		goal := destination(t.Field(), t.Position(), e.Position, step)
-		driveTo(t, goal)
-		t.DrawLine(t.Position(), goal, 0x4caf50)
-		// Twice the angle carries the beam across the enemy, so the radar never stands still and goes blind.
-		t.SetTurnRadarRight(2 * (t.Heading() + e.Bearing - t.RadarHeading()).Relative())
+		orbit.Drive(t, e.Position, chance)
+		radar.Lock(t, e)
 	})
 
 	t.SetAdjustRadarForGunTurn(true)
 	for {
 		t.TurnRadarRight(bots.Angle(math.Inf(1)))
-	}
-}
-
-// destination is one step round the enemy, a tenth farther out if that is safe and otherwise as far out as is.
-func destination(field bots.Field, us, enemy bots.Point, step bots.Angle) bots.Point {
-	distance, heading := enemy.DistanceTo(us), enemy.HeadingTo(us)+step
-	var candidate bots.Point
-	for k := range 100 {
-		candidate = enemy.Project(heading, distance*(1.1-float64(k)/100))
-		if safe(field, candidate) {
-			break
-		}
-	}
-	return candidate
-}
-
-// safe reports whether a point is on the field less its margin, with the corners rounded off.
-func safe(field bots.Field, p bots.Point) bool {
-	return p.DistanceTo(field.Clamp(p, wallMargin+cornerRadius)) <= cornerRadius
-}
-
-// driveTo leads with whichever end of the tank is nearer to facing the goal.
-func driveTo(t *bots.Tank, goal bots.Point) {
-	turn, distance := (t.Position().HeadingTo(goal) - t.Heading()).Relative(), t.Position().DistanceTo(goal)
-	if turn.Abs() > 90 {
-		turn, distance = (turn + 180).Relative(), -distance
-	}
-	t.SetTurnRight(turn)
-	t.SetAhead(distance)
-	if t.TurnRemaining().Abs() > sharpTurn {
-		t.SetMaxVelocity(0)
-	} else {
-		t.SetMaxVelocity(8)
 	}
 }

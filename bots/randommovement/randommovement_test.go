@@ -4,10 +4,8 @@ import (
 	"math"
 	"testing"
 
-	"pgregory.net/rapid"
-
-	"tankd/arena"
 	"tankd/bots"
+	"tankd/bots/movement"
 	"tankd/bots/sample"
 	"tankd/internal/seat"
 	"tankd/internal/stage"
@@ -64,52 +62,34 @@ func TestTheFlattenerSetsHowOftenItReverses(t *testing.T) {
 	}
 }
 
-func TestDestination(t *testing.T) {
-	enemy, step := bots.Point{X: 400, Y: 300}, bots.Radians(orbitStep)
-	for name, c := range map[string]struct {
-		us    bots.Point
-		reach float64
-	}{
-		"drifts out by a tenth":     {bots.Point{X: 400, Y: 400}, 110},
-		"shrinks to fit at the top": {bots.Point{X: 400, Y: 570}, 270 * 1.03},
-	} {
-		if got, want := destination(field, c.us, enemy, step), enemy.Project(step, c.reach); got.DistanceTo(want) > 1e-9 {
-			t.Errorf("%s: got %v, want %v", name, got, want)
+func TestBouncingReversesAtWallsThatFollowingPasses(t *testing.T) {
+	reversals := func(wall movement.Wall) int {
+		bot, err := withFlattener(t, 0).With("wall", float64(wall))
+		if err != nil {
+			t.Fatal(err)
 		}
+		return stage.Play(t, 600, stage.At(bot, 400, 400, 90), stage.Duck(400, 300)).Standings[0].Reversals
 	}
-	enemy = bots.Point{X: 18, Y: 100}
-	got := destination(field, bots.Point{X: 18, Y: 200}, enemy, -step)
-	if d := enemy.DistanceTo(got); math.Abs(d-11) > 1e-9 {
-		t.Errorf("with no safe candidate it went %g from the enemy, want the last, 11", d)
+	if follow, bounce := reversals(movement.Follow), reversals(movement.Bounce); follow > 1 || bounce < 5 {
+		t.Errorf("%d reversals when following, and %d when bouncing", follow, bounce)
 	}
 }
 
-func TestTheSafeAreaHasAMarginAndRoundCorners(t *testing.T) {
-	for p, want := range map[bots.Point]bool{
-		{X: 25.1, Y: 300}: true, {X: 24.9, Y: 300}: false, {X: 400, Y: 574.9}: true, {X: 400, Y: 575.1}: false,
-		{X: 35.9, Y: 35.9}: false, {X: 36.1, Y: 36.1}: true, {X: 770, Y: 570}: false,
-	} {
-		if safe(field, p) != want {
-			t.Errorf("safe(%v) = %t", p, !want)
-		}
+func TestTheTunedFlattenerReversesMoreForFasterBullets(t *testing.T) {
+	tuned, err := Bot.With("tuned", 1)
+	if err != nil {
+		t.Fatal(err)
 	}
-}
-
-func TestDrivesBackAsFrontAndWaitsOutSharpTurns(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
-		start := bots.Point{X: 400, Y: 300}
-		goal := start.Project(bots.Angle(rapid.Float64Range(0, 360).Draw(r, "heading")), 100)
-		var turn bots.Angle
-		var distance float64
-		film := stage.Record(t, arena.Battle{Ticks: 1, Entrants: []arena.Entrant{stage.Duck(50, 50), stage.At(stage.Advanced(func(t *bots.Tank) {
-			driveTo(t, goal)
-			turn, distance = t.TurnRemaining(), t.DistanceRemaining()
-		}), start.X, start.Y, 0)}})
-		if turn.Abs() > 90.000001 || start.Project(turn, distance).DistanceTo(goal) > 1e-6 {
-			r.Fatalf("ordered a turn of %g and a drive of %g", turn, distance)
-		}
-		if moved := film.Last(1).Velocity != 0; moved != (turn.Abs() <= 33) {
-			r.Fatalf("with %g° to turn, moved is %t", turn, moved)
-		}
-	})
+	perTick := func(power float64) float64 {
+		gunner := stage.Simple(func(t *bots.SimpleTank) {
+			for {
+				t.Fire(power)
+			}
+		})
+		result := stage.Duel(t, 10, tuned, gunner)
+		return float64(result.Standings[0].Reversals) / float64(result.Ticks)
+	}
+	if fast, slow := perTick(0.5), perTick(3); fast < 1.25*slow {
+		t.Errorf("%.3f reversals a tick for fast bullets, and %.3f for slow ones", fast, slow)
+	}
 }

@@ -7,6 +7,7 @@ package targeting
 import (
 	"tankd/arena/rules"
 	"tankd/bots"
+	"tankd/bots/internal/ink"
 )
 
 const halfTank = rules.TankSize / 2
@@ -49,7 +50,7 @@ func (s *Scene) follows(earlier *Scene) bool {
 }
 
 // Shoot is all that an advanced bot need do with each sighting. It shows the sighting to the gun, fires if the last
-// aim has been reached, and aims again. A power of 0 holds fire.
+// aim has been reached, and aims again. A power of 0 holds fire. It draws the wave of each shot.
 func Shoot(t *bots.Tank, gun Gun, target bots.ScannedRobot, power float64) {
 	// Aiming can be costly, and three ticks are enough to swing from the enemy to the widest lead.
 	const aimingHeat = 3.5 * rules.GunCooling
@@ -59,8 +60,8 @@ func Shoot(t *bots.Tank, gun Gun, target bots.ScannedRobot, power float64) {
 	// A gun that has had no order yet has no turn remaining either, so check that it points somewhere near.
 	aim, width := scene.direct(), halfWidth(target.Distance)
 	near := (aim - t.GunHeading()).Relative().Abs() < escapeAngle(scene.speed())+2*width
-	if power > 0 && near && t.GunTurnRemaining().Abs() < width/2 {
-		t.SetFire(power)
+	if power > 0 && near && t.GunTurnRemaining().Abs() < width/2 && t.SetFire(power) {
+		ink.Shot(&t.SimpleTank, scene.speed(), target.Distance)
 	}
 	if power > 0 && t.GunHeat() < aimingHeat {
 		aim = gun.Aim(scene)

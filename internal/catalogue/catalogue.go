@@ -22,6 +22,7 @@ type Catalogue []bots.Bot
 func builtIn() []bots.Bot {
 	return append(sample.All(),
 		bubonic.Bot,
+		bubonic.Bot2,
 		raiko.Bot,
 		randommovement.Bot,
 		surfer.Bot,
@@ -67,22 +68,48 @@ func tune(bot bots.Bot, settings string) (bots.Bot, error) {
 	}
 	for setting := range strings.FieldsFuncSeq(settings, func(r rune) bool { return r == ',' }) {
 		name, text, assigned := strings.Cut(setting, "=")
-		value, err := strconv.ParseFloat(text, 64)
+		i := slices.Index(names, name)
 		switch {
 		case len(names) == 0:
 			return bot, fmt.Errorf("%s has no parameters; give its name alone", bot.Name)
-		case !assigned || err != nil:
-			return bot, fmt.Errorf("%s: %.40q is not NAME=NUMBER; write, with a point for decimals, %s:%s=%g",
-				bot.Name, setting, bot.Name, names[0], bot.Params[0].Value)
-		case !slices.Contains(names, name):
+		case !assigned:
+			return bot, fmt.Errorf("%s: %.40q is not NAME=VALUE; write, with a point for decimals, %s:%s=%s",
+				bot.Name, setting, bot.Name, names[0], Value(bot.Params[0]))
+		case i < 0:
 			return bot, fmt.Errorf("%s has no parameter %.40q; the nearest is %s", bot.Name, name, suggest.Nearest(name, names))
 		case slices.Contains(seen, name):
 			return bot, fmt.Errorf("%s's %s is set twice; keep one", bot.Name, name)
 		}
 		seen = append(seen, name)
+		value, err := parseValue(bot.Params[i], text)
+		if err != nil {
+			return bot, fmt.Errorf("%s's %s %w", bot.Name, name, err)
+		}
 		if bot, err = bot.With(name, value); err != nil {
 			return bot, err
 		}
 	}
 	return bot, nil
+}
+
+func parseValue(p bots.Param, text string) (float64, error) {
+	if len(p.Choices) > 0 {
+		if i := slices.Index(p.Choices, text); i >= 0 {
+			return float64(i), nil
+		}
+		return 0, fmt.Errorf("must be one of %s, not %.40q", strings.Join(p.Choices, ", "), text)
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return 0, fmt.Errorf("must be a number, such as %g, not %.40q", p.Value, text)
+	}
+	return value, nil
+}
+
+// Value returns a parameter's value as it would be typed.
+func Value(p bots.Param) string {
+	if len(p.Choices) > 0 {
+		return p.Choices[int(p.Value)]
+	}
+	return fmt.Sprint(p.Value)
 }

@@ -9,6 +9,7 @@ import (
 
 var tunable = bots.Bot{Name: "tunable", Run: func(*bots.Tank) {}, Params: []bots.Param{
 	{Name: "power", Value: 2, Min: 0.1, Max: 3}, {Name: "range", Value: 100, Max: 500},
+	{Name: "gun", Choices: []string{"plain", "head-on"}},
 }}
 
 func withTunable(t testing.TB) Catalogue {
@@ -28,6 +29,18 @@ func TestFindSetsParametersHoweverTheyAreTyped(t *testing.T) {
 	}
 }
 
+func TestFindSetsAChoiceByItsName(t *testing.T) {
+	bot, err := withTunable(t).Find("tunable:gun=Head-On")
+	if gun := bot.Params[2]; err != nil || gun.Value != 1 || Value(gun) != "head-on" {
+		t.Errorf("got %+v and %v", gun, err)
+	}
+	for _, index := range []float64{-1, 0.5, 2} {
+		if _, err := tunable.With("gun", index); err == nil {
+			t.Errorf("%g was taken for the index of a choice", index)
+		}
+	}
+}
+
 func TestFindNamesTheMistake(t *testing.T) {
 	for spec, want := range map[string]string{
 		"wals":                    "the nearest is walls",
@@ -35,7 +48,9 @@ func TestFindNamesTheMistake(t *testing.T) {
 		"":                        `no bot is named ""`,
 		"walls:power=1":           "walls has no parameters",
 		"tunable:powr=1":          "the nearest is power",
-		"tunable:power":           "NAME=NUMBER",
+		"tunable:power":           "NAME=VALUE",
+		"tunable:power=high":      "must be a number, such as 2",
+		"tunable:gun=1":           "must be one of plain, head-on",
 		"tunable:power=1,5":       "a point for decimals",
 		"tunable:power=9":         "from 0.1 to 3, not 9",
 		"tunable:power=nan":       "not NaN",

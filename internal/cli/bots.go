@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"tankd/bots"
+	"tankd/internal/catalogue"
 )
 
 type botListing struct {
@@ -22,6 +25,8 @@ type paramListing struct {
 	Value float64 `json:"default"`
 	Min   float64 `json:"min"`
 	Max   float64 `json:"max"`
+	// Choices names the values from 0 up.
+	Choices []string `json:"choices,omitempty"`
 }
 
 func (a *app) botsCommand() *cobra.Command {
@@ -52,6 +57,9 @@ func listBot(bot bots.Bot) botListing {
 		l.Kind = "simple"
 	}
 	for _, p := range bot.Params {
+		if len(p.Choices) > 0 {
+			p.Min, p.Max = 0, float64(len(p.Choices)-1)
+		}
 		l.Params = append(l.Params, paramListing(p))
 	}
 	return l
@@ -62,7 +70,8 @@ func (a *app) printBots(listings []botListing) error {
 	for _, bot := range listings {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", bot.Name, bot.Kind, bot.About)
 		for _, p := range bot.Params {
-			fmt.Fprintf(table, "\t\t  %s=%g: %s (%g to %g)\n", p.Name, p.Value, p.About, p.Min, p.Max)
+			allowed := cmp.Or(strings.Join(p.Choices, ", "), fmt.Sprintf("%g to %g", p.Min, p.Max))
+			fmt.Fprintf(table, "\t\t  %s=%s: %s (%s)\n", p.Name, catalogue.Value(bots.Param(p)), p.About, allowed)
 		}
 	}
 	return table.Flush()

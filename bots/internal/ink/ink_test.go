@@ -1,0 +1,66 @@
+package ink_test
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"tankd/arena"
+	"tankd/bots"
+	"tankd/bots/bubonic"
+	"tankd/bots/internal/ink"
+	"tankd/bots/raiko"
+	"tankd/bots/randommovement"
+	"tankd/bots/sample"
+	"tankd/bots/surfer"
+	"tankd/internal/stage"
+)
+
+func against(bot, enemy bots.Bot) arena.Battle {
+	return arena.Battle{Entrants: []arena.Entrant{stage.Anywhere(bot), stage.Anywhere(enemy)}, Rounds: 2, Seed: 1}
+}
+
+func TestBotsDrawTheirDestinationsAndPlayTheSameWhenWatched(t *testing.T) {
+	for _, bot := range []bots.Bot{bubonic.Bot, bubonic.Bot2, raiko.Bot, randommovement.Bot, surfer.Bot} {
+		film, drawn := stage.Record(t, against(bot, sample.Walls)), 0
+		for _, tank := range film.Track(0) {
+			if slices.ContainsFunc(tank.Shapes, func(s arena.Shape) bool { return bots.Colour(s.Colour) == ink.Path }) {
+				drawn++
+			}
+		}
+		if drawn < len(film.Frames)*9/10 {
+			t.Errorf("%s drew a destination in %d of %d ticks", bot.Name, drawn, len(film.Frames))
+		}
+		if unwatched := stage.Run(t, against(bot, sample.Walls)); !reflect.DeepEqual(film.Result, unwatched) {
+			t.Errorf("%s played %+v when watched, and otherwise %+v", bot.Name, film.Result, unwatched)
+		}
+	}
+}
+
+func TestAWaveIsDrawnThroughItsBullet(t *testing.T) {
+	for _, c := range []struct {
+		bot    bots.Bot
+		colour bots.Colour
+		owner  int
+	}{{bubonic.Bot, ink.Ours, 0}, {raiko.Bot, ink.Ours, 0}, {surfer.Bot, ink.Ours, 0}, {surfer.Bot, ink.Theirs, 1}} {
+		waves, carrying := 0, 0
+		for _, frame := range stage.Record(t, against(c.bot, sample.Walls)).Frames {
+			for _, s := range frame.Tanks[0].Shapes {
+				if s.Kind != "circle" || bots.Colour(s.Colour) != c.colour {
+					continue
+				}
+				waves++
+				if slices.ContainsFunc(frame.Bullets, func(b arena.BulletView) bool {
+					return b.Owner == c.owner && math.Abs(math.Hypot(b.X-s.X, b.Y-s.Y)-s.Radius) < 1e-6
+				}) {
+					carrying++
+				}
+			}
+		}
+		// A wave outlasts a bullet that has hit something.
+		if waves < 100 || carrying < waves*2/3 {
+			t.Errorf("%s drew %d waves in %06x, of which %d went through a bullet", c.bot.Name, waves, c.colour, carrying)
+		}
+	}
+}

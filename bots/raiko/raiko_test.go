@@ -1,0 +1,16 @@
+package raiko
+
+import (
+	"testing"
+
+	"tankd/bots/sample"
+	"tankd/internal/stage"
+)
+
+func TestWinsMostRoundsAgainstTheSamplesAndKeepsOffTheWalls(t *testing.T) {
+	for _, enemy := range sample.All() {
+		if ours := stage.Duel(t, 10, Bot, enemy).Standings[0]; ours.Firsts < 7 || ours.WallHits > 10 {
+			t.Errorf("won %d of 10 against %s, and hit %d walls", ours.Firsts, enemy.Name, ours.WallHits)
+		}
+	}
+}
