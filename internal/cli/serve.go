@@ -14,8 +14,9 @@ func (a *app) serveCommand() *cobra.Command {
 	var o tankOptions
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Wait, disarmed, for commands over MQTT",
-		Example: `  tankd serve --hal pi
+		Short: "Wait, disarmed, for commands from the dashboard or over MQTT",
+		Example: `  tankd serve
+  tankd serve --hal pi --http 0.0.0.0:8080
   mosquitto_pub -t tankd/tank/cmd -m '{"id":"1","cmd":"arm"}'`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return a.serve(&o) },
@@ -29,8 +30,8 @@ func (a *app) serve(o *tankOptions) error {
 	if err != nil {
 		return err
 	}
-	if c.MQTT.URL == config.Off {
-		return usagef("with MQTT off nothing could reach the tank: use --mqtt embedded, or a broker's URL")
+	if c.MQTT.URL == config.Off && c.HTTP.Listen == config.Off {
+		return usagef("with MQTT and the dashboard both off nothing could reach the tank: use --http 127.0.0.1:8080 or --mqtt embedded")
 	}
 	seed := o.simulation.Seed
 	cast := func(s command.Start) (daemon.Game, error) {
@@ -41,5 +42,9 @@ func (a *app) serve(o *tankOptions) error {
 		seed++
 		return a.cast(game, s.Bot, s.Against)
 	}
-	return a.withTank(o, c, daemon.Options{Cast: cast}, (*daemon.Daemon).Serve)
+	var names []string
+	for _, bot := range a.bots {
+		names = append(names, bot.Name)
+	}
+	return a.withTank(o, c, daemon.Options{Cast: cast, Bots: names}, (*daemon.Daemon).Serve)
 }

@@ -119,7 +119,8 @@ func (d *Daemon) reportChange(s *loop.Step) {
 	}
 }
 
-func (d *Daemon) reportState() {
+// state is the tank as it is now, without its game.
+func (d *Daemon) state() telemetry.State {
 	r, s := &d.reporter, d.Rig.Latest()
 	state := stateOf(&s)
 	state.Loop.WorstLate, state.Loop.Overruns = milliseconds(time.Duration(r.worstLate.Load())), r.overruns.Load()
@@ -128,7 +129,11 @@ func (d *Daemon) reportState() {
 	} else if s.Outputs.Powered {
 		state.Mode = "drive"
 	}
+	return state
+}
 
+func (d *Daemon) reportState() {
+	r, state := &d.reporter, d.state()
 	var status strings.Builder
 	r.mu.Lock()
 	if game := r.game; len(r.tanks) > 0 {
@@ -137,9 +142,9 @@ func (d *Daemon) reportState() {
 		for _, tank := range r.tanks {
 			fmt.Fprintf(&status, " %s %.0f", tank.name, tank.energy)
 		}
-		fmt.Fprintf(&status, " | duty %+.2f %+.2f | drift %.0f cm", s.Outputs.Left, s.Outputs.Right, 100*s.State.Uncertainty)
-		if s.State.Battery != 0 {
-			fmt.Fprintf(&status, " | %.1f V", s.State.Battery)
+		fmt.Fprintf(&status, " | duty %+.2f %+.2f | drift %.0f cm", state.Duty.Left, state.Duty.Right, 100*state.Uncertainty.Position)
+		if state.Battery != 0 {
+			fmt.Fprintf(&status, " | %.1f V", state.Battery)
 		}
 	}
 	r.mu.Unlock()

@@ -15,6 +15,7 @@ import (
 	"tankd/hal"
 	"tankd/internal/battle"
 	"tankd/internal/catalogue"
+	"tankd/internal/config"
 	"tankd/internal/console"
 	"tankd/internal/daemon"
 	"tankd/internal/driven"
@@ -90,6 +91,9 @@ func open(tb testing.TB, r *rig.Rig, o daemon.Options) *workbench {
 	tb.Helper()
 	scale, err := driven.NewScale(r.Config, r.Model, r.SpeedLimit)
 	must(tb, err)
+	if r.Config.HTTP == config.Default().HTTP {
+		r.Config.HTTP.Listen = config.Off // a socket would keep simulated time from passing
+	}
 	w := &workbench{tb: tb, screen: new(screen), enter: make(chan struct{})}
 	o.Rig, o.Scale, o.Console, o.Enter = r, &scale, console.New(w.screen), w.enter
 	var ctx context.Context

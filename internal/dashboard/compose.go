@@ -12,7 +12,7 @@ import (
 	"tankd/internal/telemetry"
 )
 
-// Scene is what a frame is made from. Only Config and Scale are needed.
+// Scene is what a frame is made from. Only Config and Scale are needed, and without a Scale the page has no arena.
 type Scene struct {
 	Config *config.Config
 	Scale  *driven.Scale
@@ -24,14 +24,20 @@ type Scene struct {
 
 // Compose makes a frame, which keeps nothing of the scene. Its time is the state's.
 func Compose(s Scene) Frame {
-	f := Frame{Stage: s.stage()}
+	var f Frame
+	if s.Scale != nil {
+		f.Stage = s.stage()
+	}
 	if s.View != nil {
 		f.Game = gameOf(s.View)
 	}
 	if s.State != nil {
 		state := *s.State
 		state.Game = nil // Game says it all
-		f.Time, f.State, f.Bodies = state.Time, &state, []Body{s.body()}
+		f.Time, f.State = state.Time, &state
+		if s.Scale != nil {
+			f.Bodies = []Body{s.body()}
+		}
 	}
 	for _, e := range s.Events {
 		if text, err := json.Marshal(e); err == nil {

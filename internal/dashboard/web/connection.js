@@ -1,0 +1,126 @@
+// Frames come 30 times a second, so this much silence means trouble, long before the browser would say so.
+const lostAfterMs = 1000;
+const giveUpAfterMs = 4000;
+const retryAfterMs = 700;
+
+// takeSecret moves the link's secret out of the address bar, which may be on a projector, into this origin's storage.
+function takeSecret() {
+  const given = location.hash.match(/^#secret=([\w.~%+-]+)/)?.[1];
+  if (given) history.replaceState(null, "", location.pathname);
+  try {
+    if (given) localStorage.setItem("secret", given);
+    return localStorage.getItem("secret");
+  } catch {
+    return given; // storage is forbidden, so it lasts until a reload
+  }
+}
+
+// Connection keeps in touch with tankd. It calls its listener's about, frame and events with what arrives, and link
+// with "live", "lost", "ended" or "refused" and a reason.
+export class Connection {
+  #listener;
+  #secret = takeSecret();
+  #socket;
+  #link = "connecting";
+  #heardAt = performance.now();
+  #tankClock = 0;
+  #waiting = new Map();
+  // All senders share the tank's memory of ids.
+  #idPrefix = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  #sent = 0;
+
+  constructor(listener) {
+    this.#listener = listener;
+    addEventListener("hashchange", () => (this.#secret = takeSecret()));
+    setInterval(() => this.#watch(), 100);
+    this.#connect();
+  }
+
+  get live() {
+    return this.#link === "live";
+  }
+
+  // send resolves to the reply, and never queues. The command is void unless it arrives within so many seconds of the
+  // last frame seen, so neither a stale picture nor a clogged network can move the tank.
+  send(command, withinSeconds = 2) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.resolve({ ok: false, error: "there is no connection to tankd" });
+    const id = `${this.#idPrefix}-${++this.#sent}`;
+    this.#socket.send(JSON.stringify({ id, ...command, expires_unix_s: this.#tankClock + withinSeconds }));
+    return new Promise((resolve) => {
+      this.#waiting.set(id, resolve);
+      setTimeout(() => this.#answer({ id, ok: false, error: "tankd did not answer" }), 10000);
+    });
+  }
+
+  // stop resolves to whether tankd confirmed. Unless the socket answers at once, it also tries a request of its own.
+  async stop() {
+    const bySocket = this.send({ cmd: "stop" }).then((reply) => reply.ok);
+    if (await Promise.race([bySocket, new Promise((resolve) => setTimeout(resolve, 200))])) return true;
+    try {
+      return (await (await this.#fetch("api/stop", "POST")).json()).ok;
+    } catch {
+      return Promise.race([bySocket, false]);
+    }
+  }
+
+  #fetch(path, method = "GET") {
+    const headers = this.#secret ? { Authorization: `Bearer ${this.#secret}` } : {};
+    return fetch(path, { method, headers, signal: AbortSignal.timeout(2000) });
+  }
+
+  async #connect() {
+    try {
+      const response = await this.#fetch("api/about");
+      if (response.ok) return this.#open(await response.json());
+      this.#setLink("refused", (await response.text()).trim());
+    } catch {
+      if (this.#link !== "ended") this.#setLink("lost");
+    }
+    setTimeout(() => this.#connect(), retryAfterMs);
+  }
+
+  #open(about) {
+    const address = new URL("api/socket", location).href.replace("http", "ws");
+    this.#socket = new WebSocket(address, this.#secret ? ["tankd", `secret.${this.#secret}`] : ["tankd"]);
+    this.#heardAt = performance.now();
+    this.#socket.onopen = () => this.#listener.about(about);
+    this.#socket.onmessage = ({ data }) => this.#take(JSON.parse(data));
+    const goingAway = 1001;
+    this.#socket.onclose = ({ code }) => this.#drop(code === goingAway ? "ended" : "lost");
+  }
+
+  #take({ frame, playback, now_unix_s, events, reply }) {
+    if (frame) {
+      [this.#heardAt, this.#tankClock] = [performance.now(), now_unix_s];
+      this.#setLink("live");
+      this.#listener.frame(frame, playback);
+    }
+    if (events) this.#listener.events(events);
+    if (reply) this.#answer(reply);
+  }
+
+  #answer(reply) {
+    this.#waiting.get(reply.id)?.(reply);
+    this.#waiting.delete(reply.id);
+  }
+
+  #watch() {
+    const silence = performance.now() - this.#heardAt;
+    if (this.live && silence > lostAfterMs) this.#setLink("lost");
+    if (this.#socket && silence > giveUpAfterMs) this.#drop("lost");
+  }
+
+  #drop(link) {
+    Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.#socket = null;
+    for (const id of this.#waiting.keys()) this.#answer({ id, ok: false, error: "the connection was lost before tankd answered" });
+    this.#setLink(link);
+    setTimeout(() => this.#connect(), retryAfterMs);
+  }
+
+  #setLink(link, reason) {
+    if (link === this.#link && !reason) return;
+    this.#link = link;
+    this.#listener.link(link, reason);
+  }
+}

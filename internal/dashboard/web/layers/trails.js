@@ -1,0 +1,41 @@
+import { fade, ink, teamColour } from "../palette.js";
+
+const mostPoints = 160;
+const spacing = 5;
+// No tank goes this far between frames, unless it was put down elsewhere or the game is too fast to follow.
+const jump = 90;
+const shades = 8;
+
+// Trails is where each tank has been. For a chassis that is as measured, with its plan beside it.
+export class Trails {
+  #trails = new Map();
+
+  reset() {
+    this.#trails.clear();
+  }
+
+  take({ tanks, state }) {
+    for (const tank of tanks) {
+      this.#extend(`tank ${tank.index}`, tank.body?.measured ?? tank, { colour: teamColour(tank.index), weight: 3 });
+      if (tank.body && state?.mode !== "idle") this.#extend(`plan ${tank.index}`, tank.body.planned, { colour: ink.plan, weight: 1.2, dashes: [4, 5] });
+    }
+  }
+
+  #extend(key, { x_units: x, y_units: y }, style) {
+    if (!this.#trails.has(key)) this.#trails.set(key, { ...style, points: [] });
+    const { points } = this.#trails.get(key);
+    const moved = points.length ? Math.hypot(x - points.at(-1)[0], y - points.at(-1)[1]) : spacing;
+    if (moved > jump) points.length = 0;
+    if (moved >= spacing) points.push([x, y]);
+    if (points.length > mostPoints) points.shift();
+  }
+
+  draw(view) {
+    for (const { points, colour, weight, dashes } of this.#trails.values()) {
+      for (let shade = 0; shade < shades; shade++) {
+        const end = points.length - (shade * mostPoints) / shades;
+        if (end > 1) view.path(...points.slice(Math.max(0, end - mostPoints / shades - 1), end)).stroke(fade(colour, 0.7 * (1 - shade / shades)), weight, dashes);
+      }
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { $, element } from "../dom.js";
+import { order } from "./switches.js";
+
+// BattleForm chooses a bot and its opponents, and starts a game.
+export class BattleForm {
+  #bots = [];
+
+  constructor(connection) {
+    $("battle").onsubmit = (submit) => {
+      submit.preventDefault();
+      const against = [...$("opponents").querySelectorAll("select")].map((choice) => choice.value);
+      order(connection, { cmd: "start", bot: $("bot").value, against, rounds: $("rounds").valueAsNumber });
+    };
+  }
+
+  about({ bots = [] }) {
+    $("battle").hidden = bots.length === 0;
+    if (String(bots) === String(this.#bots)) return; // the choices outlast an outage
+    this.#bots = bots;
+    $("bot").replaceChildren(...this.#options("bubonic"));
+    $("opponents").replaceChildren(this.#opponent("Against", "+", "Add an opponent", () => this.#addOpponent()));
+  }
+
+  link() {
+    $("start").disabled = true;
+  }
+
+  take({ state }) {
+    $("start").disabled = !state?.armed || state.mode === "run";
+    $("start").title = state?.armed ? "" : "Arm the tank first";
+  }
+
+  #options(usual) {
+    return this.#bots.map((name) => element("option", { value: name, selected: name === usual }, name));
+  }
+
+  #opponent(label, sign, meaning, onclick) {
+    return element("div", { className: "row" },
+      element("span", {}, label),
+      element("select", { ariaLabel: "Opponent" }, ...this.#options("randommovement")),
+      element("button", { type: "button", className: "small", ariaLabel: meaning, title: meaning, onclick }, sign));
+  }
+
+  #addOpponent() {
+    const row = this.#opponent("and", "−", "Remove this opponent", () => row.remove());
+    $("opponents").append(row);
+  }
+}

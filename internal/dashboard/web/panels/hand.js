@@ -1,0 +1,113 @@
+import { $, setText } from "../dom.js";
+import { clamp, fixed } from "../format.js";
+import { order } from "./switches.js";
+
+// A command lasts 300 ms, so two in a row may be lost before the tank falters.
+const repeatMs = 80;
+const freshForSeconds = 0.6;
+const fastestTurn = 1.5; // radians a second
+const deadZone = 0.15;
+
+// By position on the keyboard, whatever its language.
+const keys = {
+  ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0],
+  KeyW: [0, 1], KeyS: [0, -1], KeyA: [-1, 0], KeyD: [1, 0],
+};
+
+// HandControl drives while the pad or a key is held. Anything that could hide a release counts as one, and after it
+// only a new press drives again.
+export class HandControl {
+  #connection;
+  #ready = false;
+  #keys = new Set();
+  #touch = null;
+  #timer = null;
+
+  constructor(connection) {
+    this.#connection = connection;
+    const pad = $("pad");
+    pad.onpointerdown = (pointer) => {
+      if (!this.#ready || pointer.button !== 0) return;
+      pad.setPointerCapture(pointer.pointerId);
+      this.#point(pointer);
+    };
+    pad.onpointermove = (pointer) => this.#touch?.id === pointer.pointerId && this.#point(pointer);
+    pad.onpointerup = pad.onpointercancel = pad.onlostpointercapture = () => this.#letGo();
+    pad.oncontextmenu = (menu) => menu.preventDefault();
+
+    addEventListener("keydown", (key) => this.#press(key));
+    addEventListener("keyup", (key) => this.#keys.delete(key.code) && this.#update());
+    for (const type of ["blur", "pagehide", "visibilitychange", "contextmenu", "tankstop"]) addEventListener(type, () => this.#letGo());
+
+    $("pace").oninput = () => setText($("pace-value"), `${fixed($("pace").valueAsNumber, 2)} m/s`);
+    $("pace").oninput();
+    $("pace").onpointerup = () => $("pace").blur(); // or it would keep the arrow keys
+  }
+
+  about({ bots }) {
+    for (const id of ["pad", "pace-label", "hand-hint"]) $(id).hidden = !bots;
+  }
+
+  link() {
+    this.#setReady(false);
+  }
+
+  take({ state }) {
+    this.#setReady(!$("pad").hidden && Boolean(state?.armed) && ["idle", "drive"].includes(state.mode));
+  }
+
+  #setReady(ready) {
+    this.#ready = ready;
+    $("pad").setAttribute("aria-disabled", !ready);
+    if (!ready) this.#letGo();
+  }
+
+  #press(key) {
+    // macOS reports no release for a key that goes up while Command is down.
+    if (key.metaKey || key.ctrlKey || key.altKey) return this.#letGo();
+    if (!keys[key.code] || !this.#ready || key.target.matches?.("input, select")) return;
+    key.preventDefault();
+    if (key.repeat) return;
+    this.#keys.add(key.code);
+    this.#update();
+  }
+
+  #point({ pointerId, clientX, clientY }) {
+    const { left, top, width } = $("pad").getBoundingClientRect();
+    const along = (offset) => {
+      const share = clamp((offset - width / 2) / (0.4 * width), -1, 1);
+      return Math.sign(share) * Math.max(0, (Math.abs(share) - deadZone) / (1 - deadZone));
+    };
+    this.#touch = { id: pointerId, stick: [along(clientX - left), -along(clientY - top)] };
+    this.#update();
+  }
+
+  #letGo() {
+    this.#keys.clear();
+    this.#touch = null;
+    this.#update();
+  }
+
+  // stick is rightwards and forwards, each from -1 to 1.
+  get #stick() {
+    return this.#touch?.stick ?? [0, 1].map((axis) => Math.sign([...this.#keys].reduce((sum, code) => sum + keys[code][axis], 0)));
+  }
+
+  #update() {
+    const [x, y] = this.#stick;
+    const reach = Math.max(1, Math.hypot(x, y));
+    $("knob").style.setProperty("--x", x / reach);
+    $("knob").style.setProperty("--y", y / reach);
+    const held = this.#touch !== null || this.#keys.size > 0;
+    if (held === (this.#timer !== null)) return;
+    clearInterval(this.#timer);
+    this.#timer = held ? setInterval(() => this.#drive(), repeatMs) : null;
+    if (held) this.#drive();
+    else this.#connection.send({ cmd: "drive", speed_mps: 0, turn_radps: 0 }, freshForSeconds); // brakes at once
+  }
+
+  #drive() {
+    const [right, forwards] = this.#stick;
+    order(this.#connection, { cmd: "drive", speed_mps: forwards * $("pace").valueAsNumber, turn_radps: -right * fastestTurn }, freshForSeconds);
+  }
+}

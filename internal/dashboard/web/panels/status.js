@@ -1,0 +1,50 @@
+import { $, setText, showText } from "../dom.js";
+import { clock, fixed, sentence } from "../format.js";
+
+const outages = {
+  lost: ["Connection lost", "This picture is old, and the tank may still be moving. Trying again…"],
+  ended: ["tankd has ended", "This is how it finished. The page carries on when tankd is back."],
+  refused: ["Not let in"],
+};
+const doings = { run: "running", drive: "by hand", move: "moving", calibrate: "calibrating" };
+
+// Status is the page's words about the tank as a whole: the header, an outage, a request, and the last stop.
+export class Status {
+  #name = "";
+
+  about({ name, kind, version }) {
+    this.#name = name;
+    setText($("name"), name);
+    showText($("kind"), kind);
+    $("kind").title = `tankd ${version}`;
+  }
+
+  link(link, reason) {
+    const [title = "", detail = ""] = outages[link] ?? [];
+    document.body.dataset.link = link;
+    document.title = [title, this.#name, "tankd"].filter(Boolean).join(" · ");
+    setText($("outage-title"), title);
+    setText($("outage-detail"), reason ? sentence(reason) : detail);
+  }
+
+  draw({ time_s, stage, game, bodies, state, request }) {
+    document.body.classList.add("shown");
+    setText($("clock"), game && !game.over ? `Round ${game.round} · tick ${game.tick}` : clock(time_s));
+    showText($("status"), state && (state.armed ? ["armed", doings[state.mode]].filter(Boolean).join(" · ") : "disarmed"));
+    $("status").classList.toggle("armed", Boolean(state?.armed));
+    showText($("request"), request && sentence(state ? `${request}, stand clear, and press Arm` : request));
+    showText($("caption"), game?.over && !state?.armed && outcome(game.tanks));
+
+    $("last-stop").hidden = !state?.stop_reason;
+    $("last-stop").classList.toggle("fresh", !state?.armed);
+    setText($("stop-reason"), sentence(state?.stop_reason ?? ""));
+
+    $("legend").hidden = !bodies?.length;
+    setText($("scale"), stage.unit_m ? `a square is ${fixed(100 * stage.unit_m, 2)} m, a tick ${fixed(1000 * stage.tick_s)} ms` : "");
+  }
+}
+
+function outcome(tanks) {
+  const [first, second] = [...tanks].sort((a, b) => b.score - a.score);
+  return first?.score > (second?.score ?? 0) ? `Game over: ${first.name} has the top score` : "Game over";
+}

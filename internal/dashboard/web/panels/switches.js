@@ -1,0 +1,57 @@
+import { $, setText, toast } from "../dom.js";
+import { sentence } from "../format.js";
+
+// order sends a command, and shows the reason if it is refused.
+export async function order(connection, command, withinSeconds) {
+  const reply = await connection.send(command, withinSeconds);
+  if (!reply.ok) toast(sentence(reply.error));
+  return reply;
+}
+
+// Switches is Stop and Arm.
+export class Switches {
+  #connection;
+  #serving = false;
+  #arming = false;
+
+  constructor(connection) {
+    this.#connection = connection;
+    // It acts on the press, as a finger that slides off before it lifts makes no click.
+    $("stop").onpointerdown = () => this.#stop();
+    $("stop").onclick = (click) => click.detail === 0 && this.#stop();
+    // The space bar must never press whichever button has the focus, which may be Arm. Some browsers do that on release.
+    for (const type of ["keydown", "keyup"]) {
+      addEventListener(type, (key) => {
+        if (key.key !== " " || $("stop-bar").hidden) return;
+        key.preventDefault();
+        if (type === "keydown" && !key.repeat) this.#stop();
+      }, { capture: true });
+    }
+    $("arm").onclick = async () => {
+      this.#arming = true; // it takes up to two seconds, while the gyro's bias is measured
+      await order(connection, { cmd: "arm" });
+      this.#arming = false;
+    };
+  }
+
+  async #stop() {
+    dispatchEvent(new Event("tankstop"));
+    if (!(await this.#connection.stop())) toast("The stop did not reach tankd. Use the tank's own stop button, or its battery switch.");
+  }
+
+  about({ stoppable, bots }) {
+    $("stop-bar").hidden = !stoppable;
+    this.#serving = Boolean(bots);
+  }
+
+  link() {
+    $("arm").disabled = true;
+  }
+
+  take({ state, request }) {
+    const asked = Boolean(request && state) && !$("stop-bar").hidden;
+    $("hand").hidden = !this.#serving && !asked;
+    $("arm").disabled = this.#arming || Boolean(state?.armed);
+    setText($("arm"), state?.armed ? "Armed" : this.#arming ? "Arming…" : "Arm");
+  }
+}
