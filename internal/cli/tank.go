@@ -26,6 +26,7 @@ type tankOptions struct {
 	id, mqtt, http string
 	arm            bool
 	calibration    string
+	record         string
 	chassisFlag    *pflag.Flag
 	// attach, if set, is given the rig before its loop runs.
 	attach func(*rig.Rig)
@@ -39,6 +40,7 @@ func (o *tankOptions) addFlags(cmd *cobra.Command) {
 	flags.Uint64Var(&o.simulation.Chassis, "chassis", 0, "simulate the `N`th random chassis; 0 is the configured one")
 	o.chassisFlag = flags.Lookup("chassis")
 	flags.StringVar(&o.calibration, "calibration", "", "drive by this calibration `FILE`; without --chassis, simulate the tank that it measured")
+	flags.StringVar(&o.record, "record", "", "record the run in this `FILE`, for tankd replay")
 	flags.StringVar(&o.id, "id", "", "this tank's `NAME` in MQTT topics")
 	flags.StringVar(&o.mqtt, "mqtt", "", "the broker: a `URL`, embedded or off")
 	flags.StringVar(&o.http, "http", "", "serve the dashboard at this `ADDR`, or off")
@@ -99,6 +101,9 @@ func (a *app) withTank(o *tankOptions, c config.Config, options daemon.Options, 
 		}
 		options.Scale = &scale
 		options.Console.Sayf("On this floor %v.", scale)
+	}
+	if options.Recorder, err = o.recorder(options); err != nil {
+		return errors.Join(err, options.Rig.Close())
 	}
 	d, err := daemon.Open(ctx, options)
 	if err != nil {

@@ -1,6 +1,31 @@
 package config
 
-// Recording says where runs are recorded.
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+)
+
+// Recording says where a real tank's runs are recorded.
 type Recording struct {
 	Enabled bool `key:"enabled" default:"true" help:"Whether to record every run of a real tank."`
+	Folder  Path `key:"folder" unset:"/var/lib/tankd/recordings for the service, else ~/.local/state/tankd/recordings" help:"Where those recordings are kept."`
+	CapMB   int  `key:"cap_mb" default:"2000" range:"1..1000000" help:"The megabytes that they may take in all. The oldest are deleted to make room."`
+}
+
+// RecordingFolder is where a real tank's recordings are kept.
+func (c Config) RecordingFolder() (string, error) {
+	if c.Recording.Folder != "" {
+		return string(c.Recording.Folder), nil
+	}
+	// systemd names the folder that a service may write to.
+	if service := filepath.SplitList(os.Getenv("STATE_DIRECTORY")); len(service) > 0 {
+		return filepath.Join(service[0], "recordings"), nil
+	}
+	state := os.Getenv("XDG_STATE_HOME")
+	home, err := os.UserHomeDir()
+	if state == "" && err != nil {
+		return "", c.Errorf("recording.folder", "%w, so name a folder", err)
+	}
+	return filepath.Join(cmp.Or(state, filepath.Join(home, ".local", "state")), "tankd", "recordings"), nil
 }

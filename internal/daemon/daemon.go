@@ -16,6 +16,7 @@ import (
 	"tankd/internal/driven"
 	"tankd/internal/loop"
 	"tankd/internal/mqtt"
+	"tankd/internal/recording"
 	"tankd/internal/rig"
 	"tankd/internal/telemetry"
 )
@@ -35,6 +36,8 @@ type Options struct {
 	Cast func(command.Start) (Game, error)
 	// Bots are the names that Cast knows, for the page to offer.
 	Bots []string
+	// Recorder is nil if the run is not recorded. The daemon starts and closes it.
+	Recorder *recording.Recorder
 }
 
 // Daemon owns one tank.
@@ -63,7 +66,7 @@ func Open(ctx context.Context, o Options) (*Daemon, error) {
 	d := &Daemon{Options: o, failed: make(chan error, 1)}
 	d.reporter.changes, d.reporter.quit = make(chan loop.Step, 64), make(chan struct{})
 	d.life, d.end = context.WithCancel(ctx)
-	d.commands = command.NewDispatcher(commands{d})
+	d.commands = command.NewDispatcher(recordedCommands{commands{d}, d.Recorder})
 	d.Rig.Watch(d.watch)
 	if d.Rig.World != nil {
 		d.Rig.World.Truth.Place(d.home())
@@ -86,6 +89,7 @@ func Open(ctx context.Context, o Options) (*Daemon, error) {
 	if line := d.telemetry.SubscribeCommand(); line != "" {
 		d.Console.Sayf("To see the telemetry: %s", line)
 	}
+	d.Recorder.Start()
 	d.startReporting()
 	d.workers.Go(func() {
 		if <-d.life.Done(); ctx.Err() != nil {
@@ -95,7 +99,10 @@ func Open(ctx context.Context, o Options) (*Daemon, error) {
 	return d, nil
 }
 
-func (d *Daemon) realClock() bool { return d.Rig.World == nil || d.Cast != nil }
+// RealClock reports whether the loop keeps time by itself, and so cannot wait for anyone.
+func (o Options) RealClock() bool { return o.Rig.World == nil || o.Cast != nil }
+
+func (d *Daemon) realClock() bool { return d.RealClock() }
 
 // home is where the tank is taken to be when it has been put down: its mark.
 func (d *Daemon) home() hal.Pose {
@@ -116,6 +123,7 @@ func (d *Daemon) watch(s *loop.Step) {
 		d.commands.Cancel() // an arm that was on its way must not undo a fault
 	}
 	d.handling.watch(s)
+	d.recordStep(s)
 	d.reporter.watch(s)
 }
 
@@ -131,6 +139,7 @@ func (d *Daemon) Close() error {
 	d.stopReporting()
 	d.page.close()
 	d.telemetry.Close()
+	d.Recorder.Close()
 	return err
 }
 

@@ -20,6 +20,7 @@ func (d *Daemon) publish(what telemetry.Happening) {
 func (d *Daemon) send(event telemetry.Event) {
 	d.telemetry.Event(event)
 	d.page.tell(event)
+	d.recordEvent(event)
 }
 
 func (d *Daemon) now() telemetry.Number {

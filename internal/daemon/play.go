@@ -8,6 +8,7 @@ import (
 	"tankd/control"
 	"tankd/internal/battle"
 	"tankd/internal/driven"
+	"tankd/internal/recording"
 )
 
 // Game is a battle in which the first bot drives the tank, and the others have ideal bodies.
@@ -15,6 +16,16 @@ type Game struct {
 	Entries       []battle.Entry
 	Rounds, Ticks int
 	Seed          uint64
+}
+
+// Battle is the game as the arena plays it, with a body for the tank.
+func (g Game) Battle(body *driven.Body) arena.Battle {
+	b := arena.Battle{Field: body.Scale.Field, Seed: g.Seed, Rounds: g.Rounds, Ticks: g.Ticks}
+	for _, entry := range g.Entries {
+		b.Entrants = append(b.Entrants, arena.Entrant{Name: entry.Name, Seat: entry.Bot.Seat()})
+	}
+	b.Entrants[0].Body, b.Entrants[0].Start = body, &body.Scale.Mark
+	return b
 }
 
 // Outcome is how a game went.
@@ -45,26 +56,24 @@ func (t *Truth) add(millimetres float64) {
 func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
-	m := &match{Daemon: d, abandon: abandon, body: driven.New(ctx, driven.Setup{
+	m := &match{Daemon: d, abandon: abandon, body: driven.New(ctx, d.recordGame(game, driven.Setup{
 		Tank: d.Rig, Person: person{d}, Scale: *d.Scale, Model: d.Rig.Model, SpeedLimit: d.Rig.SpeedLimit,
 		Carried: d.Rig.World != nil,
-	})}
+	}))}
 	if !d.realClock() {
 		m.truth = new(Truth)
 	}
-	b := arena.Battle{
-		Field: d.Scale.Field, Seed: game.Seed, Rounds: game.Rounds, Ticks: game.Ticks,
-		OnTick: m.onTick, OnRound: m.onRound,
+	b := game.Battle(m.body)
+	b.OnTick, b.OnRound = m.onTick, m.onRound
+	if d.Recorder != nil {
+		m.seats = recording.Tap(b.Entrants)
 	}
-	for _, entry := range game.Entries {
-		b.Entrants = append(b.Entrants, arena.Entrant{Name: entry.Name, Seat: entry.Bot.Seat()})
-	}
-	b.Entrants[0].Body, b.Entrants[0].Start = m.body, &d.Scale.Mark
 
 	result, err := b.Run(ctx)
 	if err == nil {
 		err = m.body.Rest()
 	}
+	d.Recorder.Add(recording.Line{GameOver: new(recording.EndingOf(err))})
 	d.reporter.show(nil)
 	d.page.show(nil)
 	if m.truth != nil {
@@ -79,6 +88,7 @@ type match struct {
 	abandon context.CancelCauseFunc
 	body    *driven.Body
 	truth   *Truth
+	seats   recording.Seats // nil unless it is recorded
 	view    *arena.View
 	faults  []error // the last said of each bot
 	aim     float64 // of the gun in the tick before, from which a shot leaves
@@ -94,6 +104,9 @@ func (m *match) onTick(view *arena.View) {
 	if m.truth != nil && ours.Alive {
 		shown, truly := m.Scale.OnFloor(ours.Pose), m.Rig.World.Truth.Pose()
 		m.truth.add(1000 * math.Hypot(float64(shown.X-truly.X), float64(shown.Y-truly.Y)))
+	}
+	if m.seats != nil {
+		m.Recorder.Add(recording.Line{Tick: m.seats.Tick(view)})
 	}
 	m.reporter.show(view)
 	m.page.show(view)

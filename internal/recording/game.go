@@ -1,0 +1,220 @@
+package recording
+
+import (
+	"math"
+
+	"tankd/arena"
+	"tankd/internal/seat"
+)
+
+// Game is the start of a battle.
+type Game struct {
+	// Bots are named as on the command line. The first drives the tank.
+	Bots   []string `json:"bots"`
+	Seed   uint64   `json:"seed"`
+	Rounds int      `json:"rounds"`
+	Ticks  int      `json:"ticks,omitempty"`
+	// Carried says that the tank is put on each round's start, and does not drive there.
+	Carried bool `json:"carried,omitempty"`
+}
+
+// Answer is a plan that the game gave the tank, and the step at which that ended. On a real clock, nothing else says
+// which step the game saw.
+type Answer struct {
+	Plan Plan `json:"plan"`
+	Step Step `json:"step"`
+	Ending
+}
+
+// Put is the game having the tank put down by hand.
+type Put struct {
+	Pose Pose `json:"pose"`
+	Ending
+}
+
+// Tick is an [arena.View], with each bot's answer to it. It is all that showing a game needs.
+type Tick struct {
+	Round   int      `json:"round"`
+	Number  int      `json:"number"`
+	Tanks   []Tank   `json:"tanks"`
+	Bullets []Bullet `json:"bullets,omitempty"`
+}
+
+// View is the tick without its events and log lines, which have lines of their own.
+func (t *Tick) View() arena.View { return restored(t, (*Tick).link) }
+
+func (t *Tick) link(w way, live *arena.View) {
+	plain(w, &t.Round, &live.Round)
+	plain(w, &t.Number, &live.Tick)
+	list(w, &t.Tanks, &live.Tanks, (*Tank).link)
+	list(w, &t.Bullets, &live.Bullets, (*Bullet).link)
+}
+
+// Tank is an [arena.TankView].
+type Tank struct {
+	Name  string `json:"name"`
+	Alive bool   `json:"alive"`
+	GamePose
+	Velocity Float `json:"speed_units_per_tick,omitzero"`
+	Gun      Float `json:"gun_rad" compare:"direction"`
+	Radar    Float `json:"radar_rad" compare:"direction"`
+	Sweep    Float `json:"sweep_rad,omitzero" compare:"never"`
+	Energy   Float `json:"energy"`
+	GunHeat  Float `json:"gun_heat,omitzero"`
+	Fired    Float `json:"fired_power,omitzero"`
+	Score    Float `json:"score,omitzero"`
+	Firsts   int   `json:"firsts,omitempty"`
+
+	Disabled bool      `json:"disabled,omitempty"`
+	Orders   BotOrders `json:"orders"`
+	Shapes   []Shape   `json:"shapes,omitempty" compare:"never"`
+}
+
+func (t *Tank) link(w way, live *arena.TankView) {
+	plain(w, &t.Name, &live.Name)
+	plain(w, &t.Alive, &live.Alive)
+	t.GamePose.link(w, &live.Pose)
+	number(w, &t.Velocity, &live.Velocity)
+	number(w, &t.Gun, &live.GunHeading)
+	number(w, &t.Radar, &live.RadarHeading)
+	number(w, &t.Sweep, &live.RadarSweep)
+	number(w, &t.Energy, &live.Energy)
+	number(w, &t.GunHeat, &live.GunHeat)
+	number(w, &t.Fired, &live.Fired)
+	number(w, &t.Score, &live.Score)
+	plain(w, &t.Firsts, &live.Firsts)
+	list(w, &t.Shapes, &live.Shapes, (*Shape).link)
+}
+
+// GamePose is an [arena.Pose].
+type GamePose struct {
+	X       Float `json:"x_units"`
+	Y       Float `json:"y_units"`
+	Heading Float `json:"heading_rad" compare:"direction"`
+}
+
+func (p *GamePose) link(w way, live *arena.Pose) {
+	number(w, &p.X, &live.X)
+	number(w, &p.Y, &live.Y)
+	number(w, &p.Heading, &live.Heading)
+}
+
+// BotOrders is [seat.Orders].
+type BotOrders struct {
+	Distance       Float `json:"ahead_units,omitzero"`
+	Turn           Float `json:"turn_rad,omitzero"`
+	GunTurn        Float `json:"gun_turn_rad,omitzero"`
+	RadarTurn      Float `json:"radar_turn_rad,omitzero"`
+	MaxVelocity    Float `json:"max_units_per_tick,omitzero"`
+	MaxTurnRate    Float `json:"max_rad_per_tick,omitzero"`
+	GunFromBody    bool  `json:"gun_from_body,omitempty"`
+	RadarFromGun   bool  `json:"radar_from_gun,omitempty"`
+	RadarFromBody  bool  `json:"radar_from_body,omitempty"`
+	Scan           bool  `json:"scan,omitempty"`
+	Fire           Float `json:"fire_power,omitzero"`
+	Sighted        bool  `json:"sighted,omitempty"`
+	SightedBearing Float `json:"sighted_rad,omitzero" compare:"direction"`
+}
+
+func (o *BotOrders) link(w way, live *seat.Orders) {
+	number(w, &o.Distance, &live.Distance)
+	number(w, &o.Turn, &live.Turn)
+	number(w, &o.GunTurn, &live.GunTurn)
+	number(w, &o.RadarTurn, &live.RadarTurn)
+	number(w, &o.MaxVelocity, &live.MaxVelocity)
+	number(w, &o.MaxTurnRate, &live.MaxTurnRate)
+	plain(w, &o.GunFromBody, &live.GunFromBody)
+	plain(w, &o.RadarFromGun, &live.RadarFromGun)
+	plain(w, &o.RadarFromBody, &live.RadarFromBody)
+	plain(w, &o.Scan, &live.Scan)
+	number(w, &o.Fire, &live.Fire)
+	plain(w, &o.Sighted, &live.Sighted)
+	number(w, &o.SightedBearing, &live.SightedBearing)
+}
+
+// Bullet is an [arena.BulletView].
+type Bullet struct {
+	Owner int `json:"owner"`
+	GamePose
+	Power Float `json:"power"`
+}
+
+func (b *Bullet) link(w way, live *arena.BulletView) {
+	plain(w, &b.Owner, &live.Owner)
+	number(w, &b.X, &live.X)
+	number(w, &b.Y, &live.Y)
+	number(w, &b.Heading, &live.Heading)
+	number(w, &b.Power, &live.Power)
+}
+
+// Shape is an [arena.Shape].
+type Shape struct {
+	Kind   string `json:"kind"`
+	X      Float  `json:"x_units"`
+	Y      Float  `json:"y_units"`
+	ToX    Float  `json:"to_x_units,omitzero"`
+	ToY    Float  `json:"to_y_units,omitzero"`
+	Radius Float  `json:"radius_units,omitzero"`
+	Colour uint32 `json:"colour"`
+}
+
+func (s *Shape) link(w way, live *arena.Shape) {
+	// Drawings are only looked at, and a bot may make many.
+	coarse := func(stored *Float, live *float64) {
+		number(w, stored, live)
+		if w == store {
+			*stored = Float(math.Round(*live*100) / 100)
+		}
+	}
+	plain(w, &s.Kind, &live.Kind)
+	coarse(&s.X, &live.X)
+	coarse(&s.Y, &live.Y)
+	coarse(&s.ToX, &live.ToX)
+	coarse(&s.ToY, &live.ToY)
+	coarse(&s.Radius, &live.Radius)
+	plain(w, &s.Colour, &live.Colour)
+}
+
+// Seats are a battle's seats, with a view of the orders that pass through them. Use them only within OnTick.
+type Seats []*tappedSeat
+
+type tappedSeat struct {
+	seat.Seat
+	turn *seat.Turn
+}
+
+func (s *tappedSeat) Begin(round seat.Round, turn *seat.Turn) {
+	s.turn = turn
+	s.Seat.Begin(round, turn)
+}
+
+// Tap wraps the entrants' seats, which changes nothing in their play.
+func Tap(entrants []arena.Entrant) Seats {
+	seats := make(Seats, len(entrants))
+	for i := range entrants {
+		seats[i] = &tappedSeat{Seat: entrants[i].Seat}
+		entrants[i].Seat = seats[i]
+	}
+	return seats
+}
+
+// Tick returns a tick that shares no memory with the game.
+func (s Seats) Tick(view *arena.View) *Tick {
+	t := new(Tick)
+	t.link(store, view)
+	for i := range s {
+		t.Tanks[i].Orders.link(store, &s[i].turn.Orders)
+		t.Tanks[i].Disabled = view.Tanks[i].Fault != nil
+	}
+	return t
+}
+
+// Impose gives each tank the exact place and orders that it has in a tick of the same battle.
+func (s Seats) Impose(t *Tick) {
+	for i := range s {
+		tank, turn := &t.Tanks[i], s[i].turn
+		tank.Orders.link(restore, &turn.Orders)
+		tank.GamePose.link(restore, &turn.Pose)
+		turn.Velocity, turn.GunHeading, turn.RadarHeading = float64(tank.Velocity), float64(tank.Gun), float64(tank.Radar)
+	}
+}

@@ -1,0 +1,57 @@
+package recording
+
+import (
+	"errors"
+	"io"
+	"time"
+)
+
+// NextSound is Next for a viewer, who would rather miss a damaged line than all that follows it.
+// It returns nil at the end.
+func (r *Reader) NextSound() *Line {
+	for {
+		before := r.offset
+		line, err := r.Next()
+		if err == nil || errors.Is(err, io.EOF) || r.offset == before {
+			return line
+		}
+	}
+}
+
+// Seek makes the next line one from shortly before a time, or else the first. Lines are in the order of their times,
+// so it halves the file until it is there, and needs no index.
+func (r *Reader) Seek(to time.Duration) {
+	const closeEnough = 8 << 10
+	low, high := r.body, r.size
+	for high-low > closeEnough {
+		middle := (low + high) / 2
+		r.moveTo(middle)
+		_, _ = r.nextText() // the rest of a line; if it fails, so does the next
+		start := r.offset
+		if line := r.NextSound(); line != nil && line.At() < to {
+			low = start
+		} else {
+			high = middle
+		}
+	}
+	r.moveTo(low)
+}
+
+// Span returns the times of the first step and of the last line, and leaves the reader at the end.
+// It reports false if there is no step.
+func (r *Reader) Span() (first, last time.Duration, ok bool) {
+	r.moveTo(r.body)
+	line := r.NextSound()
+	for line != nil && line.Step == nil {
+		line = r.NextSound()
+	}
+	if line == nil {
+		return 0, 0, false
+	}
+	first, last = line.At(), line.At()
+	r.Seek(1<<63 - 1)
+	for line := r.NextSound(); line != nil; line = r.NextSound() {
+		last = max(last, line.At())
+	}
+	return first, last, true
+}
