@@ -1,5 +1,171 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 
-func (a *app) replayCommand() *cobra.Command { return &cobra.Command{Use: "replay"} }
+	"github.com/spf13/cobra"
+
+	"tankd/internal/config"
+	"tankd/internal/console"
+	"tankd/internal/dashboard"
+	"tankd/internal/recording"
+	"tankd/internal/replay"
+)
+
+type replayOptions struct {
+	settings
+	http, csv      string
+	verify, asJSON bool
+}
+
+func (a *app) replayCommand() *cobra.Command {
+	var o replayOptions
+	cmd := &cobra.Command{
+		Use:   "replay FILE",
+		Short: "Show, export or verify a recorded run",
+		Long: `Show a recorded run in the dashboard, export it as CSV, or verify it.
+Verifying runs the bots and the controller again on the recorded readings, and names the first step that differs.`,
+		Example: `  tankd run --record run.jsonl
+  tankd replay run.jsonl
+  tankd replay run.jsonl --csv run.csv
+  tankd replay run.jsonl --verify`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch exports := cmd.Flags().Changed("csv"); {
+			case o.verify:
+				return a.verify(args[0], o.asJSON)
+			case o.asJSON:
+				return usagef("--json goes with --verify")
+			case exports && o.csv == "":
+				return usagef("--csv needs the name of a file, or - for standard output")
+			}
+			r, err := recording.Open(args[0])
+			if err != nil {
+				return usage(err)
+			}
+			defer r.Close()
+			if o.csv != "" {
+				return a.export(r, o.csv)
+			}
+			return a.show(r, &o)
+		},
+	}
+	o.addFlags(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&o.http, "http", "", "serve the dashboard at this `ADDR`")
+	flags.StringVar(&o.csv, "csv", "", "write a row for each step to this `FILE`, or - for standard output")
+	flags.BoolVar(&o.verify, "verify", false, "run the bots and the controller again, and compare")
+	jsonFlag(cmd, &o.asJSON)
+	cmd.MarkFlagsMutuallyExclusive("verify", "csv")
+	return cmd
+}
+
+func (a *app) show(r *recording.Reader, o *replayOptions) error {
+	var sets []string
+	if o.http != "" {
+		sets = append(sets, "http.listen="+o.http)
+	}
+	c, err := o.load(sets...)
+	if err != nil {
+		return err
+	}
+	if c.HTTP.Listen == config.Off {
+		return usagef("with the dashboard off there is nowhere to show the run: give --http an address, or use --csv or --verify")
+	}
+	player, err := replay.NewPlayer(r)
+	if err != nil {
+		return usage(err)
+	}
+	terminal := console.New(a.stderr)
+	terminal.Sayf("%s holds %.1f s of %s, from %s. Press Ctrl-C to end.",
+		r.Name, player.Playback().Length.Seconds(), r.Header.ID, r.Header.Began.Format("2 January 2006, 15:04"))
+	server, err := dashboard.Start(dashboard.Options{
+		Listen: c.HTTP.Listen, Source: player, Console: terminal,
+		About: dashboard.About{Name: filepath.Base(r.Name), Kind: "replay", Version: version()},
+	})
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	<-a.ctx.Done()
+	return nil
+}
+
+func (a *app) export(r *recording.Reader, path string) error {
+	if path == "-" {
+		_, err := replay.ExportCSV(a.ctx, r, a.stdout)
+		return ifDamaged(err)
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return usagef("--csv: %s is not an ordinary file: name one, or - for standard output", path)
+	}
+	if recording.Is(path) {
+		return usagef("--csv: %s is a recording, which would be lost: choose another name, such as run.csv", path)
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".tankd")
+	if err != nil {
+		return usagef("--csv: %s cannot be written: %w: name a file in a folder that you can write to", path, errors.Unwrap(err))
+	}
+	defer os.Remove(draft.Name())
+	out := bufio.NewWriterSize(draft, 64<<10)
+	rows, err := replay.ExportCSV(a.ctx, r, out)
+	if err = errors.Join(err, out.Flush(), draft.Chmod(0o644), draft.Close()); err != nil {
+		return ifDamaged(err)
+	}
+	if err := os.Rename(draft.Name(), path); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(a.stderr, "Wrote %s to %s.\n", counted(rows, "row"), path)
+	return err
+}
+
+// ifDamaged marks a damaged recording as wrong input.
+func ifDamaged(err error) error {
+	if errors.As(err, new(*recording.Damage)) {
+		return usage(err)
+	}
+	return err
+}
+
+func (a *app) verify(path string, asJSON bool) error {
+	verdict, err := replay.Verify(a.ctx, path, a.bots.Find)
+	switch {
+	case err != nil && a.ctx.Err() != nil:
+		return err
+	case err != nil:
+		return usage(err)
+	case asJSON:
+		err = a.printJSON(struct {
+			Agrees bool `json:"agrees"`
+			replay.Verdict
+		}{verdict.Difference == nil, verdict})
+	default:
+		printVerdict(console.New(a.stdout), verdict)
+	}
+	if verdict.Difference == nil {
+		return err
+	}
+	if verdict.Processor != runtime.GOARCH {
+		console.New(a.stderr).Sayf("Note: it was recorded on %.20s and this is %s, which rounds differently. "+
+			"If nothing has changed, a bot had to break a tie: verify it on the tank.", verdict.Processor, runtime.GOARCH)
+	}
+	return errors.Join(err, verdict.Difference)
+}
+
+func printVerdict(out *console.Console, v replay.Verdict) {
+	for _, stop := range v.Stops {
+		out.Sayf("Step %d, at %.2f s: the tank stops: %v.", stop.Step, stop.Time, stop.Cause)
+	}
+	if v.Difference != nil {
+		return
+	}
+	out.Sayf("The outputs agree: %s, and %s in %s.", counted(v.Steps, "step"), counted(v.Ticks, "tick"), counted(int64(v.Games), "game"))
+	if v.Cut {
+		out.Sayf("The file ends before the run did: it was cut short, or the next file carries on from it.")
+	}
+}

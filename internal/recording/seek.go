@@ -18,9 +18,9 @@ func (r *Reader) NextSound() *Line {
 	}
 }
 
-// Seek makes the next line one from shortly before a time, or else the first. Lines are in the order of their times,
+// SeekTo makes the next line one from shortly before a time, or else the first. Lines are in the order of their times,
 // so it halves the file until it is there, and needs no index.
-func (r *Reader) Seek(to time.Duration) {
+func (r *Reader) SeekTo(to time.Duration) {
 	const closeEnough = 8 << 10
 	low, high := r.body, r.size
 	for high-low > closeEnough {
@@ -49,7 +49,7 @@ func (r *Reader) Span() (first, last time.Duration, ok bool) {
 		return 0, 0, false
 	}
 	first, last = line.At(), line.At()
-	r.Seek(1<<63 - 1)
+	r.SeekTo(1<<63 - 1)
 	for line := r.NextSound(); line != nil; line = r.NextSound() {
 		last = max(last, line.At())
 	}
