@@ -87,7 +87,8 @@ func (t *trial) run(ctx context.Context) (Errors, error) {
 	if err != nil {
 		return errs, err
 	}
-	errs.Twin = t.twinGap()
+	chassis := sim.Numbered(t.chassis)
+	errs.Twin = gap(chassis, rig.Twin(*t.measured, chassis), t.seed)
 	if errs.Game, err = t.play(ctx); err != nil {
 		return errs, fmt.Errorf("in the game: %w", err)
 	}
@@ -106,9 +107,14 @@ func (t *trial) calibrate(ctx context.Context) error {
 		return err
 	}
 	outcome, err := tank.Run(ctx, calibrate.SimulatedPerson(r, t.seed), nil)
-	t.measured = &outcome.Calibration
+	if err == nil {
+		t.measured = &outcome.Calibration
+	}
 	return err
 }
+
+// model is the calibrated one, or the nominal one if calibration failed.
+func (t *trial) model() control.Model { return t.rig(true).Model }
 
 func (t *trial) drive(ctx context.Context, moves []move) (hal.Pose, error) {
 	r := t.rig(true)
@@ -155,15 +161,13 @@ func (t *trial) play(ctx context.Context) (hal.Metres, error) {
 	return hal.Metres(math.Sqrt(squares / ticks)), err
 }
 
-// twinGap gives the chassis and its twin the same ten seconds of duties, each with noise of its own.
-func (t *trial) twinGap() hal.Metres {
-	chassis := sim.Numbered(t.chassis)
-	original, twin := sim.New(chassis, t.seed+100), sim.New(rig.Twin(*t.measured, chassis), t.seed+101)
-	for _, tank := range []*sim.Tank{original, twin} {
-		for _, duty := range [][2]hal.Duty{{0.6, 0.6}, {0.4, 0.7}, {-0.6, -0.6}, {0.7, 0.4}, {0.5, 0.5}} {
-			_ = tank.Devices().Tracks.Drive(duty[0], duty[1]) // only a duty beyond 1 is refused
-			tank.Advance(200 * control.Period)
+// gap gives two chassis the same ten seconds of duties, each with noise of its own, and says how far apart they end.
+func gap(a, b sim.Chassis, seed uint64) hal.Metres {
+	first, second := sim.New(a, seed+100), sim.New(b, seed+101)
+	for _, tank := range []*sim.Tank{first, second} {
+		for _, duty := range [][2]float64{{0.6, 0.6}, {0.4, 0.7}, {-0.6, -0.6}, {0.7, 0.4}, {0.5, 0.5}} {
+			hold(tank, duty[0], duty[1], 2*time.Second)
 		}
 	}
-	return apart(original.Pose(), twin.Pose())
+	return apart(first.Pose(), second.Pose())
 }

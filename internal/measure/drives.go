@@ -22,10 +22,10 @@ type line struct {
 
 func (s *session) driveTaped(ctx context.Context) error {
 	// The first line is short, because until it is taped the tank may be going at twice the speed that it believes.
-	lines := []line{{-0.2, 0.5}, {0.42, 0.5}, {-0.35, 0.5}}
+	lines := []line{{-0.2, 0.5}, {0.42, 0.5}, {-0.3, 0.5}}
 	if !s.Setup.Encoders {
 		// Friction and back EMF can then be told apart only by taping two speeds each way.
-		lines = []line{{-0.2, 0.5}, {0.4, 0.5}, {-0.4, 0.5}, {0.3, 0.22}, {-0.3, 0.22}}
+		lines = []line{{-0.2, 0.5}, {0.32, 0.5}, {-0.36, 0.5}, {0.25, 0.22}, {-0.25, 0.22}}
 	}
 	if err := s.face(ctx, 0); err != nil {
 		return err
