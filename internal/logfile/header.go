@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // findHeader reads up to the line that names the columns, which also shows the separator.
 func (t *table) findHeader() error {
-	nearest := &Error{t.file, 1, fmt.Errorf("no line names the columns: start the log with the header %s", strings.Join(t.columns, ","))}
+	nearest := &Error{t.file, 1, fmt.Errorf("no line names the columns: start the log with the header %s", t.usualHeader())}
 	most := 0
 	for t.line < maxPreamble && t.scan() {
 		for _, separator := range ",;\t|" {
@@ -37,44 +36,45 @@ func (t *table) findHeader() error {
 	return nearest
 }
 
-// match finds the wanted columns among a line's cells, and returns how many are there.
+// match finds the wanted columns among a line's cells, and returns how many are there, with or without a unit.
 func (t *table) match(cells []string) (found int, err error) {
 	keys := make([]string, len(cells))
 	for i, cell := range cells {
 		keys[i] = key(cell)
 	}
-	t.at = t.at[:0]
-	var missing []string
+	t.at, t.sizes = t.at[:0], t.sizes[:0]
+	var missing, hints []string
 	choices := len(t.either)
-	for _, column := range t.columns {
-		at := slices.Index(keys, key(column))
-		t.at = append(t.at, at)
+	for _, c := range t.columns {
+		at, size := c.find(keys)
+		t.at, t.sizes = append(t.at, at), append(t.sizes, size)
+		if bare := c.withoutUnit(keys); at < 0 && bare >= 0 {
+			found, hints = found+1, append(hints, fmt.Sprintf("; add the unit to %.40q, as in %s", cells[bare], c.usual))
+		}
 		switch {
 		case at >= 0 && slices.Contains(keys[at+1:], keys[at]):
-			return len(t.columns), fmt.Errorf("two columns are called %s: rename or delete one", column)
+			return len(t.columns), fmt.Errorf("two columns are called %.40q: rename or delete one", cells[at])
 		case at >= 0:
 			found++
-		case slices.Contains(t.either, column):
+		case slices.Contains(t.either, c.usual):
 			if choices--; choices == 0 {
 				missing = append(missing, strings.Join(t.either, " or "))
 			}
-		case !slices.Contains(t.optional, column):
-			missing = append(missing, column)
+		case !slices.Contains(t.optional, c.usual):
+			missing = append(missing, c.usual)
 		}
 	}
 	if len(missing) > 0 {
-		return found, fmt.Errorf("there is no column %s: the header has %.200q, and this fit reads %s",
-			strings.Join(missing, ", and no "), strings.Join(cells, ","), strings.Join(t.columns, ","))
+		return found, fmt.Errorf("there is no column %s: the header has %.200q, and this fit reads %s%s",
+			strings.Join(missing, ", and no "), strings.Join(cells, ","), t.usualHeader(), strings.Join(hints, ""))
 	}
 	return found, nil
 }
 
-// key is a column's name without case, spaces or punctuation, so that "Time (s)" is time_s.
-func key(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
+func (l layout) usualHeader() string {
+	var names []string
+	for _, c := range l.columns {
+		names = append(names, c.usual)
+	}
+	return strings.Join(names, ",")
 }

@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -20,20 +21,20 @@ type Format[Row any] struct {
 // The logs that can be fitted.
 var (
 	Motor = Format[measure.MotorRow]{
-		layout{columns: []string{"time_s", "volts", "position_m", "velocity_mps"}, either: []string{"position_m", "velocity_mps"}},
+		layout{columns: []column{timeColumn, voltsColumn, positionColumn, velocityColumn}, either: []string{"position_m", "velocity_mps"}},
 		func(at time.Duration, v []float64) measure.MotorRow {
 			return measure.MotorRow{At: at, Volts: hal.Volts(v[1]), Position: hal.Metres(v[2]), Speed: hal.MetresPerSecond(v[3])}
 		},
 	}
 	Gyro = Format[measure.GyroRow]{
-		layout{columns: []string{"time_s", "gz_dps"}},
+		layout{columns: []column{timeColumn, rateColumn}},
 		func(at time.Duration, v []float64) measure.GyroRow {
-			return measure.GyroRow{At: at, Rate: hal.RadiansPerSecond(v[1] * math.Pi / 180)}
+			return measure.GyroRow{At: at, Rate: hal.RadiansPerSecond(v[1])}
 		},
 	}
 	Odometry = Format[measure.OdometryRow]{
 		layout{
-			columns:  []string{"time_s", "left_ticks", "right_ticks", "x_m", "y_m", "heading_rad"},
+			columns:  []column{timeColumn, leftColumn, rightColumn, xColumn, yColumn, headingColumn},
 			optional: []string{"time_s", "heading_rad"},
 		},
 		func(_ time.Duration, v []float64) measure.OdometryRow {
@@ -63,7 +64,8 @@ func (f Format[Row]) Load(files ...string) ([]measure.Log[Row], error) {
 func (f Format[Row]) Read(name string, from io.Reader) (measure.Log[Row], error) {
 	log := measure.Log[Row]{Name: name}
 	var c clock
-	err := readTable(name, from, f.layout, func(values []float64) error {
+	err := readTable(name, from, f.layout, func(line int, values []float64) error {
+		log.FirstLine, log.LastLine = cmp.Or(log.FirstLine, line), line
 		at, err := c.read(values[0])
 		log.Rows = append(log.Rows, f.row(at, values))
 		return err

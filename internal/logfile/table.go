@@ -43,7 +43,10 @@ func (e *Error) Error() string {
 func (e *Error) Unwrap() error { return e.Err }
 
 // layout is the columns to read. A log needs all those that are not optional, and one of those in either.
-type layout struct{ columns, optional, either []string }
+type layout struct {
+	columns          []column
+	optional, either []string
+}
 
 // table reads the wanted columns of a CSV file as numbers.
 type table struct {
@@ -54,15 +57,17 @@ type table struct {
 
 	separator rune
 	header    []string
-	// at is where in a row each wanted column is, or -1.
-	at []int
+	// at is where in a row each wanted column is, or -1, and sizes are their units.
+	at    []int
+	sizes []float64
 	// pointAt and commaAt are the first lines with each kind of decimal mark.
 	pointAt, commaAt int
 	quoted           *bufio.Reader
 }
 
-// readTable calls row with the values of each row, in the layout's order. A column that the log lacks gives NaN.
-func readTable(file string, from io.Reader, wanted layout, row func(values []float64) error) error {
+// readTable calls row with the values of each row, in SI units and the layout's order. A column that the log lacks
+// gives NaN.
+func readTable(file string, from io.Reader, wanted layout, row func(line int, values []float64) error) error {
 	t := &table{layout: wanted, file: file, quoted: bufio.NewReader(nil)}
 	t.lines = bufio.NewScanner(transform.NewReader(from, unicode.BOMOverride(transform.Nop)))
 	t.lines.Buffer(nil, maxLine)
@@ -83,7 +88,7 @@ func readTable(file string, from io.Reader, wanted layout, row func(values []flo
 			err = t.parse(cells, values)
 		}
 		if err == nil {
-			err = row(values)
+			err = row(t.line, values)
 		}
 		if err != nil {
 			return &Error{file, t.line, err}
@@ -157,10 +162,10 @@ func (t *table) parse(cells []string, values []float64) error {
 		case at >= len(cells) || cells[at] == "":
 			err = errors.New("the cell is empty: fill it in, or delete the row")
 		default:
-			values[i], err = t.number(cells[at])
+			values[i], err = t.number(cells[at], t.sizes[i])
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", t.columns[i], err)
+			return fmt.Errorf("%s: %w", t.columns[i].usual, err)
 		}
 	}
 	return nil
@@ -168,9 +173,9 @@ func (t *table) parse(cells []string, values []float64) error {
 
 var plainNumber = strings.NewReplacer(",", ".", "−", "-")
 
-func (t *table) number(cell string) (float64, error) {
+func (t *table) number(cell string, unit float64) (float64, error) {
 	value, err := strconv.ParseFloat(plainNumber.Replace(cell), 64)
-	if err != nil || !(math.Abs(value) < maxValue) {
+	if value *= unit; err != nil || !(math.Abs(value) < maxValue) {
 		return 0, fmt.Errorf("%.40q is not a usable number: write it like -1234.5, or delete the row", cell)
 	}
 	if t.pointAt == 0 && strings.Contains(cell, ".") {

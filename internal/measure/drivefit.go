@@ -33,6 +33,8 @@ type freedom struct {
 	scrub, width bool
 	// eachSpeed frees each motor's own kS and kV, and eachStart its time constant and dead band.
 	eachSpeed, eachStart bool
+	// usualLag keeps the time constant and the delay as they started.
+	usualLag bool
 }
 
 func newDriveFit(guess control.Model) *driveFit {
@@ -86,12 +88,16 @@ func (f *driveFit) unknowns(free freedom) []unknown {
 	// A track breaks free at one step or the next, so only a wide nudge shows what stiction does.
 	const wide = 0.08
 	usual := newDriveFit(f.rest)
+	lag := 1.0
+	if free.usualLag {
+		lag = 1e-4
+	}
 	list := []unknown{
 		{&f.common.kS, usual.common.kS, 2 * free.guess, 1e-2},
 		{&f.common.kV, usual.common.kV, free.guess, 1e-2},
-		{&f.common.timeConstant, usual.common.timeConstant, 2 * free.guess, 1e-2},
+		{&f.common.timeConstant, usual.common.timeConstant, 2 * free.guess * lag, 1e-2},
 		{&f.common.stiction, usual.common.stiction, 0.2, wide},
-		{&f.delay, usual.delay, 0.5, 1e-2},
+		{&f.delay, usual.delay, 0.5 * lag, 1e-2},
 	}
 	if free.scrub {
 		list = append(list, unknown{&f.scrub, usual.scrub, 3 * free.guess, 1e-2})

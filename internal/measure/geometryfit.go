@@ -55,6 +55,9 @@ func (g Geometry) trace(rows []OdometryRow) []hal.Pose {
 }
 
 func advanced(from hal.Pose, ahead, turn float64) hal.Pose {
+	if turn != 0 {
+		ahead *= math.Sin(turn/2) / (turn / 2) // the chord, which matters in a log with few rows
+	}
 	sin, cos := math.Sincos(float64(from.Heading) + turn/2)
 	return hal.Pose{X: from.X + hal.Metres(ahead*cos), Y: from.Y + hal.Metres(ahead*sin), Heading: from.Heading + hal.Radians(turn)}
 }

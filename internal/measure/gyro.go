@@ -33,7 +33,17 @@ type window struct {
 	log             int
 	from, to        time.Duration
 	mean, deviation float64
-	rows            float64
+	// sway is the deviation of the means of its tenths, which a hand's motion survives and noise does not.
+	sway float64
+	rows float64
+}
+
+func sway(rates []float64) float64 {
+	var tenths [10]float64
+	for i := range tenths {
+		tenths[i] = stat.Mean(rates[i*len(rates)/10:(i+1)*len(rates)/10], nil)
+	}
+	return stat.StdDev(tenths[:], nil)
 }
 
 // FitGyro measures a gyro wherever the logs show it at rest, and refuses logs in which it never is.
@@ -42,7 +52,7 @@ func FitGyro(logs ...Log[GyroRow]) (GyroFit, error) {
 	for i, log := range logs {
 		more := windows(log.Rows, i)
 		if len(more) == 0 {
-			return GyroFit{}, fmt.Errorf("%s: the log is too short: record at least two seconds at rest", log.Name)
+			return GyroFit{}, fmt.Errorf("%s: the log is too short: record at least two seconds at rest", log.where())
 		}
 		all = append(all, more...)
 	}
@@ -77,7 +87,7 @@ func windows(rows []GyroRow, log int) (list []window) {
 		rates = append(rates, float64(row.Rate))
 		if full(rows[from:i+1]) && (i == len(rows)-1 || full(rows[i+1:])) {
 			mean, deviation := stat.MeanStdDev(rates, nil)
-			list = append(list, window{log, rows[from].At, row.At, mean, deviation, float64(len(rates))})
+			list = append(list, window{log, rows[from].At, row.At, mean, deviation, sway(rates), float64(len(rates))})
 			from, rates = i+1, rates[:0]
 		}
 	}
@@ -89,6 +99,8 @@ func stillWindows(all []window) ([]window, error) {
 	const (
 		// A gyro at rest scatters by 0.05 to 0.4 degrees a second, and a hand cannot hold one as steady as this.
 		restless = 0.8 * degree
+		// A fast, unfiltered gyro scatters by more, but then about a steady mean.
+		noisiest = 4 * degree
 		frozen   = 1e-9
 		// No data sheet allows a larger bias, so beyond it is a steady turn.
 		largestBias = 25 * degree
@@ -99,7 +111,10 @@ func stillWindows(all []window) ([]window, error) {
 	if len(live) == 0 {
 		return nil, errors.New("the reading never changes, while a live gyro is always a little noisy: check that it is awake")
 	}
-	calm := keep(live, func(w window) bool { return w.deviation < restless && math.Abs(w.mean) < largestBias })
+	calm := keep(live, func(w window) bool {
+		steady := w.deviation < restless || w.deviation < noisiest && w.sway < restless && w.sway < w.deviation/2
+		return steady && math.Abs(w.mean) < largestBias
+	})
 	noise := quantileOf(calm, 0.2, func(w window) float64 { return w.deviation })
 	quiet := keep(calm, func(w window) bool { return w.deviation <= noise*(1.5+3/math.Sqrt(w.rows)) })
 	middle := quantileOf(quiet, 0.5, func(w window) float64 { return w.mean })

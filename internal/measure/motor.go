@@ -38,7 +38,7 @@ func FitMotor(logs ...Log[MotorRow]) (MotorFit, error) {
 	for _, log := range logs {
 		more, remarks, err := motorRuns(log)
 		if err != nil {
-			return MotorFit{}, fmt.Errorf("%s: %w", log.Name, err)
+			return MotorFit{}, fmt.Errorf("%s: %w", log.where(), err)
 		}
 		runs, notes = append(runs, more...), append(notes, remarks...)
 	}
@@ -46,7 +46,9 @@ func FitMotor(logs ...Log[MotorRow]) (MotorFit, error) {
 		return MotorFit{}, errors.New("there is no log to fit")
 	}
 	f := newDriveFit(guessMotor(runs))
-	doubt := f.fit(runs, freedom{guess: 1.5})
+	// In a slow ramp inertia and delay look just like friction, and would take some of it for their own.
+	sudden := hasSuddenChange(runs)
+	doubt := f.fit(runs, freedom{guess: 1.5, usualLag: !sudden})
 	model := f.model()
 	var a agreement
 	for _, r := range runs {
@@ -60,7 +62,7 @@ func FitMotor(logs ...Log[MotorRow]) (MotorFit, error) {
 		return MotorFit{}, fmt.Errorf("%s: the motor runs at too few different speeds to tell kS from kV: add a log with a slow ramp of the volts", names(logs))
 	case !(a.rSquared() > 0.6):
 		return MotorFit{}, fmt.Errorf("%s: the speed does not follow the volts (R² %.2f): check that the logs are of one motor, running free", names(logs), a.rSquared())
-	case doubt.timeConstant > 0.5:
+	case !sudden || doubt.timeConstant > 0.5:
 		notes = append(notes, "kA is only a guess: add a log with a sudden step of the volts")
 	}
 	m := model.Left.Forward
@@ -79,6 +81,33 @@ func guessMotor(runs []*run) control.Model {
 	}
 	kS, kV := hal.Volts(0.1*volts/count), 0.9*volts/speeds
 	return control.Model{Left: control.Track{Forward: control.Motor{DeadBand: kS, KS: kS, KV: kV, KA: 0.15 * kV}}, Width: 1}
+}
+
+// hasSuddenChange reports whether the speed ever changes by a fifth of its highest within about half a second.
+func hasSuddenChange(runs []*run) bool {
+	const span = 0.25 // seconds, which averages noise away
+	var highest, change float64
+	for _, r := range runs {
+		var travel, lasts float64
+		before, earlier := math.NaN(), math.NaN()
+		for i, s := range r.seen {
+			if i > 0 && s.from != r.seen[i-1].to {
+				travel, lasts, before, earlier = 0, 0, math.NaN(), math.NaN()
+			}
+			if travel, lasts = travel+s.mean*(s.to-s.from), lasts+s.to-s.from; lasts < span {
+				continue
+			}
+			speed := travel / lasts
+			if s.to < 3*span {
+				earlier = r.start.left
+			}
+			if !math.IsNaN(earlier) {
+				change = max(change, math.Abs(speed-earlier))
+			}
+			highest, travel, lasts, before, earlier = max(highest, math.Abs(speed)), 0, 0, speed, before
+		}
+	}
+	return change > highest/5
 }
 
 // variedVolts reports whether the motor was seen moving at more than one size of voltage.

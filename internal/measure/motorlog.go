@@ -12,13 +12,13 @@ import (
 
 // motorRuns turns a log into runs, one for each stretch without a gap.
 func motorRuns(log Log[MotorRow]) (runs []*run, notes []string, err error) {
-	rows, err := withSpeeds(log.Rows)
+	rows, derived, err := withSpeeds(log.Rows)
 	if err != nil {
 		return nil, nil, err
 	}
-	stale := frozenRows(rows)
+	stale := falseRows(rows, derived)
 	if n := count(stale); n > 0 {
-		notes = append(notes, fmt.Sprintf("%s: left out %d rows in which the readings are frozen", log.Name, n))
+		notes = append(notes, fmt.Sprintf("%s: left out %d rows in which the readings freeze or jump", log.Name, n))
 	}
 	gap := max(500*time.Millisecond, 5*(rows[len(rows)-1].At-rows[0].At)/time.Duration(len(rows)))
 	from := 0
@@ -27,7 +27,7 @@ func motorRuns(log Log[MotorRow]) (runs []*run, notes []string, err error) {
 			continue
 		}
 		// Telemetry often starts late, so a replay starts where the motion does, at the speed seen there.
-		from += firstMotion(rows[from:to])
+		from += firstMotion(rows[from:to], stale[from:to])
 		if r := motorRun(rows[from:to], stale[from:to]); len(r.seen) >= 5 {
 			runs = append(runs, r)
 		}
@@ -66,33 +66,37 @@ func checkDirection(runs []*run) error {
 	return nil
 }
 
-// withSpeeds fills in whichever of position and speed is missing, and checks that they agree.
-func withSpeeds(rows []MotorRow) ([]MotorRow, error) {
-	if len(rows) < 10 {
-		return nil, fmt.Errorf("%d rows are too few: record a few seconds of driving", len(rows))
+// withSpeeds fills in whichever of position and speed is missing, and checks that they agree. A column that never
+// changes counts as missing. derived is true if the speeds come from the positions.
+func withSpeeds(logged []MotorRow) (rows []MotorRow, derived bool, err error) {
+	if len(logged) < 10 {
+		return nil, false, fmt.Errorf("%d rows are too few: record a few seconds of driving", len(logged))
 	}
-	rows = slices.Clone(rows)
-	noPosition := math.IsNaN(float64(rows[0].Position))
-	if noPosition {
+	rows = slices.Clone(logged)
+	hasPosition := slices.ContainsFunc(rows, func(r MotorRow) bool { return math.Abs(float64(r.Position-rows[0].Position)) > 0 })
+	hasSpeed := slices.ContainsFunc(rows, func(r MotorRow) bool { return math.Abs(float64(r.Speed)) > 0 })
+	switch {
+	case !hasPosition && !hasSpeed:
+		return nil, false, errNoMotion
+	case !hasPosition:
 		rows[0].Position = 0
 		for i := 1; i < len(rows); i++ {
 			rows[i].Position = rows[i-1].Position + hal.Metres(float64(rows[i].Speed)*(rows[i].At-rows[i-1].At).Seconds())
 		}
-		return rows, nil
+		return rows, false, nil
 	}
-	slopes, noSpeed := positionSlopes(rows), math.IsNaN(float64(rows[0].Speed))
 	var ratios []float64
-	for i, slope := range slopes {
-		if noSpeed {
+	for i, slope := range positionSlopes(rows) {
+		if !hasSpeed {
 			rows[i].Speed = hal.MetresPerSecond(slope)
 		} else if math.Abs(slope) > 0.01 {
 			ratios = append(ratios, float64(rows[i].Speed)/slope)
 		}
 	}
 	if ratio := quantile(ratios, 0.5); len(ratios) > len(rows)/4 && (ratio < 0.5 || ratio > 2) {
-		return nil, fmt.Errorf("the velocity is %.3g times the rate at which the position changes: give seconds, metres and metres a second", ratio)
+		return nil, false, fmt.Errorf("the velocity is %.3g times the rate at which the position changes: check the units in the header", ratio)
 	}
-	return rows, nil
+	return rows, !hasSpeed, nil
 }
 
 // positionSlopes is the speed that the positions imply, over long enough to bridge slow telemetry.
@@ -114,16 +118,22 @@ func positionSlopes(rows []MotorRow) []float64 {
 	return slopes
 }
 
-// frozenRows marks where telemetry repeats itself: a motor cannot have a speed and stay in one place.
-func frozenRows(rows []MotorRow) []bool {
+// falseRows marks the readings that no motor gives: a speed far above its highest, and a speed with no change of place.
+func falseRows(rows []MotorRow, derived bool) []bool {
 	const tooLong = 250 * time.Millisecond
-	stale := make([]bool, len(rows))
+	stale, highest := make([]bool, len(rows)), highestSpeed(rows)
+	// A derived speed falls to 0 when the position freezes, so there the sign is a stop with no slowing down.
+	var least float64
+	if derived {
+		least = highest / 10
+	}
 	from := 0
 	for to := 1; to <= len(rows); to++ {
-		if to < len(rows) && rows[to].Position == rows[from].Position && rows[to].Speed == rows[from].Speed {
+		stale[to-1] = highest > 0 && math.Abs(float64(rows[to-1].Speed)) > 3*highest
+		if to < len(rows) && rows[to].Position == rows[from].Position && (derived || rows[to].Speed == rows[from].Speed) {
 			continue
 		}
-		if rows[from].Speed != 0 && rows[to-1].At-rows[from].At > tooLong {
+		if math.Abs(float64(rows[from].Speed)) > least && rows[to-1].At-rows[from].At > tooLong {
 			for i := from + 1; i < to; i++ {
 				stale[i] = true
 			}
@@ -133,10 +143,25 @@ func frozenRows(rows []MotorRow) []bool {
 	return stale
 }
 
-func firstMotion(rows []MotorRow) int {
+// highestSpeed is about what the motor reaches at its highest volts, whatever the spikes.
+func highestSpeed(rows []MotorRow) float64 {
+	var volts float64
+	for _, row := range rows {
+		volts = max(volts, math.Abs(float64(row.Volts)))
+	}
+	var speeds []float64
+	for _, row := range rows {
+		if math.Abs(float64(row.Volts)) >= 0.7*volts && row.Speed != 0 {
+			speeds = append(speeds, math.Abs(float64(row.Speed)))
+		}
+	}
+	return quantile(speeds, 0.85)
+}
+
+func firstMotion(rows []MotorRow, stale []bool) int {
 	const backlash = 0.002
 	for i, row := range rows {
-		if math.Abs(float64(row.Position-rows[0].Position)) > backlash && row.Speed != 0 {
+		if math.Abs(float64(row.Position-rows[0].Position)) > backlash && row.Speed != 0 && !stale[i] {
 			return i
 		}
 	}

@@ -41,7 +41,7 @@ func FitOdometry(nominal Geometry, logs ...Log[OdometryRow]) (OdometryFit, error
 	for i, log := range logs {
 		routes[i] = unwrapped(log.Rows)
 		if err := checkRoute(routes[i], nominal); err != nil {
-			return fit, fmt.Errorf("%s: %w", log.Name, err)
+			return fit, fmt.Errorf("%s: %w", log.where(), err)
 		}
 	}
 	f := newGeometryFit(nominal)
@@ -63,16 +63,22 @@ func FitOdometry(nominal Geometry, logs ...Log[OdometryRow]) (OdometryFit, error
 	if doubt.Width > 0.05 || doubt.Left > 0.05 || doubt.Right > 0.05 {
 		fit.Notes = append(fit.Notes, "some figures are little more than the nominal ones: add logs with both straights and turns")
 	}
+	if headingsDisagree(fit.Geometry, legs) {
+		fit.Notes = append(fit.Notes, "the headings do not follow the ticks, so the fit rests on x and y: check their unit")
+	}
 	for _, route := range routes {
 		fit.Before, fit.After = append(fit.Before, nominal.endError(route)), append(fit.After, fit.endError(route))
 	}
 	return fit, nil
 }
 
+// unwrapped carries a heading on past a whole turn, and counts past the end of a 16 or 32 bit counter.
 func unwrapped(rows []OdometryRow) []OdometryRow {
 	route := make([]OdometryRow, len(rows))
 	for i, row := range rows {
 		if route[i] = row; i > 0 {
+			route[i].Left = route[i-1].Left + counted(rows[i-1].Left, row.Left)
+			route[i].Right = route[i-1].Right + counted(rows[i-1].Right, row.Right)
 			last := route[i-1].Pose.Heading
 			route[i].Pose.Heading = last + hal.Radians(math.Remainder(float64(row.Pose.Heading-last), 2*math.Pi))
 		}
@@ -80,26 +86,43 @@ func unwrapped(rows []OdometryRow) []OdometryRow {
 	return route
 }
 
+func counted(from, to float64) float64 {
+	for _, span := range [...]float64{1 << 16, 1 << 32} {
+		if max(math.Abs(from), math.Abs(to)) < span && math.Abs(math.Abs(to-from)-span) < span/8 {
+			return math.Remainder(to-from, span)
+		}
+	}
+	return to - from
+}
+
 // checkRoute refuses a log that no geometry can explain.
 func checkRoute(route []OdometryRow, nominal Geometry) error {
-	var counted, moved, agreeing, turning float64
+	var ticked, moved, driven, agreeing, turning float64
 	for _, l := range cut(route, nominal, float64(nominal.Width)/2) {
 		first, last := l.rows[0], l.rows[len(l.rows)-1]
-		_, turn := nominal.step(first, last)
-		counted += nominal.trackTravel(first, last)
+		ahead, turn := nominal.step(first, last)
+		driven += math.Abs(ahead)
+		ticked += nominal.trackTravel(first, last)
 		moved += cmplx.Abs(place(last.Pose) - place(first.Pose))
 		if turned := float64(last.Pose.Heading - first.Pose.Heading); !math.IsNaN(turned) {
 			moved += math.Abs(turned) * float64(nominal.Width) / 2
 			agreeing, turning = agreeing+turn*turned, turning+turn*turn
 		}
 	}
+	var strayed float64
+	for _, row := range route {
+		strayed = max(strayed, cmplx.Abs(place(row.Pose)-place(route[0].Pose)))
+	}
 	switch {
-	case counted < float64(nominal.Width)/4:
+	case strayed > 3*float64(nominal.Width) && driven < strayed/5:
+		return errors.New("the robot goes much farther than its ticks say: log running totals that grow on both sides when it drives forward, " +
+			"and check the ticks per turn and the units of x and y")
+	case ticked < float64(nominal.Width)/4:
 		return errNoMotion
-	case moved < counted/1000:
+	case moved < ticked/1000:
 		return errors.New("the ticks count but the pose stays put: log where the robot really is, as a camera or a tape gives it")
 	case turning > 0.5 && agreeing < -turning/4:
-		return errors.New("the robot turns against its ticks: swap left and right, or make the heading grow anticlockwise")
+		return errors.New("the robot turns against its ticks: swap left and right, make the ticks grow going forward, or make the heading grow anticlockwise")
 	}
 	return nil
 }
@@ -122,6 +145,15 @@ func checkGeometry(fitted, nominal Geometry, legs []leg) error {
 		return errors.New("no geometry makes the ticks retrace the path: check that both sides count up when driving forward, and that y is to the left of x")
 	}
 	return nil
+}
+
+func headingsDisagree(g Geometry, legs []leg) bool {
+	var offs []float64
+	for _, l := range legs {
+		path, last := g.trace(l.rows), len(l.rows)-1
+		offs = append(offs, math.Abs(float64(path[last].Heading-l.rows[last].Pose.Heading+l.rows[0].Pose.Heading)))
+	}
+	return quantile(offs, 0.5) > 1 // never, if they were not logged
 }
 
 // endError is how far dead reckoning lands from the end of a route. Where no heading was logged, it sets off in the

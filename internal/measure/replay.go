@@ -55,6 +55,10 @@ func (r *run) replay(model *control.Model) {
 	var travel sides
 	for i := 1; i < len(r.times); i++ {
 		gap, volts := r.times[i]-r.times[i-1], r.volts[i-1]
+		if gap < 1e-6 { // a repeated time stamp
+			r.travel[i] = travel
+			continue
+		}
 		steps := max(1, min(int(gap/period+0.5), 20))
 		dt := gap / float64(steps)
 		for range steps {
