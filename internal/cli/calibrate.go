@@ -74,7 +74,7 @@ func (o *calibrateOptions) destination(c config.Config) (string, error) {
 		return rig.FloorFile(c)
 	}
 	folder, err := c.CalibrationFolder()
-	return filepath.Join(folder, "simulated", fmt.Sprintf("chassis-%d.json", o.simulation.Chassis)), err
+	return filepath.Join(folder, "simulated", fmt.Sprintf("chassis-%d-%s.json", o.simulation.Chassis, c.Calibration.Floor)), err
 }
 
 func (a *app) calibrate(o *calibrateOptions) error {
@@ -165,10 +165,17 @@ func (a *app) keep(o *calibrateOptions, r report.Report, path string) error {
 		lasted := r.Steps[len(r.Steps)-1].Readings.Now - r.Steps[0].Readings.Now
 		return a.printJSON(calibrateReport{path, page, lasted.Seconds(), r.RSquared, r.Check.Gap, r.Calibration.TopSpeed(), r.Calibration})
 	}
+	said := "Saved as " + path
 	if previous != "" {
-		path += ", and the one before as " + previous
+		said += ", and the one before as " + previous
+	}
+	said += "\nThe report, with plots and raw logs, is " + page
+	if !o.real() {
+		said += fmt.Sprintf("\nTo drive by it, add: --chassis %d --calibration %s", o.simulation.Chassis, path)
+	} else if o.out != "" {
+		said += "\nTo drive by it, add: --calibration " + path
 	}
 	err = r.Print(a.stdout)
-	_, printErr := fmt.Fprintf(a.stdout, "Saved as %s\nThe report, with plots and raw logs, is %s\n", path, page)
+	_, printErr := fmt.Fprintln(a.stdout, said)
 	return errors.Join(err, printErr)
 }

@@ -24,8 +24,9 @@ func (s *session) driveTaped(ctx context.Context) error {
 	// The first line is short, because until it is taped the tank may be going at twice the speed that it believes.
 	lines := []line{{-0.2, 0.5}, {0.42, 0.5}, {-0.3, 0.5}}
 	if !s.Setup.Encoders {
-		// Friction and back EMF can then be told apart only by taping two speeds each way.
-		lines = []line{{-0.2, 0.5}, {0.32, 0.5}, {-0.36, 0.5}, {0.25, 0.22}, {-0.25, 0.22}}
+		// Friction and back EMF can then be told apart only by taping two speeds each way. The first slow line is
+		// short as well, since it is the first to depend on friction.
+		lines = []line{{-0.2, 0.5}, {0.32, 0.5}, {-0.36, 0.5}, {0.1, 0.28}, {-0.3, 0.22}}
 	}
 	if err := s.face(ctx, 0); err != nil {
 		return err
@@ -72,7 +73,7 @@ func (s *session) askDistance(ctx context.Context, expected hal.Metres) (taped h
 	if s.taped && s.Setup.Encoders {
 		factor = 1.15
 	} else if s.taped {
-		factor = 1.7
+		factor = 2.2
 	}
 	for _, again := range []bool{false, true} {
 		if taped, err = s.Surveyor.Distance(ctx, again); err != nil || taped > expected/factor && taped < expected*factor {
@@ -144,6 +145,9 @@ func (s *session) checkDrive(ctx context.Context) error {
 	}
 	drive := s.Stints[len(s.Stints)-1]
 	s.Check.Before, s.Check.After = s.reckon(s.Nominal, drive.From, drive.To), s.reckon(model, drive.From, drive.To)
+	if err := s.findBump(s.Stints[len(s.Stints)-1:]); err != nil {
+		return err
+	}
 	return s.judgeCheck(ctx, goal)
 }
 

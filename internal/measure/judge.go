@@ -8,7 +8,7 @@ import (
 
 // judge refuses a final fit that cannot be trusted, and sets the doubt of one that can.
 func (s *session) judge() error {
-	if err := s.findBump(); err != nil {
+	if err := s.findBump(s.Stints); err != nil {
 		return err
 	}
 	if !(s.RSquared > 0.9) {
@@ -41,7 +41,7 @@ func (s *session) judge() error {
 }
 
 // findBump looks for a moment at which the gyro felt a turn that the tracks did not make.
-func (s *session) findBump() error {
+func (s *session) findBump(stints []Stint) error {
 	const span = 30 // steps
 	m := s.model()
 	width := float64(m.Width)
@@ -50,7 +50,7 @@ func (s *session) findBump() error {
 	if !s.Setup.Encoders {
 		unsure = float64(m.Left.Forward.KS+m.Scrub) / 3 / m.Left.Forward.KV * span * control.Period.Seconds()
 	}
-	for _, stint := range s.Stints {
+	for _, stint := range stints {
 		travel := s.travel(m, stint.From, stint.To)
 		for to := span; to < len(travel); to += span / 3 {
 			left, right := travel[to].left-travel[to-span].left, travel[to].right-travel[to-span].right

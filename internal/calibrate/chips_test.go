@@ -1,0 +1,88 @@
+package calibrate_test
+
+import (
+	"context"
+	"math"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"tankd/hal"
+	"tankd/internal/calfile"
+	"tankd/internal/calibrate"
+	"tankd/internal/mockup"
+	"tankd/internal/rig"
+	"tankd/sim"
+)
+
+// bystander measures a mock-up exactly, and takes a person's time over it.
+type bystander struct {
+	*mockup.Tank
+	mark hal.Pose
+}
+
+func (b *bystander) LineUp(context.Context) error {
+	by := math.Remainder(-float64(b.Pose().Heading), 2*math.Pi)
+	b.Do(func(tank *sim.Tank) { tank.Twist(hal.Radians(by), time.Second) })
+	time.Sleep(3 * time.Second)
+	return nil
+}
+
+func (b *bystander) Mark(context.Context) error {
+	time.Sleep(time.Second)
+	b.mark = b.Pose()
+	return nil
+}
+
+func (b *bystander) Distance(context.Context, bool) (hal.Metres, error) {
+	time.Sleep(time.Second)
+	return apart(b.Pose(), b.mark), nil
+}
+
+func apart(a, b hal.Pose) hal.Metres { return hal.Metres(math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y))) }
+
+// calibrateOnChips calibrates through the production drivers, saves the result, and drives by it after a restart.
+func calibrateOnChips(t *testing.T, v mockup.Variant) {
+	chassis := sim.Numbered(5)
+	tank := mockup.New(t, v.Preset, mockup.Options{Chassis: &chassis, Board: v.Board, Sets: []string{"calibration.folder=" + t.TempDir()}})
+	r, err := rig.Real(tank.Config, tank.Host())
+	must(t, err)
+	defer r.Close()
+	attached := calibrate.Attach(r)
+	r.Start()
+	must(t, r.Arm(t.Context()))
+	outcome, err := attached.Run(t.Context(), &bystander{Tank: tank}, nil)
+	must(t, err)
+	must(t, r.Close())
+	_, err = calfile.Save(filepath.Join(string(tank.Config.Calibration.Folder), "default.json"), outcome.Calibration)
+	must(t, err)
+
+	tank.Do(func(tank *sim.Tank) { tank.Place(hal.Pose{}) })
+	r, err = rig.Real(tank.Config, tank.Host())
+	must(t, err)
+	defer r.Close()
+	r.Start()
+	must(t, r.Arm(t.Context()))
+	_, err = r.Do(t.Context(), r.Model.Move(hal.Pose{}, 1, r.SpeedLimit))
+	must(t, err)
+	off := apart(tank.Pose(), hal.Pose{X: 1})
+	_, err = r.Do(t.Context(), r.Model.Turn(hal.Pose{X: 1}, 90*degree, r.SpeedLimit))
+	must(t, err)
+	t.Logf("R² %.4f, delay %v; %.0f mm off, and turned %.2f°", outcome.RSquared, r.Model.Delay, off*1000, tank.Pose().Heading/degree)
+	within := hal.Metres(0.015)
+	if !r.Setup.Encoders {
+		within = 0.06
+	}
+	near(t, "the error in a metre", off, 0, within)
+	near(t, "a quarter turn", tank.Pose().Heading/degree, 90, 1)
+	if !math.IsInf(float64(r.SpeedLimit), 1) {
+		t.Errorf("the calibrated tank is still held to %v m/s", r.SpeedLimit)
+	}
+}
+
+func TestEveryPresetCalibratesOnItsChipModels(t *testing.T) {
+	for _, v := range mockup.Variants() {
+		t.Run(v.Name, func(t *testing.T) { synctest.Test(t, func(t *testing.T) { calibrateOnChips(t, v) }) })
+	}
+}
