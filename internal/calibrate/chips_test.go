@@ -40,7 +40,9 @@ func (b *bystander) Distance(context.Context, bool) (hal.Metres, error) {
 	return apart(b.Pose(), b.mark), nil
 }
 
-func apart(a, b hal.Pose) hal.Metres { return hal.Metres(math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y))) }
+func apart(a, b hal.Pose) hal.Metres {
+	return hal.Metres(math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)))
+}
 
 // calibrateOnChips calibrates through the production drivers, saves the result, and drives by it after a restart.
 func calibrateOnChips(t *testing.T, v mockup.Variant) {

@@ -106,7 +106,7 @@ func (t *Terminal) Distance(ctx context.Context, again bool) (hal.Metres, error)
 		"Do not move the tank. Stand back, type how far it is, like 62.5 cm, and press Enter. The tank may move again.",
 	}
 	if again {
-		question = []string{"That is not what the tank expected. Please measure once more, and type it again."}
+		question = []string{"That is not what the tank expected. Please measure once more, stand back, and type it again."}
 	}
 	for {
 		answer, err := t.ask(ctx, question...)

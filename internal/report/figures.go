@@ -40,14 +40,17 @@ func (r Report) Figures() [][]string {
 		{"distance per count", count},
 		{"effective track width", fmt.Sprintf("%.1f cm", m.Width*100)},
 		{"friction of spinning", fmt.Sprintf("%.2f V more", m.Scrub)},
-		{"delay", m.Delay.String()},
+		{"delay", fmt.Sprintf("%d ms", m.Delay.Milliseconds())},
 		{"top speed", fmt.Sprintf("%.2f m/s", c.TopSpeed())},
 		{"battery", battery},
 		{"fit", fmt.Sprintf("R² %.4f; distances good to %.1f%%, turns to %.2f%%", r.RSquared, m.Doubt.Distance*100, m.Doubt.Turn*100)},
-		{"check drive", fmt.Sprintf("ended %.0f mm from its start", r.Check.Gap*1000)},
+		{"check drive", "ended " + r.Gap() + " from its start"},
 		{"game", r.Game},
 	}
 }
+
+// Gap is how far from its start the check drive ended.
+func (r Report) Gap() string { return fmt.Sprintf("%.0f mm", r.Check.Gap*1000) }
 
 // Print writes the figures for a terminal.
 func (r Report) Print(out io.Writer) error {

@@ -5,6 +5,8 @@ import (
 	"encoding/base64"
 	"html/template"
 	"image/color"
+	"math"
+	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -32,7 +34,9 @@ type curve struct {
 
 func newPlot(x, y string, curves ...curve) (*plot.Plot, error) {
 	p := plot.New()
-	p.X.Label.Text, p.Y.Label.Text, p.Legend.Top = x, y, true
+	p.X.Label.Text, p.Y.Label.Text = x, y
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
+	p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.Padding = true, true, 8, 2
 	for _, style := range []*draw.TextStyle{&p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label, &p.Legend.TextStyle} {
 		style.Font.Variant = "Sans"
 	}
@@ -46,6 +50,21 @@ func newPlot(x, y string, curves ...curve) (*plot.Plot, error) {
 		p.Legend.Add(c.name, line)
 	}
 	return p, nil
+}
+
+// roundTicks marks multiples of 1, 2 or 5 times a power of ten, where the library's own would label 2.50 and 12.50.
+func roundTicks(low, high float64) (ticks []plot.Tick) {
+	const most = 9
+	step := math.Pow(10, math.Floor(math.Log10((high-low)/most)))
+	for _, factor := range [...]float64{2, 2.5, 2} {
+		if (high-low)/step > most {
+			step *= factor
+		}
+	}
+	for i := math.Ceil(low / step); i*step <= high; i++ {
+		ticks = append(ticks, plot.Tick{Value: i * step, Label: strconv.FormatFloat(i*step+0, 'g', 4, 64)})
+	}
+	return ticks
 }
 
 // picture is a plot as an address that holds it, so that the page is one file.
@@ -64,12 +83,12 @@ func plotTrace(t measure.Trace) (template.URL, error) {
 		}
 		return points
 	}
-	p, err := newPlot("time under set duties (s)", t.Name, curve{"measured", against(t.Measured), orange, 2.5}, curve{"model", against(t.Fitted), blue, 0.9})
+	p, err := newPlot("time at set powers (s)", t.Name, curve{"measured", against(t.Measured), orange, 2.5}, curve{"model", against(t.Fitted), blue, 0.9})
 	if err != nil {
 		return "", err
 	}
-	p.X.Max *= 1.12 // room for the legend
-	return picture(p, 720, 220)
+	p.Y.Max += (p.Y.Max - p.Y.Min) / 4 // room for the legend
+	return picture(p, 720, 240)
 }
 
 func plotCheck(c measure.Check) (template.URL, error) {
