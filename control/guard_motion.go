@@ -28,6 +28,7 @@ type motion struct {
 	width    float64
 
 	left, right, hull mover
+	oneSided          spell
 	turned            float64 // by the gyro, less its bias
 	last              hal.Rotation
 }
@@ -125,12 +126,16 @@ func (m *motion) checkHull(at place, duty sides, now time.Duration) Cause {
 		turning = 0
 	}
 	hull := m.hull.watch(since.heading, leastTurn, turning, at, now)
+	// With one track jammed, holding the heading takes full power on that one and next to none on the other.
+	const flatOut, lopsided = 0.9, 0.35
+	oneSided := !m.encoders && max(math.Abs(duty.left), math.Abs(duty.right)) >= flatOut && math.Abs(turning) >= lopsided
+	jammed := m.oneSided.length(oneSided, now) >= strainTime && hull.standing
 	switch {
 	case hull.contrary:
 		return GyroReversed
 	case hull.standing && m.encoders && math.Abs(since.turn())*2/m.width > 10*leastTurn:
 		return GyroDead
-	case hull.straining:
+	case hull.straining, jammed:
 		return Stalled
 	}
 	return ""

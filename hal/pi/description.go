@@ -129,6 +129,7 @@ func (d Description) Warnings() []string {
 	warn(driver == WaveshareUGV && d.Battery.Enabled,
 		"the base measures its battery only every 10 s, so a flat one is noticed that much later")
 	warn(driver == WaveshareUGV,
-		"if the serial link dies, the base stops itself after 300 ms; it also obeys its own Wi-Fi, which tankd cannot stop")
+		"if the wire to the base fails, it stops itself after 300 ms, and may drive on if the wire comes back; "+
+			"it also obeys its own Wi-Fi, which tankd cannot stop")
 	return warnings
 }

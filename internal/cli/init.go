@@ -146,7 +146,7 @@ Add these lines at the top of %s, and remove any below that say otherwise:
 %s
 
 %s, and reboot.
-Then run `+"`tankd doctor`"+`. Until the tank is calibrated it drives at %v at most.
+Then run `+"`tankd doctor`"+`. Until the tank is calibrated it aims for %v at most.
 `, path, indented(hardware.Wiring(d)), hardware.BootFile, indented(hardware.BootLines(d)), services, c.Tank.UncalibratedSpeed)
 	return err
 }

@@ -14,7 +14,6 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/daemon"
 	"tankd/internal/quantity"
-	"tankd/internal/suggest"
 	"tankd/internal/telemetry"
 )
 
@@ -92,7 +91,8 @@ func startsLeg(words []string) bool {
 
 func parseLeg(direction, amount string) (daemon.Leg, error) {
 	if !slices.Contains(directions, direction) {
-		return daemon.Leg{}, fmt.Errorf("the directions are ahead, back, left and right; did you mean %s?", suggest.Nearest(direction, directions))
+		// The nearest in spelling is no help here: for "reverse" it is "ahead".
+		return daemon.Leg{}, errors.New("the directions are ahead, back, left and right")
 	}
 	sign := 1.0
 	if direction == "back" || direction == "right" {

@@ -42,7 +42,7 @@ func newBase(t *testing.T) base {
 // tankd is this test binary, which testscript has put on PATH under that name.
 func (b base) tankd(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(b.t.Context(), "tankd", append(args, "--config", b.config)...)
-	cmd.Env = append(os.Environ(), "STATE_DIRECTORY="+filepath.Dir(b.config))
+	cmd.Env = append(os.Environ(), "STATE_DIRECTORY="+filepath.Dir(b.config), fmt.Sprintf("TEST_REALM=%d%p", os.Getpid(), b.Tank))
 	return cmd
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"tankd/bots"
+	"tankd/internal/owner"
 )
 
 // testBots are added as a user's own would be.
@@ -24,7 +25,10 @@ var testBots = []bots.Bot{
 }
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"tankd": func() { os.Exit(Main(testBots)) }})
+	testscript.Main(m, map[string]func(){"tankd": func() {
+		owner.Realm = "test" + os.Getenv("TEST_REALM")
+		os.Exit(Main(testBots))
+	}})
 }
 
 func TestScripts(t *testing.T) {

@@ -97,5 +97,9 @@ func nearest(name string) string {
 	if section != "" && !strings.Contains(best, ".") {
 		return best + ", above the first [section]"
 	}
+	// The same word means something else in another section: a base's port is not a broker's.
+	if own := slices.DeleteFunc(names(keys), func(valid string) bool { return !strings.HasPrefix(valid, section+".") }); len(own) > 0 {
+		return best + ", or one of " + strings.Join(own, ", ")
+	}
 	return best
 }

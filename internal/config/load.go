@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -70,29 +71,34 @@ func blank() Config {
 // Load returns the defaults, overridden in turn by the file, the environment, and sets, which are each KEY=VALUE.
 // If path is "" it uses the user's or the system's file, where there is one. Its errors are of type *Error.
 func Load(path string, sets []string) (Config, error) {
-	c := blank()
-	if path == "" {
-		path = usualFile()
+	c, err := Salvage(path, sets)
+	if err != nil {
+		return Config{}, err
 	}
-	if path != "" {
-		data, err := readFile(path)
-		if err != nil {
-			return Config{}, err
+	return c, nil
+}
+
+// Salvage is [Load], but even with an error it returns the keys that were valid. They are then unchecked, and fit only
+// for finding a tank's outputs in order to zero them.
+func Salvage(path string, sets []string) (Config, error) {
+	c := blank()
+	var problem error
+	if c.file = cmp.Or(path, usualFile()); c.file != "" {
+		var data []byte
+		if data, problem = readFile(c.file); problem == nil {
+			problem = c.applyFile(c.file, data)
 		}
-		if err := c.applyFile(path, data); err != nil {
-			return Config{}, err
-		}
-		c.file = path
 	}
 	for _, k := range keys {
 		variable := k.tag.Get("env")
 		if text := os.Getenv(variable); text != "" {
-			if err := c.set(k, text, variable); err != nil {
-				return Config{}, err
-			}
+			problem = cmp.Or(problem, c.set(k, text, variable))
 		}
 	}
-	return c.With(sets...)
+	if problem = cmp.Or(problem, c.applySets(sets)); problem == nil {
+		problem = c.checkAll()
+	}
+	return c, problem
 }
 
 // Parse reads a configuration from data alone, ignoring the environment. Messages call it name.
@@ -109,19 +115,25 @@ func (c Config) With(sets ...string) (Config, error) {
 	places := map[string]string{}
 	maps.Copy(places, c.places)
 	c.places = places
-	for _, set := range sets {
-		k, text, err := readSet(set)
-		if err != nil {
-			return Config{}, err
-		}
-		if err := c.set(k, text, "--set"); err != nil {
-			return Config{}, err
-		}
+	if err := c.applySets(sets); err != nil {
+		return Config{}, err
 	}
 	if err := c.checkAll(); err != nil {
 		return Config{}, err
 	}
 	return c, nil
+}
+
+// applySets applies those that it can, and returns the first problem.
+func (c *Config) applySets(sets []string) (problem error) {
+	for _, set := range sets {
+		k, text, err := readSet(set)
+		if err == nil {
+			err = c.set(k, text, "--set")
+		}
+		problem = cmp.Or(problem, err)
+	}
+	return problem
 }
 
 var (
@@ -171,9 +183,6 @@ func (c *Config) applyFile(file string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := d.checkVersion(); err != nil {
-		return err
-	}
 	var problems []error
 	firstLine := map[string]int{}
 	for i, e := range d.entries {
@@ -194,7 +203,7 @@ func (c *Config) applyFile(file string, data []byte) error {
 			problems, err = append(problems, err), nil
 		}
 	}
-	return errors.Join(problems...)
+	return cmp.Or(d.checkVersion(), errors.Join(problems...))
 }
 
 func (c *Config) applyEntry(d *document, e entry) error {

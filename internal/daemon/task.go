@@ -3,6 +3,9 @@ package daemon
 import (
 	"context"
 	"errors"
+	"fmt"
+
+	"tankd/control"
 )
 
 var errBusy = errors.New("busy: the tank is in a run: send stop first")
@@ -59,5 +62,9 @@ func (d *Daemon) Do(name string, work func(context.Context) error) error {
 		return err
 	}
 	defer d.finish(t)
+	// A process that makes one run would otherwise arm the tank after a stop that came while it was starting.
+	if d.Cast == nil && d.Rig.ToldToStop() {
+		return fmt.Errorf("the tank has not moved: %w", control.StopCommand)
+	}
 	return work(t.ctx)
 }

@@ -41,7 +41,8 @@ func (l *Loop) write(out control.Outputs) error {
 	} else if l.tank.Turret != nil {
 		turretErr = l.tank.Turret.Halt()
 	}
-	if l.tank.Heartbeat != nil {
+	// Motors that no longer take orders can only be stopped by the timer that the heartbeat feeds.
+	if l.tank.Heartbeat != nil && tracksErr == nil {
 		heartbeatErr = l.tank.Heartbeat.Beat()
 	}
 	return cmp.Or(tracksErr, triggerErr, turretErr, heartbeatErr)

@@ -147,3 +147,27 @@ func TestTheRealClockGivesTheSameRunAsStepping(t *testing.T) {
 		}
 	})
 }
+
+type unreachableTracks struct {
+	hal.Tracks
+	err error
+}
+
+func (u *unreachableTracks) Halt() error { return u.err }
+
+type pulse int
+
+func (p *pulse) Beat() error { *p++; return nil }
+
+func TestTheHeartbeatEndsWhenTheMotorsTakeNoOrders(t *testing.T) {
+	var (
+		tracks unreachableTracks
+		beats  pulse
+	)
+	l, _ := simulated(func(tank *hal.Tank) { tank.Tracks, tank.Heartbeat = &tracks, &beats })
+	must(t, l.Between(t.Context(), func() {}))
+	must(t, l.Between(t.Context(), func() { tracks.err = errors.New("dead bus") }))
+	if beats != 1 {
+		t.Errorf("%d beats in one sound step and one failed one", beats)
+	}
+}

@@ -21,6 +21,7 @@ type mailbox struct {
 	calls []func()
 	// collected and answered count the steps that have begun and ended, and stoppedBy is the one with the last stop.
 	collected, answered, stoppedBy uint64
+	told                           bool
 
 	// next is the plan to be collected, and taken the one last collected, which a step's Orders point to.
 	next, taken control.Plan
@@ -79,6 +80,7 @@ func passes(refusal error) bool {
 // halt voids whatever was ordered before a stop, so that nothing can overtake it.
 func (m *mailbox) halt(why control.Cause) {
 	m.stop, m.planned, m.stoppedBy = cmp.Or(m.stop, why), false, m.collected+1
+	m.told = m.told || why == control.StopCommand
 	if m.arming {
 		m.arming, m.armRefusal = false, why
 	}

@@ -19,6 +19,13 @@ func (l *Loop) Stop(why control.Cause) {
 	l.mailbox.halt(why)
 }
 
+// ToldToStop reports whether anyone has ever given the stop command, even to a tank that was not yet armed.
+func (l *Loop) ToldToStop() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.mailbox.told
+}
+
 // Armed reports whether the tank is armed, with no stop on its way.
 func (l *Loop) Armed() bool {
 	l.mu.Lock()

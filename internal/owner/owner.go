@@ -10,6 +10,9 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
+	"regexp"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -23,10 +26,13 @@ const stopRequest, stopped = 's', 'k'
 // ErrTaken says that another process owns the hardware.
 var ErrTaken = errors.New("another tankd is using the hardware: end it first (if it is the service: sudo systemctl stop tankd)")
 
+// Realm keeps tests, which change it, from reaching each other's tanks or a real one.
+var Realm = "tankd"
+
 // address hashes the name because a socket's may be only about 100 bytes long.
 func address(hardware string) string {
 	sum := sha256.Sum256([]byte(hardware))
-	return fmt.Sprintf("@tankd/%x", sum[:8])
+	return fmt.Sprintf("@%s/%x", Realm, sum[:8])
 }
 
 // Claim takes the named hardware until release is called. When another process asks, stop is called, and should
@@ -71,8 +77,24 @@ func serve(conn net.Conn, stop func()) {
 
 // Stop tells the owner of the named hardware to stop the tank. It reports whether there is an owner, and an error if
 // that one did not confirm.
-func Stop(hardware string) (owned bool, err error) {
-	conn, err := net.DialTimeout("unix", address(hardware), patience)
+func Stop(hardware string) (owned bool, err error) { return stopAt(address(hardware)) }
+
+// StopAll tells every owner on this computer to stop its tank, and counts those that confirmed.
+func StopAll() (confirmed int, err error) {
+	sockets, _ := os.ReadFile("/proc/net/unix") // where there is no such list, there are no owners
+	addresses := regexp.MustCompile("@"+regexp.QuoteMeta(Realm)+"/[0-9a-f]{16}").FindAllString(string(sockets), -1)
+	slices.Sort(addresses)
+	for _, address := range slices.Compact(addresses) {
+		owned, stopErr := stopAt(address)
+		if err = errors.Join(err, stopErr); owned && stopErr == nil {
+			confirmed++
+		}
+	}
+	return confirmed, err
+}
+
+func stopAt(address string) (owned bool, err error) {
+	conn, err := net.DialTimeout("unix", address, patience)
 	if errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOENT) {
 		return false, nil
 	}

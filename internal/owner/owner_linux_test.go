@@ -2,6 +2,8 @@ package owner_test
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"sync/atomic"
 	"testing"
 
@@ -10,7 +12,10 @@ import (
 	"tankd/internal/owner"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	owner.Realm = fmt.Sprint("test-", os.Getpid())
+	goleak.VerifyTestMain(m)
+}
 
 func TestOneOwnerAtATime(t *testing.T) {
 	hardware := t.TempDir()
@@ -54,5 +59,19 @@ func TestStopGivesUpOnAHungOwner(t *testing.T) {
 	defer close(hung)
 	if owned, err := owner.Stop(hardware); !owned || err == nil {
 		t.Errorf("got %v, %v", owned, err)
+	}
+}
+
+func TestStopAllNeedsNoName(t *testing.T) {
+	var stops atomic.Int32
+	for _, hardware := range []string{"header", "/dev/ttyUSB0"} {
+		release, err := owner.Claim(hardware, func() { stops.Add(1) })
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer release()
+	}
+	if confirmed, err := owner.StopAll(); confirmed != 2 || err != nil || stops.Load() != 2 {
+		t.Errorf("%d confirmed %d stops: %v", confirmed, stops.Load(), err)
 	}
 }

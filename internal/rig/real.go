@@ -41,8 +41,12 @@ func Owned(c config.Config) (*Rig, error) {
 	if _, err := hardware.Describe(c); err != nil {
 		return nil, err
 	}
-	var opened atomic.Pointer[Rig]
+	var (
+		opened atomic.Pointer[Rig]
+		told   atomic.Bool // opening takes seconds, and a stop that comes in that time must not be lost
+	)
 	release, err := owner.Claim(LockName(c), func() {
+		told.Store(true)
 		if r := opened.Load(); r != nil {
 			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 			defer cancel()
@@ -63,16 +67,16 @@ func Owned(c config.Config) (*Rig, error) {
 		defer release()
 		return closeBoard()
 	}
-	opened.Store(r)
+	if opened.Store(r); told.Load() {
+		r.Stop(control.StopCommand)
+	}
 	return r, nil
 }
-
-const header = "header"
 
 // LockName names the configured hardware. A computer has one header, and may have several serial bases.
 func LockName(c config.Config) string {
 	if pi.Driver(c.Motors.Driver) != pi.WaveshareUGV {
-		return header
+		return "header"
 	}
 	if device, err := filepath.EvalSymlinks(c.Base.Port); err == nil {
 		return device
@@ -94,10 +98,4 @@ func Stop(c config.Config, host pi.Host) (owned bool, err error) {
 			strings.Join(held, ", ")))
 	}
 	return owned && ownerErr == nil, err
-}
-
-// StopHeader disarms the tankd that owns the Pi's header, which takes no configuration, and reports whether one did.
-func StopHeader() bool {
-	owned, err := owner.Stop(header)
-	return owned && err == nil
 }

@@ -60,16 +60,16 @@ type Board struct {
 	program *program
 
 	header
-	pwm        map[int]*pwmChannel // the header chip's exported channels
-	bus        map[uint16]chips.I2C
-	imu        *chips.MPU6050
-	monitor    *chips.INA219
-	hat        *chips.PCA9685
-	turret     *chips.PCA9685
-	base       *chips.UGV
-	lastMotion chips.Motion
-	port       *port         // the base's serial port, while a program has it open
-	terminal   chan<- []byte // or a pseudo-terminal's queue
+	pwm      map[int]*pwmChannel // the header chip's exported channels
+	bus      map[uint16]chips.I2C
+	imu      *chips.MPU6050
+	monitor  *chips.INA219
+	hat      *chips.PCA9685
+	turret   *chips.PCA9685
+	base     *chips.UGV
+	baseFelt chips.Chassis
+	port     *port         // the base's serial port, while a program has it open
+	terminal chan<- []byte // or a pseudo-terminal's queue
 }
 
 // New builds a tank on a chassis. The description is the truth about its wiring: a motor described as inverted is

@@ -14,17 +14,16 @@ import (
 const portQueue = 72
 
 func (b *Board) stepBase(motion chips.Motion, counts [2]int64, volts hal.Volts) {
-	if b.faults[FrozenIMU] {
-		motion = b.lastMotion
+	felt := &b.baseFelt
+	if felt.Volts = float64(volts); !b.faults[FrozenIMU] {
+		felt.Motion = motion
+		// The firmware's own filter takes the gyro's bias out of its yaw, but not the error in its scale.
+		felt.Yaw = float64(b.tank.Pose().Heading) / degree * b.chassis.GyroScale * sign(b.wiring.Gyro.Invert)
 	}
-	b.lastMotion = motion
-	felt := chips.Chassis{Motion: motion, Volts: float64(volts)}
-	// The firmware's own filter takes the gyro's bias out of its yaw, but not the error in its scale.
-	felt.Yaw = float64(b.tank.Pose().Heading) / degree * b.chassis.GyroScale * sign(b.wiring.Gyro.Invert)
 	for i, count := range counts {
 		felt.Travel[i] = float64(count) / b.chassis.CountsPerTurn * math.Pi * float64(b.chassis.Sprocket)
 	}
-	carried := b.base.Step(felt, step)
+	carried := b.base.Step(*felt, step)
 	if len(carried) == 0 || b.faults[SilentBase] || b.faults[Unplugged] {
 		return
 	}

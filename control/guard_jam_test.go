@@ -1,0 +1,65 @@
+package control_test
+
+import (
+	"testing"
+	"time"
+
+	"tankd/control"
+	"tankd/sim"
+)
+
+// untilStopped is how long a tank that has been given a plan keeps its power, up to 5 s.
+func (b *bench) untilStopped() time.Duration {
+	began := b.readings.Now
+	for b.step(); b.outputs.Powered && b.readings.Now-began < 5*time.Second; {
+		b.step()
+	}
+	return b.readings.Now - began
+}
+
+func TestFaultsOfOneJammedTrack(t *testing.T) {
+	for _, c := range []struct {
+		gyroAlone bool
+		plans     []control.Plan
+		within    time.Duration
+	}{
+		{false, anyWay, 500 * time.Millisecond},
+		// A gyro cannot tell a turn about the jammed track from a spin.
+		{true, straight, 1500 * time.Millisecond},
+	} {
+		var worst time.Duration
+		for _, plan := range c.plans {
+			b := newBench(t, fitting{gyroAlone: c.gyroAlone})
+			chassis, jammed := sim.Numbered(0), sim.Motor{DeadBand: 50, KS: 50, KV: 20, KA: 2}
+			chassis.Left.Forward, chassis.Left.Back = jammed, jammed
+			b.tank = sim.New(chassis, 1)
+			b.devices = b.tank.Devices()
+			b.arm()
+			b.Follow(plan)
+			if worst = max(worst, b.untilStopped()); b.State().Stopped != control.Stalled {
+				t.Errorf("gyro alone %v, to %+v: stopped by %q", c.gyroAlone, plan.To, string(b.State().Stopped))
+			}
+		}
+		if t.Logf("gyro alone %v: at worst %v", c.gyroAlone, worst); worst > c.within {
+			t.Errorf("want %v", c.within)
+		}
+	}
+}
+
+// A reversed gyro is harmless until the tank veers, and then the steering makes that worse.
+func TestFaultsOfAReversedGyroOnAStraight(t *testing.T) {
+	var worst time.Duration
+	for _, gyroAlone := range []bool{false, true} {
+		for _, plan := range straight {
+			b := armedBench(t, fitting{gyroAlone: gyroAlone})
+			from(reverseGyro)(b)
+			b.Follow(plan)
+			if worst = max(worst, b.untilStopped()); b.State().Stopped != control.GyroReversed {
+				t.Errorf("to %+v: stopped by %q", plan.To, string(b.State().Stopped))
+			}
+		}
+	}
+	if t.Logf("at worst %v", worst); worst > time.Second {
+		t.Error("want a second")
+	}
+}
