@@ -61,6 +61,7 @@ func TestFaultsNameTheFileLineAndCause(t *testing.T) {
 		"time_s,volts,Volts,position_m\n":    "log.csv:1: two columns are called",
 		clean + "11,oops,0,0\n":              `log.csv:4: volts: "oops" is not a usable number`,
 		clean + "11,NaN,0,0\n":               `log.csv:4: volts: "NaN"`,
+		clean + "#DIV/0!,1,0,0\n":            `log.csv:4: time_s: "#DIV/0!"`,
 		clean + "11,1,0\n":                   "log.csv:4: velocity_mps: the cell is empty",
 		clean + "11,1,5,0,0\n":               "log.csv:4: the row has 5 cells",
 		clean + "11,1,\"1,000\",0\n":         "log.csv:4: position_m: \"1,000\" is ambiguous",

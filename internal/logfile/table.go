@@ -145,8 +145,15 @@ func (t *table) split(separator rune) ([]string, error) {
 
 // isFiller reports whether a row is empty, a comment, or the header once more.
 func (t *table) isFiller(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }) ||
-		strings.HasPrefix(cells[0], "#") || slices.Equal(cells, t.header)
+	if isEmpty(cells) || slices.Equal(cells, t.header) {
+		return true
+	}
+	// A spreadsheet's #DIV/0! is a bad cell, and no comment.
+	return strings.HasPrefix(cells[0], "# ") || strings.HasPrefix(cells[0], "#") && isEmpty(cells[1:])
+}
+
+func isEmpty(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
 }
 
 func (t *table) parse(cells []string, values []float64) error {
