@@ -40,6 +40,7 @@ type Readings struct {
 	Rotation hal.Rotation
 	Travel   hal.Travel
 	Supply   hal.Supply
+	Room     Room
 	// StopPressed is true while the stop button is pressed or cannot be read.
 	StopPressed bool
 	// WriteFailed is true if the last outputs did not reach their devices.
@@ -76,6 +77,8 @@ type State struct {
 	Target hal.Pose
 	// Following is true until the plan's time is up, or a Last plan has brought the tank to rest or expired.
 	Following bool
+	// Blocked is the way that the guard kept the tank from going in this step, for want of [Room]. It stays armed.
+	Blocked Way
 }
 
 // Controller controls one tank. It is not safe for concurrent use.
@@ -151,7 +154,11 @@ func (c *Controller) Step(r Readings) Outputs {
 		c.readings = r
 		c.estimator.update(&r, c.guard.armed)
 	}
-	outputs := c.guard.permit(c.wanted())
+	outputs := c.guard.permit(c.wanted(), c.estimator.ahead.speed, c.estimator.turn.speed/c.estimator.arm)
+	if c.guard.path.blocked != 0 {
+		// The tank stands for want of power, and a shove saved up meanwhile would make it lunge when the way clears.
+		c.tracker.stuckSteps = 0
+	}
 	c.estimator.ordered(outputs)
 	return outputs
 }
@@ -205,5 +212,6 @@ func (c *Controller) State() State {
 		Battery:            c.guard.health.battery,
 		Target:             c.tracker.target,
 		Following:          following && c.guard.armed,
+		Blocked:            c.guard.path.blocked,
 	}
 }

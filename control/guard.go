@@ -19,10 +19,11 @@ type guard struct {
 	permitted Outputs
 	health    health
 	motion    motion
+	path      path
 }
 
 func newGuard(model Model, setup Setup) guard {
-	return guard{timeLimit: setup.TimeLimit, health: newHealth(setup), motion: newMotion(model, setup)}
+	return guard{timeLimit: setup.TimeLimit, health: newHealth(setup), motion: newMotion(model, setup), path: newPath(model)}
 }
 
 // arm returns why the tank may not be armed, or arms it.
@@ -46,13 +47,13 @@ func (g *guard) trip(why Cause) {
 
 // inspect looks for faults in a step's readings, and reports whether they are fit to calculate with.
 func (g *guard) inspect(r *Readings, gyroBias float64) bool {
-	if !finite(float64(r.Rotation.Rate), float64(r.Rotation.Turned), float64(r.Rotation.Tilt), float64(r.Supply.Voltage)) {
+	if !finite(float64(r.Rotation.Rate), float64(r.Rotation.Turned), float64(r.Rotation.Tilt), float64(r.Supply.Voltage)) || !r.Room.finite() {
 		g.present = NonFinite
 		g.trip(NonFinite)
 		return false
 	}
 	g.present = g.health.check(r, r.Now-g.now)
-	g.now = r.Now
+	g.now, g.path.room = r.Now, r.Room
 	if cause := cmp.Or(g.present, g.motion.check(r, g.permitted, gyroBias)); cause != "" {
 		g.trip(cause)
 	}
@@ -62,8 +63,8 @@ func (g *guard) inspect(r *Readings, gyroBias float64) bool {
 	return true
 }
 
-// permit returns the outputs that the devices may have.
-func (g *guard) permit(want Outputs) Outputs {
+// permit returns the outputs that the devices may have, on a tank that has this speed and rate of turn.
+func (g *guard) permit(want Outputs, speed, turnRate float64) Outputs {
 	if !finite(float64(want.Left), float64(want.Right), float64(want.Gun)) {
 		g.trip(NonFinite)
 	}
@@ -71,6 +72,7 @@ func (g *guard) permit(want Outputs) Outputs {
 		want = Outputs{}
 	}
 	want.Left, want.Right = hal.Duty(clamp(float64(want.Left), 1)), hal.Duty(clamp(float64(want.Right), 1))
+	want.Left, want.Right = g.path.limit(want.Left, want.Right, speed, turnRate)
 	g.permitted = want
 	return want
 }

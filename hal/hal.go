@@ -15,6 +15,7 @@ type Tank struct {
 	Gyro       Gyro
 	Encoders   Encoders
 	Battery    Battery
+	Lidar      Lidar
 	Turret     Turret
 	Trigger    Trigger
 	StopButton Button
@@ -71,6 +72,28 @@ type Battery interface {
 type Supply struct {
 	At      time.Duration
 	Voltage Volts
+}
+
+// Lidar senses the distance to whatever is round the tank, in one level plane.
+type Lidar interface {
+	Scan() (Scan, error)
+}
+
+// Scan is one whole turn of a lidar. It has no beams before the first.
+type Scan struct {
+	// At is the time of the last beam.
+	At time.Duration
+	// Beams are in the order in which they were taken. Nobody changes them, so a reader may keep them.
+	Beams []Beam
+}
+
+// Beam is one measurement. Each has its own time, since the tank moves during a scan.
+type Beam struct {
+	At time.Duration
+	// Angle is from the lidar's own front.
+	Angle Radians
+	// Range is 0 where nothing came back.
+	Range Metres
 }
 
 // Turret points the gun.

@@ -8,14 +8,19 @@ import (
 	"tankd/hal"
 )
 
-// Devices is the tank as a controller sees it, with everything fitted but a heartbeat pin.
+// Devices is the tank as a controller sees it, with everything fitted but a heartbeat pin and, until
+// [Tank.FitLidar], a lidar.
 // To do without an optional device, set it to nil.
 func (t *Tank) Devices() hal.Tank {
 	d := devices{t}
-	return hal.Tank{
+	tank := hal.Tank{
 		Clock: d, Tracks: d, Gyro: d, Encoders: d, Battery: d, StopButton: d,
 		Turret: &t.turret, Trigger: &t.turret,
 	}
+	if t.lidar != nil {
+		tank.Lidar = d
+	}
+	return tank
 }
 
 // devices keeps the hal methods off Tank, and so the truth out of reach of whoever is handed them.
@@ -61,5 +66,7 @@ func (d devices) Supply() (hal.Supply, error) {
 	steps := math.Round(float64(d.tank.battery.volts) / resolution)
 	return hal.Supply{At: d.tank.stepped, Voltage: hal.Volts(steps * resolution)}, nil
 }
+
+func (d devices) Scan() (hal.Scan, error) { return d.tank.lidar.delivered, nil }
 
 func (d devices) Pressed() (bool, error) { return d.tank.hand.pressing, nil }

@@ -6,6 +6,9 @@ import (
 	"tankd/hal"
 )
 
+// clearAgain is the gap that ends a contact, so that a tank that keeps nudging something makes one, not hundreds.
+const clearAgain = 0.005
+
 // floor is the walled rectangle from the origin to (width, height), or endless while those are 0.
 type floor struct {
 	width, height hal.Metres
@@ -26,8 +29,6 @@ func (f *floor) blocks(chassis Chassis, from, to hal.Pose) bool {
 	if f.width == 0 {
 		return false
 	}
-	// A tank that keeps nudging a wall makes one contact, not hundreds.
-	const clearAgain = 0.005
 	room := f.clearance(chassis, to)
 	if room > clearAgain {
 		f.touching = false

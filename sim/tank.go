@@ -39,7 +39,10 @@ type Tank struct {
 
 	pose  hal.Pose
 	floor floor
+	scene scene
 	hand  hand
+	lidar *lidar
+	seed  uint64
 }
 
 // New returns a tank at rest at the origin of an endless floor.
@@ -48,6 +51,8 @@ func New(chassis Chassis, seed uint64) *Tank {
 	return &Tank{
 		chassis: chassis,
 		random:  random,
+		seed:    seed,
+		scene:   scene{random: rand.New(rand.NewPCG(seed, 0x5ce9e))},
 		left:    newTrack(chassis.Left, random),
 		right:   newTrack(chassis.Right, random),
 		battery: newBattery(chassis.Battery),
@@ -69,7 +74,7 @@ func (t *Tank) step() {
 
 	t.battery.supply(t.accelerate(applied))
 	next := t.rolled()
-	if t.hand.holding || t.floor.blocks(t.chassis, t.pose, next) {
+	if t.hand.holding || t.floor.blocks(t.chassis, t.pose, next) || t.scene.blocks(t.hull(t.pose), t.hull(next)) {
 		t.left.speed, t.right.speed, next = 0, 0, t.pose
 	}
 	t.left.travel += t.left.speed * stepSeconds
@@ -79,6 +84,10 @@ func (t *Tank) step() {
 	driving := t.left.speed != 0 || t.right.speed != 0
 	t.gyro.sample(float64(next.Heading-t.pose.Heading)/stepSeconds, driving, t.random)
 	t.turret.slew()
+	t.scene.step(&t.floor, t.hull(next))
+	if t.lidar != nil {
+		t.lidar.sweep(t, next)
+	}
 	t.pose = next
 }
 

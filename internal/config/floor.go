@@ -6,7 +6,13 @@ import "tankd/internal/quantity"
 type Floor struct {
 	Width  quantity.Length `key:"width" default:"4.8 m" range:"50 cm..200 m" help:"The clear floor, along the field's width."`
 	Height quantity.Length `key:"height" default:"3.8 m" range:"50 cm..200 m" help:"The clear floor, along the field's height."`
-	Margin quantity.Length `key:"margin" default:"0.4 m" range:"0 m..20 m" help:"Kept free between the field and each real wall, to allow for drift."`
+	Margin quantity.Length `key:"margin" default:"0.4 m" range:"0 m..20 m" help:"Kept free between the field and each real wall, to allow for drift. Left out, it shrinks once a lidar has found the walls."`
+
+	Clutter quantity.Fraction `key:"clutter" default:"0%" range:"0%..100%" help:"Simulator: the share of each wall that has things standing against it."`
+	People  int               `key:"people" default:"0" range:"0..20" help:"Simulator: people who walk about on the floor."`
+	Boxes   int               `key:"boxes" default:"0" range:"0..20" help:"Simulator: boxes that stand on the floor."`
+	Cars    int               `key:"cars" default:"0" range:"0..20" help:"Simulator: toy cars that drive, stop and turn."`
+	Tanks   int               `key:"tanks" default:"0" range:"0..20" help:"Simulator: other tanks that do the same, more slowly."`
 }
 
 func (f *Floor) check(c *Config) error {

@@ -43,12 +43,14 @@ func (h *handling) watch(s *loop.Step) {
 	}
 }
 
-// Arm arms the tank, or says why it cannot be. One that has been moved by hand is taken to be back on its mark.
+// Arm arms the tank, or says why it cannot be. One that has been moved by hand is taken to be back on its mark,
+// unless its lidar knows better.
 func (d *Daemon) Arm(ctx context.Context) error {
 	if d.Rig.Armed() {
 		return nil
 	}
-	if d.handling.moved.Swap(false) {
+	askedFor := d.Rig.Latest().State.Stopped == control.Lost
+	if d.handling.moved.Swap(false) && (askedFor || !d.Rig.Located()) {
 		d.Console.Sayf("The tank has been moved by hand, and is taken to be on its mark.")
 		d.Rig.Place(d.home())
 	}
@@ -118,7 +120,7 @@ func (p person) Put(ctx context.Context, pose hal.Pose) error {
 	if err := p.Rig.Between(ctx, func() {}); err != nil {
 		return err
 	}
-	if err := p.AskToArm(ctx, "put the tank on its mark"); err != nil {
+	if err := p.AskToArm(ctx, putOnMark); err != nil {
 		return fmt.Errorf("the tank stopped: %w (%w)", control.Lost, err)
 	}
 	return nil

@@ -17,6 +17,7 @@ import (
 type Orders struct {
 	Stop  control.Cause
 	Model *control.Model
+	Fix   *control.Fix
 	Place *hal.Pose
 	Arm   bool
 	Plan  *control.Plan
@@ -40,6 +41,7 @@ type Loop struct {
 	// world lets one period pass in a simulated world. It is nil on hardware.
 	world      func()
 	controller *control.Controller
+	adviser    func(*Orders, *control.Readings)
 	watchers   []func(*Step)
 	// current and writeErr belong to whoever is stepping.
 	current  Step
@@ -64,6 +66,10 @@ func New(tank hal.Tank, controller *control.Controller, world func()) *Loop {
 // Watch has every step shown to a function, which must neither block nor keep the pointer. Call it before the loop runs.
 func (l *Loop) Watch(watcher func(*Step)) { l.watchers = append(l.watchers, watcher) }
 
+// Consult has a function add to the orders and readings of every step, before the controller gets them. It must not
+// block. Call it before the loop runs.
+func (l *Loop) Consult(adviser func(*Orders, *control.Readings)) { l.adviser = adviser }
+
 // Latest is the last step.
 func (l *Loop) Latest() Step {
 	l.mu.Lock()
@@ -85,6 +91,9 @@ func (l *Loop) step(late time.Duration) {
 	l.mu.Unlock()
 	for _, call := range calls {
 		call()
+	}
+	if l.adviser != nil {
+		l.adviser(&s.Orders, &s.Readings)
 	}
 
 	refusal := Apply(l.controller, s.Orders)
@@ -108,6 +117,9 @@ func Apply(controller *control.Controller, orders Orders) (refusal error) {
 	}
 	if orders.Model != nil {
 		controller.Remodel(*orders.Model)
+	}
+	if orders.Fix != nil {
+		controller.Correct(*orders.Fix)
 	}
 	if orders.Place != nil {
 		controller.Place(*orders.Place)

@@ -10,6 +10,7 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/config"
+	"tankd/internal/lookout"
 	"tankd/internal/loop"
 )
 
@@ -27,7 +28,14 @@ type Rig struct {
 	Warnings []string
 	// World is the simulation, or nil on hardware.
 	World *World
+	// Lookout is nil without a lidar.
+	Lookout *lookout.Lookout
+	// SurveyNote says what came of [Rig.Survey], and is empty before it.
+	SurveyNote string
+	// Surveyed says that it found the arena.
+	Surveyed bool
 
+	tank    hal.Tank
 	release func() error
 }
 
@@ -42,7 +50,7 @@ func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World,
 		setup.TriggerPulse = c.Trigger.Pulse.Std()
 	}
 	r := &Rig{
-		Config: c, Model: nominal(c, setup.Encoders), Setup: setup, World: world,
+		Config: c, Model: nominal(c, setup.Encoders), Setup: setup, World: world, tank: tank,
 		SpeedLimit: hal.MetresPerSecond(math.Inf(1)), release: func() error { return nil },
 	}
 	if measured != nil {
@@ -53,6 +61,9 @@ func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World,
 		pass = world.pass
 	}
 	r.Loop = loop.New(tank, control.New(r.Model, setup), pass)
+	if tank.Lidar != nil {
+		r.Lookout = lookout.Attach(r.Loop, tank.Lidar, lookoutSetup(c, r.Model))
+	}
 	return r
 }
 
@@ -76,7 +87,18 @@ func (r *Rig) Kind() string {
 	return "sim"
 }
 
+// Start runs the loop on the real clock, and the lidar's work beside it, until Close.
+func (r *Rig) Start() {
+	if r.Lookout != nil {
+		r.Lookout.Start()
+	}
+	r.Loop.Start()
+}
+
 // Close removes power, ends the loop and lets go of the hardware. An error means that something may still have power.
 func (r *Rig) Close() error {
+	if r.Lookout != nil {
+		defer r.Lookout.End()
+	}
 	return errors.Join(r.End(), r.release())
 }

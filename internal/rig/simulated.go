@@ -37,6 +37,7 @@ type World struct {
 }
 
 // Simulated returns a simulated tank at the floor's origin, whose loop steps only while someone waits for it.
+// One with a lidar and walls stands near its mark instead, and has made its [Rig.Survey].
 func Simulated(c config.Config, s Simulation) *Rig {
 	chassis := described(c)
 	if s.Chassis != 0 {
@@ -50,6 +51,10 @@ func Simulated(c config.Config, s Simulation) *Rig {
 	world := &World{Truth: sim.New(chassis, s.Seed), hands: rand.New(rand.NewPCG(s.Seed, 0x4a4d5))}
 	if !s.OpenFloor {
 		world.Truth.Enclose(hal.Metres(c.Floor.Width), hal.Metres(c.Floor.Height))
+		furnish(world.Truth, c)
+	}
+	if c.Lidar.Fitted() {
+		world.Truth.FitLidar(mount(c))
 	}
 	tank := world.Truth.Devices()
 	if !c.Encoders.Enabled {
@@ -59,6 +64,10 @@ func Simulated(c config.Config, s Simulation) *Rig {
 		tank.Battery = nil
 	}
 	world.rig = assemble(c, tank, control.Setup{}, world, s.Calibration)
+	if c.Lidar.Fitted() && !s.OpenFloor {
+		world.Truth.Place(roughMark(c))
+		world.rig.Survey(context.Background())
+	}
 	return world.rig
 }
 

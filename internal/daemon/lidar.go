@@ -1,0 +1,56 @@
+package daemon
+
+import (
+	"fmt"
+
+	"tankd/internal/lookout"
+)
+
+const putOnMark = "put the tank on its mark"
+
+// StartRequest is what a person must do before the tank is armed for a game.
+func (d *Daemon) StartRequest() string {
+	if d.Rig.Surveyed {
+		return "leave the tank anywhere in the arena"
+	}
+	return putOnMark
+}
+
+// reportLidar says when the lidar fails and when it recovers, until the daemon is closed.
+func (d *Daemon) reportLidar() {
+	if d.Rig.Lookout == nil {
+		return
+	}
+	if note := d.Rig.SurveyNote; note != "" {
+		d.Console.Sayf("%s", note)
+	}
+	failed := false
+	for changes := d.Rig.Lookout.Changes(); d.life.Err() == nil || len(changes) > 0; {
+		select {
+		case change := <-changes:
+			failing := change.Status == lookout.Silent || change.Status == lookout.Misfit
+			if failing || failed {
+				d.warn(lidarNews(change))
+			}
+			failed = failing
+		case <-d.life.Done():
+		}
+	}
+}
+
+func lidarNews(change lookout.Change) string {
+	switch change.Status {
+	case lookout.Silent:
+		detail := ""
+		if change.Err != nil {
+			detail = fmt.Sprintf(" (%v)", change.Err)
+		}
+		return "the lidar's scans have stopped" + detail + ", so the tank drives by dead reckoning and sees nothing in its path: check its wires"
+	case lookout.Misfit:
+		return "the lidar's scans do not fit the arena, so the tank drives by dead reckoning: clear its view of the walls, or put back one that has moved"
+	case lookout.Located:
+		return "the lidar has found the tank's position again"
+	default:
+		return "the lidar is scanning again"
+	}
+}

@@ -1,0 +1,82 @@
+package locate
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"tankd/hal"
+	"tankd/internal/plane"
+)
+
+// Arena is the size of a walled rectangle, in metres.
+type Arena struct{ Width, Height float64 }
+
+// ErrNoArena says that scans do not show a walled rectangle.
+var ErrNoArena = errors.New("the lidar does not see four straight walls at right angles")
+
+// Measure finds the arena's size from several scans. The hint of the tank's heading says which way is its width.
+func Measure(scans [][]plane.Point, hint hal.Radians) (Arena, error) {
+	// A line shorter than this share of its side may as well be furniture.
+	const leastSeen = 0.15
+	var widths, heights []float64
+	for _, points := range scans {
+		w := FindWalls(points, hint)
+		a := Arena{w.Distance[east] + w.Distance[west], w.Distance[north] + w.Distance[south]}
+		if min(w.Seen[east], w.Seen[west]) > leastSeen*a.Height && min(w.Seen[north], w.Seen[south]) > leastSeen*a.Width &&
+			w.tally(points, onWall).fits(len(points)) {
+			widths, heights = append(widths, a.Width), append(heights, a.Height)
+		}
+	}
+	if 3*len(widths) <= len(scans) {
+		return Arena{}, ErrNoArena
+	}
+	slices.Sort(widths)
+	slices.Sort(heights)
+	return Arena{widths[len(widths)/2], heights[len(heights)/2]}, nil
+}
+
+// Inside is how far a point is from the nearest wall, which is negative outside.
+func (a Arena) Inside(p plane.Point) float64 { return min(p.X, a.Width-p.X, p.Y, a.Height-p.Y) }
+
+// from is the walls as they would look from a pose.
+func (a Arena) from(p hal.Pose) Walls {
+	x, y := float64(p.X), float64(p.Y)
+	return Walls{Heading: float64(p.Heading), Distance: [sides]float64{a.Width - x, a.Height - y, x, y}}
+}
+
+// place is where some walls put the tank, and how many of them say so. That is 0 if they leave it open, or are not
+// this arena's.
+func (a Arena) place(w Walls) (pose hal.Pose, witnesses int) {
+	x, acrossX := between(w, west, east, a.Width, a.Height)
+	y, acrossY := between(w, south, north, a.Height, a.Width)
+	if acrossX == 0 || acrossY == 0 {
+		return hal.Pose{}, 0
+	}
+	return plane.Point{X: x, Y: y}.Facing(hal.Radians(w.Heading)), acrossX + acrossY
+}
+
+// between places the tank between two opposite walls, which are a distance apart and have a length.
+func between(w Walls, low, high int, apart, length float64) (at float64, witnesses int) {
+	// One wall alone is believed if it is too long for furniture, and nothing as long stands across from it.
+	const tooLong = 0.35
+	fromLow, fromHigh := w.Distance[low], apart-w.Distance[high]
+	longLow, longHigh := w.Seen[low] > tooLong*length, w.Seen[high] > tooLong*length
+	switch {
+	case math.Abs(fromLow-fromHigh) < onWall+0.01*apart:
+		return (fromLow + fromHigh) / 2, 2
+	case longLow && !longHigh && fromLow < apart:
+		return fromLow, 1
+	case longHigh && !longLow && fromHigh > 0:
+		return fromHigh, 1
+	}
+	return 0, 0
+}
+
+// fits reports whether a scan of so many points pins the tank both ways, and is not belied by what lies beyond the walls.
+func (t tally) fits(points int) bool {
+	const leastEachWay, leastOn, mostBeyond = 10, 0.15, 0.15
+	acrossX, acrossY := t.on[east]+t.on[west], t.on[north]+t.on[south]
+	return min(acrossX, acrossY) >= leastEachWay && float64(acrossX+acrossY) >= leastOn*float64(points) &&
+		float64(t.beyond) <= mostBeyond*float64(acrossX+acrossY)
+}

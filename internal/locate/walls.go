@@ -1,0 +1,143 @@
+// Package locate finds a tank in a walled rectangle from lidar scans. It has no clock and no goroutine.
+//
+// A scan comes as points in the tank's own frame, in the order of their beams, with the smear taken out. The floor's
+// origin is a corner of the rectangle, which lies along its positive axes.
+package locate
+
+import (
+	"math"
+
+	"tankd/hal"
+	"tankd/internal/plane"
+)
+
+// The sides of the arena are numbered anticlockwise from the one that the X axis runs into.
+const (
+	east = iota
+	north
+	west
+	south
+	sides
+)
+
+var normals = [sides]plane.Point{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}}
+
+// onWall is how far from a wall a point may be and still be of it.
+const onWall = 0.035
+
+// Walls is four walls at right angles, as seen from the tank.
+type Walls struct {
+	// Heading is the tank's, from the normal of the first wall.
+	Heading float64
+	// Distance is to each wall, anticlockwise, and infinite for one that is not seen.
+	Distance [sides]float64
+	// Seen is how much of each wall's length is in view.
+	Seen [sides]float64
+}
+
+// FindWalls finds the walls in one scan, knowing nothing of their size. They look alike every quarter turn, so it
+// takes the heading that is nearest to a hint.
+func FindWalls(points []plane.Point, hint hal.Radians) Walls {
+	found := segments(points)
+	w := Walls{Heading: float64(hint) + math.Remainder(-squareTo(found)-float64(hint), math.Pi/2)}
+	for side := range sides {
+		w.Distance[side], w.Seen[side] = outermost(found, float64(side)*math.Pi/2-w.Heading)
+	}
+	for _, gate := range [...]float64{1.5 * onWall, onWall} {
+		w.refine(points, gate)
+	}
+	return w
+}
+
+// outermost is the wall in one direction. Clutter stands in front of a wall, so it is the furthest line that faces
+// the tank, unless that is a mere glimpse of something through a gap.
+func outermost(found []segment, direction float64) (distance, seen float64) {
+	const glimpse = 0.3 // of the longest line
+	type line struct{ distance, length float64 }
+	var pieces, lines []line
+	normal := plane.Toward(direction)
+	for _, s := range found {
+		askew := math.Abs(math.Remainder(s.direction-direction-math.Pi/2, math.Pi))
+		if d := s.middle.Dot(normal); d > 0 && askew < 3*plane.Degree+0.03/s.length {
+			pieces = append(pieces, line{d, s.length})
+		}
+	}
+	longest := 0.0
+	for _, piece := range pieces {
+		var sum, length float64
+		for _, other := range pieces {
+			if math.Abs(other.distance-piece.distance) < onWall {
+				sum, length = sum+other.distance*other.length, length+other.length
+			}
+		}
+		lines, longest = append(lines, line{sum / length, length}), max(longest, length)
+	}
+	if len(lines) == 0 {
+		return math.Inf(1), 0
+	}
+	for _, l := range lines {
+		if l.length >= glimpse*longest && l.distance > distance {
+			distance, seen = l.distance, l.length
+		}
+	}
+	return distance, seen
+}
+
+// refine is one step of least squares, for the heading and every distance.
+func (w *Walls) refine(points []plane.Point, gate float64) {
+	t := w.tally(points, gate)
+	var stiffness, pull float64
+	for _, s := range t.sums {
+		if s.weight > 0 {
+			stiffness += s.armArm - s.arm*s.arm/s.weight
+			pull += s.armOff - s.arm*s.off/s.weight
+		}
+	}
+	if stiffness < 1e-6 {
+		return
+	}
+	turn := -pull / stiffness
+	w.Heading += turn
+	for side, s := range t.sums {
+		if s.weight > 0 {
+			w.Distance[side] += (s.off + s.arm*turn) / s.weight
+		}
+	}
+}
+
+// sums are weighted, over the points on one wall. A point is off beyond the wall, and goes arm further for each radian
+// added to the heading.
+type sums struct{ weight, off, arm, armArm, armOff float64 }
+
+// tally is how a scan lies against some walls.
+type tally struct {
+	sums [sides]sums
+	// on counts the points on each wall, and beyond those that no lidar could have seen through them.
+	on     [sides]int
+	beyond int
+}
+
+func (w *Walls) tally(points []plane.Point, gate float64) (t tally) {
+	heading := plane.Toward(w.Heading)
+	for _, p := range points {
+		p = p.Turned(heading)
+		side, off := 0, math.Inf(-1)
+		for s, along := range [sides]float64{p.X, p.Y, -p.X, -p.Y} {
+			if along-w.Distance[s] > off {
+				side, off = s, along-w.Distance[s]
+			}
+		}
+		if off > gate+onWall {
+			t.beyond++
+		}
+		if math.Abs(off) >= gate {
+			continue
+		}
+		// Tukey's weight fades to nothing at the gate, so what leans on a wall hardly pulls at it.
+		closeness := 1 - off*off/(gate*gate)
+		weight, arm, s := closeness*closeness, p.Cross(normals[side]), &t.sums[side]
+		*s = sums{s.weight + weight, s.off + weight*off, s.arm + weight*arm, s.armArm + weight*arm*arm, s.armOff + weight*arm*off}
+		t.on[side]++
+	}
+	return t
+}

@@ -1,0 +1,80 @@
+package lookout
+
+import (
+	"math"
+	"time"
+
+	"tankd/hal"
+	"tankd/internal/plane"
+)
+
+// trail is the last third of a second of dead reckoning, oldest first. It is never placed or corrected.
+type trail struct {
+	marks [32]mark
+	count int
+}
+
+type mark struct {
+	at   time.Duration
+	pose hal.Pose
+}
+
+func (t *trail) add(m mark) {
+	if t.count == len(t.marks) {
+		t.count = copy(t.marks[:], t.marks[1:])
+	}
+	t.marks[t.count] = m
+	t.count++
+}
+
+// at interpolates, and keeps to the trail's ends beyond them.
+func (t *trail) at(when time.Duration) hal.Pose {
+	i := t.count - 1
+	for i > 0 && t.marks[i].at > when {
+		i--
+	}
+	from := t.marks[i]
+	if i == t.count-1 || when <= from.at {
+		return from.pose
+	}
+	to := t.marks[i+1]
+	done := float64(when-from.at) / float64(to.at-from.at)
+	p := plane.Of(from.pose).Times(1 - done).Plus(plane.Of(to.pose).Times(done))
+	return p.Facing(from.pose.Heading + (to.pose.Heading-from.pose.Heading)*hal.Radians(done))
+}
+
+// Points is what a scan shows from a tank at rest, in the tank's own frame.
+func (s *Setup) Points(scan hal.Scan) []plane.Point {
+	points, _ := s.unsmear(scan, &trail{count: 1})
+	return points
+}
+
+// unsmear is what a scan would have shown had it all been taken at its end, in the tank's frame, with the time of
+// each point. It leaves out the tank's own body, and strays.
+func (s *Setup) unsmear(scan hal.Scan, t *trail) (points []plane.Point, times []time.Duration) {
+	const scatter = 0.015 // by which a return from the body may seem to be outside it
+	points, times = make([]plane.Point, 0, len(scan.Beams)), make([]time.Duration, 0, len(scan.Beams))
+	mount, end := plane.FrameOf(s.Mount), plane.FrameOf(t.at(scan.At))
+	for i, beam := range scan.Beams {
+		if !(beam.Range > 0) || stray(scan.Beams, i) {
+			continue
+		}
+		p := mount.Out(plane.Toward(float64(beam.Angle)).Times(float64(beam.Range)))
+		if math.Abs(p.X) > float64(s.Length)/2+scatter || math.Abs(p.Y) > float64(s.Width)/2+scatter {
+			points, times = append(points, end.In(plane.FrameOf(t.at(beam.At)).Out(p))), append(times, beam.At)
+		}
+	}
+	return points, times
+}
+
+// stray reports whether no beam near this one has a like range. Dust gives such returns, and so does a beam that
+// straddles an edge.
+func stray(beams []hal.Beam, i int) bool {
+	like := 0.04 + 0.03*float64(beams[i].Range)
+	for _, j := range [...]int{i - 1, i + 1, i - 2, i + 2} {
+		if j >= 0 && j < len(beams) && beams[j].Range > 0 && math.Abs(float64(beams[j].Range-beams[i].Range)) < like {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,48 @@
+// Package objects tracks the things that a lidar sees on the floor. It has no clock and no goroutine.
+package objects
+
+import (
+	"time"
+
+	"tankd/hal"
+	"tankd/internal/plane"
+)
+
+// Object is a thing on the floor.
+type Object struct {
+	// ID counts from 1, and stays with the object for as long as it is tracked.
+	ID int
+	// At is the time at which its middle is at Pose. The heading is the way that it moves, or last moved.
+	At   time.Duration
+	Pose hal.Pose
+	// Speed is exactly 0 for an object that stands still.
+	Speed hal.MetresPerSecond
+	// Radius encloses it.
+	Radius hal.Metres
+}
+
+// After is where the object will be at a later time, if it keeps on.
+func (o Object) After(now time.Duration) hal.Pose {
+	return plane.After(o.Pose, hal.Pose{X: hal.Metres(float64(o.Speed) * (now - o.At).Seconds())})
+}
+
+// At is the ID of the object that a point is part of, or 0.
+func At(objects []Object, p plane.Point) (id int) {
+	nearest := 0.08 // how far outside an object's circle a point may be
+	for _, o := range objects {
+		if outside := p.To(plane.Of(o.Pose)) - float64(o.Radius); outside < nearest {
+			id, nearest = o.ID, outside
+		}
+	}
+	return id
+}
+
+// Sweep is a scan on the floor.
+type Sweep struct {
+	// At is when it ended, and From where the lidar was then.
+	At   time.Duration
+	From plane.Point
+	// Points are in the order of their beams, and Times says when each was taken.
+	Points []plane.Point
+	Times  []time.Duration
+}

@@ -1,0 +1,104 @@
+package rig
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/config"
+	"tankd/internal/locate"
+	"tankd/internal/lookout"
+	"tankd/internal/plane"
+	"tankd/internal/quantity"
+)
+
+func mount(c config.Config) hal.Pose {
+	return hal.Pose{X: hal.Metres(c.Lidar.Ahead), Y: hal.Metres(c.Lidar.Left), Heading: hal.Radians(c.Lidar.Facing)}
+}
+
+func lookoutSetup(c config.Config, model control.Model) lookout.Setup {
+	return lookout.Setup{
+		Mount:  mount(c),
+		Length: hal.Metres(cmp.Or(c.Lidar.BodyLength, c.Tank.Length)), Width: hal.Metres(cmp.Or(c.Lidar.BodyWidth, c.Tank.Width)),
+		// Even a gyro whose scale is known is sampled at slightly other times than the lidar.
+		TurnDoubt: 0.01 + model.Doubt.Turn,
+	}
+}
+
+// Located reports whether a lidar knows where the tank is.
+func (r *Rig) Located() bool { return r.Lookout != nil && r.Lookout.Status() == lookout.Located }
+
+// Survey has a tank with a lidar measure its arena, standing anywhere in it and facing roughly as on its mark. That
+// replaces the floor's size in Config and shrinks its margin. If it fails, the tank drives by dead reckoning on the
+// configured floor. Call it before the loop runs; later calls do nothing.
+func (r *Rig) Survey(ctx context.Context) {
+	if r.Lookout == nil || r.SurveyNote != "" {
+		return
+	}
+	c := &r.Config
+	var arena locate.Arena
+	scans, err := r.gatherScans(ctx)
+	if err == nil {
+		arena, err = locate.Measure(scans, roughMark(*c).Heading)
+	}
+	// To the centimetre, so that the field is the same from one run to the next.
+	floor := c.Floor
+	floor.Width, floor.Height = quantity.Length(math.Round(arena.Width*100)/100), quantity.Length(math.Round(arena.Height*100)/100)
+	if !c.IsSet("floor.margin") {
+		floor.Margin = min(floor.Margin, lidarMargin(*c))
+	}
+	if err == nil && min(floor.Width, floor.Height) <= 2*floor.Margin {
+		err = fmt.Errorf("the walls are only %v by %v apart, which leaves no field", floor.Width, floor.Height)
+	}
+	if err != nil {
+		r.SurveyNote = fmt.Sprintf("The arena could not be measured: %v. The tank must start on its mark, and will drift; "+
+			"to mend that, stand it in the open between the walls and start again.", err)
+		return
+	}
+	c.Floor, r.Surveyed = floor, true
+	r.Lookout.Enclose(arena)
+	r.SurveyNote = fmt.Sprintf("The lidar measures the arena as %v by %v, and the margin is %v.", floor.Width, floor.Height, floor.Margin)
+}
+
+// lidarMargin clears the hull's corners wherever the rules allow its middle, and leaves a little for dead reckoning
+// through a gap in the scans.
+func lidarMargin(c config.Config) quantity.Length {
+	const spare = 0.06
+	return quantity.Length(math.Ceil((math.Hypot(float64(c.Tank.Length), float64(c.Tank.Width))/2+spare)*100) / 100)
+}
+
+func (r *Rig) gatherScans(ctx context.Context) (scans [][]plane.Point, err error) {
+	const wanted, patience = 15, 5 * time.Second
+	setup, last := lookoutSetup(r.Config, r.Model), time.Duration(0)
+	for began := r.tank.Clock.Now(); len(scans) < wanted; {
+		if r.World != nil {
+			r.World.pass()
+		} else {
+			time.Sleep(control.Period)
+		}
+		scan, err := r.tank.Lidar.Scan()
+		if len(scan.Beams) > 0 && scan.At != last {
+			scans, last = append(scans, setup.Points(scan)), scan.At
+		}
+		if ctx.Err() != nil || r.tank.Clock.Now()-began > patience {
+			return nil, cmp.Or(context.Cause(ctx), err, errors.New("the lidar gives no scans"))
+		}
+	}
+	return scans, nil
+}
+
+// roughMark is about where the mark is on the configured floor, before the field has been laid on it.
+func roughMark(c config.Config) hal.Pose {
+	floor, field := c.Floor, c.Field
+	unit := cmp.Or(float64(field.Unit), min(float64(floor.Width-2*floor.Margin)/field.Width, float64(floor.Height-2*floor.Margin)/field.Height))
+	return hal.Pose{
+		X:       hal.Metres(float64(floor.Width)/2 + (field.MarkX-field.Width/2)*unit),
+		Y:       hal.Metres(float64(floor.Height)/2 + (field.MarkY-field.Height/2)*unit),
+		Heading: hal.Radians(math.Pi/2 - field.MarkHeading),
+	}
+}

@@ -1,0 +1,72 @@
+package sim
+
+import (
+	"math"
+
+	"tankd/hal"
+)
+
+// Clutter stands things against a share of each wall: boxes, square to it or not, and bins. They are 4 to 16 cm deep.
+// The tank's seed decides where.
+func (t *Tank) Clutter(share float64) {
+	w, h := t.floor.width, t.floor.height
+	for _, corner := range []struct {
+		hal.Pose
+		length hal.Metres
+	}{{hal.Pose{}, w}, {hal.Pose{X: w, Heading: math.Pi / 2}, h}, {hal.Pose{X: w, Y: h, Heading: math.Pi}, w}, {hal.Pose{Y: h, Heading: -math.Pi / 2}, h}} {
+		t.clutterWall(corner.Pose, float64(corner.length), share)
+	}
+}
+
+// clutterWall works along a wall from its start, with the floor on the left.
+func (t *Tank) clutterWall(start hal.Pose, length, share float64) {
+	const usualLength = 0.4
+	random := t.scene.random
+	sin, cos := math.Sincos(float64(start.Heading))
+	pieces := int(math.Ceil(length * share / usualLength))
+	for i := range pieces {
+		slot := length / float64(pieces)
+		covers, depth := slot*share, 0.04+0.12*random.Float64()
+		along := slot*float64(i) + covers/2 + (slot-covers)*random.Float64()
+		add := func(form Form, along, length, width, askew float64) {
+			t.Add(Thing{Form: form, Length: hal.Metres(length), Width: hal.Metres(width), Pose: hal.Pose{
+				X: start.X + hal.Metres(along*cos-depth/2*sin), Y: start.Y + hal.Metres(along*sin+depth/2*cos), Heading: start.Heading + hal.Radians(askew),
+			}})
+		}
+		switch random.IntN(4) {
+		case 0:
+			depth = covers / 3
+			for _, place := range []float64{-1, 0, 1} {
+				add(Disc, along+place*depth, 0, depth, 0)
+			}
+		case 1:
+			add(Box, along, covers, depth/2, (2*random.Float64()-1)*min(0.3, depth/2/covers))
+		default:
+			add(Box, along, covers, depth, 0)
+		}
+	}
+}
+
+// Scatter adds a thing at a pose that the tank's seed decides, clear of the walls, of other things and of one spot.
+// It reports whether it found room.
+func (t *Tank) Scatter(thing Thing, clearOf hal.Pose) bool {
+	const tries, berth = 200, 0.35
+	random, spot := t.scene.random, box(clearOf, t.chassis.Length, t.chassis.Width)
+	for range tries {
+		thing.Pose = hal.Pose{
+			X: t.floor.width * hal.Metres(random.Float64()), Y: t.floor.height * hal.Metres(random.Float64()),
+			Heading: hal.Radians(2 * math.Pi * random.Float64()),
+		}
+		a := actor{Thing: thing}
+		a.draw()
+		gap := min(t.floor.gap(&a.outline), spot.gap(&a.outline))
+		for i := range t.scene.actors {
+			gap = min(gap, a.outline.gap(&t.scene.actors[i].outline))
+		}
+		if gap >= berth {
+			t.Add(thing)
+			return true
+		}
+	}
+	return false
+}

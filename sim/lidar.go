@@ -1,0 +1,103 @@
+package sim
+
+import (
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"tankd/hal"
+)
+
+// An LD06 or LD19.
+const (
+	beamPeriod = time.Second / 4500
+	// It turns clockwise. Real ones keep to 3586 to 3620 degrees a second.
+	spin, spinWander      = 3600 * degree, 8 * degree
+	leastRange, mostRange = 0.02, 12.0
+	// The scatter of a range is so many metres, and a share of the range.
+	rangeNoise, rangeNoiseShare = 0.006, 0.002
+	// A few beams are lost anywhere, and all that graze a surface within 7 degrees.
+	dropouts, grazing = 0.02, 0.12
+	// A beam that straddles an edge sometimes reads between the near surface and the far one.
+	edge, straddles = 0.1, 0.2
+	// lidarDelay is for a packet to fill, cross the wire and pass through a USB adapter.
+	lidarDelay = 10 * time.Millisecond
+)
+
+type lidar struct {
+	mount hal.Pose
+	// random is the lidar's own, so that fitting one does not change how the tank drives.
+	random *rand.Rand
+	speed  wander
+	silent bool
+	tap    func(hal.Beam)
+
+	next             time.Duration
+	angle, before    float64 // of the next beam, and the last one's true range
+	beams            []hal.Beam
+	whole, delivered hal.Scan
+}
+
+// FitLidar mounts an LD19, at a pose from the middle of the hull. Call it before [Tank.Devices]. Of the tank itself
+// it sees a mast, 1 cm thick, at the back.
+func (t *Tank) FitLidar(mount hal.Pose) {
+	random := rand.New(rand.NewPCG(t.seed, 0x11da5))
+	t.lidar = &lidar{mount: mount, random: random, speed: newWander(spinWander, 1, random), next: t.stepped, angle: 2 * math.Pi}
+}
+
+// TapLidar shows each beam to a function as it is taken, for a model of the lidar's serial port.
+func (t *Tank) TapLidar(tap func(hal.Beam)) { t.lidar.tap = tap }
+
+// SilenceLidar cuts the lidar's wire, or mends it.
+func (t *Tank) SilenceLidar(silent bool) { t.lidar.silent, t.lidar.beams = silent, nil }
+
+// sweep takes the beams of the step that brings the tank to a pose, each from where the lidar is at that moment.
+func (l *lidar) sweep(t *Tank, to hal.Pose) {
+	l.speed.step(l.random)
+	from, end := t.pose, t.stepped+step
+	sin, cos := math.Sincos(float64(from.Heading+to.Heading) / 2)
+	offX, offY := float64(l.mount.X)*cos-float64(l.mount.Y)*sin, float64(l.mount.X)*sin+float64(l.mount.Y)*cos
+	back := 0.4 * float64(t.chassis.Length)
+	for ; l.next < end; l.next += beamPeriod {
+		done := float64(l.next-t.stepped) / float64(step)
+		x, y := float64(from.X)+float64(to.X-from.X)*done, float64(from.Y)+float64(to.Y-from.Y)*done
+		r := ray{x: x + offX, y: y + offY}
+		r.dy, r.dx = math.Sincos(float64(from.Heading+l.mount.Heading) + float64(to.Heading-from.Heading)*done + l.angle)
+		nearest, mast := t.floor.strike(r), disc(x-back*cos, y-back*sin, 0.005)
+		mast.strike(r, &nearest)
+		t.scene.strike(r, &nearest)
+		l.take(hal.Beam{At: l.next, Angle: hal.Radians(l.angle), Range: l.measure(nearest)})
+	}
+	if end >= l.whole.At+lidarDelay {
+		l.delivered = l.whole
+	}
+}
+
+func (l *lidar) measure(e echo) hal.Metres {
+	distance, before := e.distance, l.before
+	l.before = distance
+	if distance < leastRange || distance > mostRange || e.squareness < grazing || l.random.Float64() < dropouts {
+		return 0
+	}
+	if math.Abs(distance-before) > edge && before <= mostRange && l.random.Float64() < straddles {
+		distance += (before - distance) * l.random.Float64()
+	}
+	distance += (rangeNoise + rangeNoiseShare*distance) * l.random.NormFloat64()
+	return hal.Metres(max(0, math.Round(distance*1000)/1000))
+}
+
+func (l *lidar) take(beam hal.Beam) {
+	if !l.silent {
+		l.beams = append(l.beams, beam)
+		if l.tap != nil {
+			l.tap(beam)
+		}
+	}
+	if l.angle -= (spin + l.speed.value) * beamPeriod.Seconds(); l.angle > 0 {
+		return
+	}
+	l.angle += 2 * math.Pi
+	if len(l.beams) > 0 {
+		l.whole, l.beams = hal.Scan{At: beam.At, Beams: l.beams}, make([]hal.Beam, 0, len(l.beams)+8)
+	}
+}
