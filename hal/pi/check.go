@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 )
 
@@ -89,6 +88,7 @@ func (d Description) Check() error {
 	d.checkPins(&p)
 	d.checkAddresses(&p)
 	d.checkTurret(&p)
+	d.checkLidar(&p)
 	length := math.Hypot(d.Gyro.Up[0], math.Hypot(d.Gyro.Up[1], d.Gyro.Up[2]))
 	p.when(!(length > 0) || math.IsInf(length, 0), "the gyro's up axis %v is not a direction", d.Gyro.Up)
 	return errors.Join(p...)
@@ -120,7 +120,7 @@ func (d Description) checkPins(p *problems) {
 	if d.UsesI2C() && d.I2CBus == 1 {
 		uses[2], uses[3] = "I2C bus", "I2C bus"
 	}
-	if d.Motors.Driver == WaveshareUGV && slices.Contains([]string{"/dev/serial0", "/dev/ttyS0", "/dev/ttyAMA0"}, d.Base.Port) {
+	if d.Motors.Driver == WaveshareUGV && onHeader(d.Base.Port) || d.Lidar.OnHeader() {
 		uses[14], uses[15] = "serial port", "serial port"
 	}
 	for _, w := range d.Wires() {

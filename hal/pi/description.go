@@ -36,6 +36,7 @@ type Description struct {
 	Gyro     Gyro
 	Encoders Encoders
 	Battery  Battery
+	Lidar    Lidar
 	Turret   Turret
 	// I2CBus is the N of /dev/i2c-N. The header's is 1.
 	I2CBus int

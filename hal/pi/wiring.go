@@ -51,6 +51,7 @@ func (w *wiring) steps() []step {
 		{"encoders", own && d.Encoders.Enabled, w.openEncoders},
 		{"stop button", d.StopButton != 0, w.openButton},
 		{"heartbeat", d.Heartbeat != 0, w.openHeartbeat},
+		{"lidar", d.Lidar.Enabled, w.openLidar},
 	} {
 		if s.fitted {
 			fitted = append(fitted, s)

@@ -72,6 +72,9 @@ func Check(host pi.Host, c config.Config) (r Report, opens bool) {
 		return r, false
 	}
 	r.checkReadings(opened.Tank, c)
+	if opened.Tank.Lidar != nil {
+		r.checkLidar(opened.Tank, c)
+	}
 	for _, warning := range opened.Warnings {
 		r.add("failsafes", Warning, "%s", warning)
 	}

@@ -40,6 +40,7 @@ func Guide(ctx context.Context, host pi.Host, c config.Config, person Person) er
 		return err
 	}
 	d.Motors.Sides, d.Encoders.Sides, d.Gyro.Invert = pi.Sides{}, pi.Sides{}, false
+	d.Lidar.Enabled = false // no guided test uses it
 	g := &guide{host: host, config: c, raw: d, person: person}
 	if err := g.testTracks(ctx); err != nil {
 		return err

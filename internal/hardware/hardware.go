@@ -8,6 +8,7 @@ import (
 	"tankd/hal"
 	"tankd/hal/pi"
 	"tankd/internal/config"
+	"tankd/internal/lookout"
 )
 
 // ErrNone says that the configuration describes no hardware.
@@ -38,6 +39,7 @@ func Describe(c config.Config) (pi.Description, error) {
 			Sides: pi.Sides{Swap: e.Swap, InvertLeft: e.InvertLeft, InvertRight: e.InvertRight},
 		},
 		Battery: pi.Battery{Enabled: c.Battery.Enabled, Address: c.Battery.Address},
+		Lidar:   pi.Lidar{Enabled: c.Lidar.Fitted(), Port: c.Lidar.Port, Mount: lookout.Configured(c).Mount},
 		Turret: pi.Turret{
 			Enabled: t.Enabled, Address: t.Address, Channel: t.Channel, OscillatorHz: t.Oscillator,
 			Travel: hal.Radians(t.Travel), Right: t.RightPulse.Std(), Left: t.LeftPulse.Std(),

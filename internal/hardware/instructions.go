@@ -47,6 +47,11 @@ func Wiring(d pi.Description) []string {
 		add(2, "SDA of "+chipList(d))
 		add(3, "SCL of the same")
 	}
+	if d.Lidar.OnHeader() {
+		add(15, "the lidar's data wire; its supply goes to 5 V, and its PWM wire to ground")
+	} else if d.Lidar.Enabled {
+		lines = append(lines, "USB              the lidar's adapter, as "+d.Lidar.Port)
+	}
 	switch m := d.Motors; {
 	case m.Driver == pi.WaveshareUGV:
 		add(14, "the base's RX, through its 40-pin socket; or use its USB port from any computer")
@@ -97,7 +102,7 @@ func BootLines(d pi.Description) []string {
 		// The PWM pins are low until the overlay takes them. Analogue sound would use the same two channels.
 		lines = append(lines, heldLow(pwm), "dtparam=audio=off", m.PWMOverlay())
 	}
-	if m.Driver == pi.WaveshareUGV {
+	if m.Driver == pi.WaveshareUGV || d.Lidar.OnHeader() {
 		lines = append(lines, "enable_uart=1", "dtoverlay=disable-bt", "[pi5]", "dtoverlay=uart0-pi5", "[all]")
 	}
 	return lines

@@ -45,30 +45,39 @@ func (a Arena) from(p hal.Pose) Walls {
 	return Walls{Heading: float64(p.Heading), Distance: [sides]float64{a.Width - x, a.Height - y, x, y}}
 }
 
-// place is where some walls put the tank, and how many of them say so. That is 0 if they leave it open, or are not
+// place is where an outline puts the tank, and how many walls say so. That is 0 if they leave it open, or are not
 // this arena's.
-func (a Arena) place(w Walls) (pose hal.Pose, witnesses int) {
-	x, acrossX := between(w, west, east, a.Width, a.Height)
-	y, acrossY := between(w, south, north, a.Height, a.Width)
+func (a Arena) place(o outline) (pose hal.Pose, witnesses int) {
+	x, acrossX := between(o.lines[west], o.lines[east], a.Width, a.Height)
+	y, acrossY := between(o.lines[south], o.lines[north], a.Height, a.Width)
 	if acrossX == 0 || acrossY == 0 {
 		return hal.Pose{}, 0
 	}
-	return plane.Point{X: x, Y: y}.Facing(hal.Radians(w.Heading)), acrossX + acrossY
+	return plane.Point{X: x, Y: y}.Facing(hal.Radians(o.heading)), acrossX + acrossY
 }
 
 // between places the tank between two opposite walls, which are a distance apart and have a length.
-func between(w Walls, low, high int, apart, length float64) (at float64, witnesses int) {
+func between(lows, highs []line, apart, length float64) (at float64, witnesses int) {
+	// Nothing in the arena is as far apart as its walls, so two lines that are need not be long.
+	most := 0.0
+	for _, low := range lows {
+		for _, high := range highs {
+			if seen := low.seen + high.seen; seen > most && math.Abs(low.distance+high.distance-apart) < onWall+0.005*apart {
+				at, most = (low.distance*low.seen+(apart-high.distance)*high.seen)/seen, seen
+			}
+		}
+	}
 	// One wall alone is believed if it is too long for furniture, and nothing as long stands across from it.
 	const tooLong = 0.35
-	fromLow, fromHigh := w.Distance[low], apart-w.Distance[high]
-	longLow, longHigh := w.Seen[low] > tooLong*length, w.Seen[high] > tooLong*length
+	low, high := likeliest(lows), likeliest(highs)
+	longLow, longHigh := low.seen > tooLong*length, high.seen > tooLong*length
 	switch {
-	case math.Abs(fromLow-fromHigh) < onWall+0.01*apart:
-		return (fromLow + fromHigh) / 2, 2
-	case longLow && !longHigh && fromLow < apart:
-		return fromLow, 1
-	case longHigh && !longLow && fromHigh > 0:
-		return fromHigh, 1
+	case most > 0:
+		return at, 2
+	case longLow && !longHigh && low.distance < apart:
+		return low.distance, 1
+	case longHigh && !longLow && high.distance < apart:
+		return apart - high.distance, 1
 	}
 	return 0, 0
 }

@@ -63,7 +63,7 @@ func (l *Locator) Move(by hal.Pose) {
 
 // See takes a scan, and reports whether it fits the arena. One that does not leaves the estimate as it was.
 func (l *Locator) See(points []plane.Point) bool {
-	pose, witnesses := l.arena.place(FindWalls(points, l.Pose.Heading))
+	pose, witnesses := l.arena.place(outlineOf(points, l.Pose.Heading))
 	if math.Abs(float64(pose.Heading-l.Pose.Heading)) > mostAskew {
 		witnesses = 0
 	}

@@ -5,7 +5,9 @@
 package locate
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"tankd/hal"
 	"tankd/internal/plane"
@@ -38,10 +40,11 @@ type Walls struct {
 // FindWalls finds the walls in one scan, knowing nothing of their size. They look alike every quarter turn, so it
 // takes the heading that is nearest to a hint.
 func FindWalls(points []plane.Point, hint hal.Radians) Walls {
-	found := segments(points)
-	w := Walls{Heading: float64(hint) + math.Remainder(-squareTo(found)-float64(hint), math.Pi/2)}
-	for side := range sides {
-		w.Distance[side], w.Seen[side] = outermost(found, float64(side)*math.Pi/2-w.Heading)
+	o := outlineOf(points, hint)
+	w := Walls{Heading: o.heading}
+	for side, lines := range o.lines {
+		wall := likeliest(lines)
+		w.Distance[side], w.Seen[side] = wall.distance, wall.seen
 	}
 	for _, gate := range [...]float64{1.5 * onWall, onWall} {
 		w.refine(points, gate)
@@ -49,12 +52,26 @@ func FindWalls(points []plane.Point, hint hal.Radians) Walls {
 	return w
 }
 
-// outermost is the wall in one direction. Clutter stands in front of a wall, so it is the furthest line that faces
-// the tank, unless that is a mere glimpse of something through a gap.
-func outermost(found []segment, direction float64) (distance, seen float64) {
-	const glimpse = 0.3 // of the longest line
-	type line struct{ distance, length float64 }
-	var pieces, lines []line
+// outline is every line in a scan that could be a wall, by the side that it would be.
+type outline struct {
+	heading float64
+	lines   [sides][]line
+}
+
+// line faces the tank from a distance, and a length of it is seen, in one piece or several.
+type line struct{ distance, seen float64 }
+
+func outlineOf(points []plane.Point, hint hal.Radians) outline {
+	found := segments(points)
+	o := outline{heading: float64(hint) + math.Remainder(-squareTo(found)-float64(hint), math.Pi/2)}
+	for side := range sides {
+		o.lines[side] = facing(found, float64(side)*math.Pi/2-o.heading)
+	}
+	return o
+}
+
+func facing(found []segment, direction float64) (lines []line) {
+	var pieces []line
 	normal := plane.Toward(direction)
 	for _, s := range found {
 		askew := math.Abs(math.Remainder(s.direction-direction-math.Pi/2, math.Pi))
@@ -62,25 +79,33 @@ func outermost(found []segment, direction float64) (distance, seen float64) {
 			pieces = append(pieces, line{d, s.length})
 		}
 	}
-	longest := 0.0
 	for _, piece := range pieces {
-		var sum, length float64
+		var sum, seen float64
 		for _, other := range pieces {
 			if math.Abs(other.distance-piece.distance) < onWall {
-				sum, length = sum+other.distance*other.length, length+other.length
+				sum, seen = sum+other.distance*other.seen, seen+other.seen
 			}
 		}
-		lines, longest = append(lines, line{sum / length, length}), max(longest, length)
+		lines = append(lines, line{sum / seen, seen})
 	}
+	return lines
+}
+
+// likeliest is the furthest of the long lines. Clutter stands in front of a wall, while a short line behind it is an
+// alcove, or is seen through a gap.
+func likeliest(lines []line) line {
+	const long = 0.7 // of the longest
 	if len(lines) == 0 {
-		return math.Inf(1), 0
+		return line{distance: math.Inf(1)}
 	}
+	var wall line
+	longest := slices.MaxFunc(lines, func(a, b line) int { return cmp.Compare(a.seen, b.seen) })
 	for _, l := range lines {
-		if l.length >= glimpse*longest && l.distance > distance {
-			distance, seen = l.distance, l.length
+		if l.seen >= long*longest.seen && l.distance > wall.distance {
+			wall = l
 		}
 	}
-	return distance, seen
+	return wall
 }
 
 // refine is one step of least squares, for the heading and every distance.

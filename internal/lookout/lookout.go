@@ -19,15 +19,6 @@ import (
 	"tankd/internal/plane"
 )
 
-// Setup describes the tank that carries the lidar.
-type Setup struct {
-	// Mount is the lidar's pose from the middle of the tank, whose body is Length by Width.
-	Mount         hal.Pose
-	Length, Width hal.Metres
-	// TurnDoubt is the share of a turn by which dead reckoning may be out.
-	TurnDoubt float64
-}
-
 // Lookout serves one loop. Its methods may be called from any goroutine, except where they say otherwise.
 type Lookout struct {
 	lidar  hal.Lidar

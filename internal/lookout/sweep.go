@@ -43,12 +43,6 @@ func (t *trail) at(when time.Duration) hal.Pose {
 	return p.Facing(from.pose.Heading + (to.pose.Heading-from.pose.Heading)*hal.Radians(done))
 }
 
-// Points is what a scan shows from a tank at rest, in the tank's own frame.
-func (s *Setup) Points(scan hal.Scan) []plane.Point {
-	points, _ := s.unsmear(scan, &trail{count: 1})
-	return points
-}
-
 // unsmear is what a scan would have shown had it all been taken at its end, in the tank's frame, with the time of
 // each point. It leaves out the tank's own body, and strays.
 func (s *Setup) unsmear(scan hal.Scan, t *trail) (points []plane.Point, times []time.Duration) {

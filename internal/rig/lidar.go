@@ -3,7 +3,6 @@ package rig
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -13,22 +12,8 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/locate"
 	"tankd/internal/lookout"
-	"tankd/internal/plane"
 	"tankd/internal/quantity"
 )
-
-func mount(c config.Config) hal.Pose {
-	return hal.Pose{X: hal.Metres(c.Lidar.Ahead), Y: hal.Metres(c.Lidar.Left), Heading: hal.Radians(c.Lidar.Facing)}
-}
-
-func lookoutSetup(c config.Config, model control.Model) lookout.Setup {
-	return lookout.Setup{
-		Mount:  mount(c),
-		Length: hal.Metres(cmp.Or(c.Lidar.BodyLength, c.Tank.Length)), Width: hal.Metres(cmp.Or(c.Lidar.BodyWidth, c.Tank.Width)),
-		// Even a gyro whose scale is known is sampled at slightly other times than the lidar.
-		TurnDoubt: 0.01 + model.Doubt.Turn,
-	}
-}
 
 // Located reports whether a lidar knows where the tank is.
 func (r *Rig) Located() bool { return r.Lookout != nil && r.Lookout.Status() == lookout.Located }
@@ -42,7 +27,8 @@ func (r *Rig) Survey(ctx context.Context) {
 	}
 	c := &r.Config
 	var arena locate.Arena
-	scans, err := r.gatherScans(ctx)
+	setup := lookout.Configured(*c)
+	scans, err := setup.Gather(ctx, r.tank, r.pause)
 	if err == nil {
 		arena, err = locate.Measure(scans, roughMark(*c).Heading)
 	}
@@ -72,24 +58,13 @@ func lidarMargin(c config.Config) quantity.Length {
 	return quantity.Length(math.Ceil((math.Hypot(float64(c.Tank.Length), float64(c.Tank.Width))/2+spare)*100) / 100)
 }
 
-func (r *Rig) gatherScans(ctx context.Context) (scans [][]plane.Point, err error) {
-	const wanted, patience = 15, 5 * time.Second
-	setup, last := lookoutSetup(r.Config, r.Model), time.Duration(0)
-	for began := r.tank.Clock.Now(); len(scans) < wanted; {
-		if r.World != nil {
-			r.World.pass()
-		} else {
-			time.Sleep(control.Period)
-		}
-		scan, err := r.tank.Lidar.Scan()
-		if len(scan.Beams) > 0 && scan.At != last {
-			scans, last = append(scans, setup.Points(scan)), scan.At
-		}
-		if ctx.Err() != nil || r.tank.Clock.Now()-began > patience {
-			return nil, cmp.Or(context.Cause(ctx), err, errors.New("the lidar gives no scans"))
-		}
+// pause lets a period pass, before the loop runs.
+func (r *Rig) pause() {
+	if r.World != nil {
+		r.World.pass()
+	} else {
+		time.Sleep(control.Period)
 	}
-	return scans, nil
 }
 
 // roughMark is about where the mark is on the configured floor, before the field has been laid on it.

@@ -62,7 +62,7 @@ func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World,
 	}
 	r.Loop = loop.New(tank, control.New(r.Model, setup), pass)
 	if tank.Lidar != nil {
-		r.Lookout = lookout.Attach(r.Loop, tank.Lidar, lookoutSetup(c, r.Model))
+		r.Lookout = lookout.Attach(r.Loop, tank.Lidar, lookout.Configured(c))
 	}
 	return r
 }

@@ -10,6 +10,7 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/config"
+	"tankd/internal/lookout"
 	"tankd/internal/quantity"
 	"tankd/sim"
 )
@@ -54,7 +55,7 @@ func Simulated(c config.Config, s Simulation) *Rig {
 		furnish(world.Truth, c)
 	}
 	if c.Lidar.Fitted() {
-		world.Truth.FitLidar(mount(c))
+		world.Truth.FitLidar(lookout.Configured(c).Mount)
 	}
 	tank := world.Truth.Devices()
 	if !c.Encoders.Enabled {

@@ -68,6 +68,7 @@ type Board struct {
 	turret   *chips.PCA9685
 	base     *chips.UGV
 	baseFelt chips.Chassis
+	lidar    lidar
 	port     *port         // the base's serial port, while a program has it open
 	terminal chan<- []byte // or a pseudo-terminal's queue
 }
@@ -91,6 +92,9 @@ func New(chassis sim.Chassis, wiring pi.Description, o Options) *Board {
 func (b *Board) fit() {
 	w, o := b.wiring, b.options
 	b.bus = map[uint16]chips.I2C{}
+	if w.Lidar.Enabled {
+		b.fitLidar()
+	}
 	if w.Turret.Enabled {
 		b.turret = chips.NewPCA9685()
 		b.bus[w.Turret.Address] = b.turret

@@ -27,6 +27,10 @@ const (
 	// SilentBase cuts the wire from the base, and DeafBase the one to it.
 	SilentBase
 	DeafBase
+	// UnpluggedLidar removes its port, SilentLidar cuts its data wire, and NoisyLidar spoils one packet in ten.
+	UnpluggedLidar
+	SilentLidar
+	NoisyLidar
 
 	// These happen once each time they are injected.
 
@@ -55,7 +59,9 @@ func (b *Board) setFault(f Fault, on bool) {
 		b.imu.Frozen = on
 	case !on:
 	case f == Unplugged:
-		b.closePort()
+		closePort(&b.port)
+	case f == UnpluggedLidar:
+		closePort(&b.lidar.port)
 	case f == ResetIMU && b.imu != nil:
 		b.imu.Reset()
 	case f == ResetINA219 && b.monitor != nil:

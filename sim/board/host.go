@@ -40,7 +40,8 @@ func (b *Board) Kill() {
 	for len(b.requests) > 0 {
 		b.release(b.requests[0])
 	}
-	b.closePort()
+	closePort(&b.port)
+	closePort(&b.lidar.port)
 }
 
 // OpenFiles is how many files, lines, buses and ports the living program has open.

@@ -43,38 +43,47 @@ func (b *Board) toBase(data []byte) {
 	}
 }
 
-// port is the base's serial port in memory, which simulated time needs: a real terminal would not wait for it.
+// port is a serial port in memory, which simulated time needs: a real terminal would not wait for it.
 type port struct {
 	handle
+	socket socket
 	queue  chan []byte
 	unread []byte
 }
 
-func (h handle) openSerial(device string, baud int) (io.ReadWriteCloser, error) {
-	p := &port{handle: h, queue: make(chan []byte, portQueue)}
+// socket is where a serial device plugs in.
+type socket struct {
+	open      **port
+	fitted    bool
+	baud      int
+	unplugged Fault
+}
+
+func (h handle) openPort(device string, baud int, s socket) (io.ReadWriteCloser, error) {
+	p := &port{handle: h, socket: s, queue: make(chan []byte, portQueue)}
 	return p, h.open(func(b *Board) error {
 		var err error
 		switch {
-		case b.base == nil || device != b.wiring.Base.Port || b.faults[Unplugged]:
+		case !s.fitted || b.faults[s.unplugged]:
 			err = syscall.ENOENT
 		case b.options.Machine == Pi4WithoutGroups:
 			err = syscall.EACCES
-		case b.port != nil:
+		case *s.open != nil:
 			err = syscall.EBUSY
-		case baud != 115200:
+		case baud != s.baud:
 			err = syscall.EINVAL
 		default:
-			b.port = p
+			*s.open = p
 			return nil
 		}
 		return &fs.PathError{Op: "open", Path: device, Err: err}
 	})
 }
 
-func (b *Board) closePort() {
-	if b.port != nil {
-		close(b.port.queue)
-		b.port = nil
+func closePort(open **port) {
+	if *open != nil {
+		close((*open).queue)
+		*open = nil
 	}
 }
 
@@ -103,9 +112,9 @@ func (p *port) Write(data []byte) (n int, err error) {
 }
 
 func (p *port) Close() error {
-	return p.do(func(b *Board) error {
-		if p.program.files--; b.port == p {
-			b.closePort()
+	return p.do(func(*Board) error {
+		if p.program.files--; *p.socket.open == p {
+			closePort(p.socket.open)
 		}
 		return nil
 	})

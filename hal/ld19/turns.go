@@ -1,0 +1,69 @@
+package ld19
+
+import (
+	"math"
+	"time"
+
+	"tankd/hal"
+)
+
+const (
+	// onTheWire is the time that a packet takes to send, at ten bits a byte.
+	onTheWire = packetSize * 10 * time.Second / Baud
+	// A longer gap between packets spoils the turn. They come every 2.7 ms.
+	longestGap = 30 * time.Millisecond
+	// A lidar that takes this many beams in a turn is jammed: it is under half its slowest speed.
+	mostBeams = 2000
+)
+
+// turns gathers packets into scans.
+type turns struct {
+	begun bool
+	// milliseconds is the last packet's stamp, and sent the same on the tank's clock.
+	milliseconds int
+	sent         time.Duration
+
+	angle int // the last beam's
+	// beams is nil until a turn begins.
+	beams []hal.Beam
+}
+
+// add takes a packet that arrived at some time, and returns the scan that it completes, if it does.
+func (t *turns) add(p *packet, arrived time.Duration) (scan hal.Scan, whole bool) {
+	t.time(p, arrived)
+	for i, millimetres := range p.millimetres {
+		swept := p.span() * i / (packetBeams - 1)
+		angle := (p.start + swept) % fullTurn
+		if t.angle-angle > fullTurn/2 {
+			if len(t.beams) > 0 {
+				scan, whole = hal.Scan{At: t.beams[len(t.beams)-1].At, Beams: t.beams}, true
+			}
+			t.beams = make([]hal.Beam, 0, beamsPerSecond/10+2*packetBeams)
+		}
+		if t.angle = angle; t.beams == nil || len(t.beams) == mostBeams {
+			t.beams = nil
+			continue
+		}
+		at := t.sent - time.Duration(p.span()-swept)*time.Second/time.Duration(100*p.speed)
+		if len(t.beams) > 0 {
+			at = max(at, t.beams[len(t.beams)-1].At) // stamps are whole milliseconds
+		}
+		t.beams = append(t.beams, hal.Beam{
+			At: at, Angle: 2 * math.Pi * hal.Radians(fullTurn-angle) / fullTurn, Range: hal.Metres(millimetres) / 1000,
+		})
+	}
+	return scan, whole
+}
+
+// time works out when a packet was sent. A USB adapter holds bytes back for up to 16 ms, which in a spin is degrees,
+// so it goes by the lidar's own stamps, set against the packets that were held back least.
+func (t *turns) time(p *packet, arrived time.Duration) {
+	// The lidar's clock may be this much slower than the tank's: 1 in 200.
+	const slowness = 200
+	since := time.Duration((p.milliseconds-t.milliseconds+clockWraps)%clockWraps) * time.Millisecond
+	latest := arrived - onTheWire
+	t.milliseconds, t.sent = p.milliseconds, min(latest, t.sent+since+since/slowness)
+	if !t.begun || since < 0 || since > longestGap || latest-t.sent > time.Second {
+		t.begun, t.sent, t.beams, t.angle = true, latest, nil, 0
+	}
+}
