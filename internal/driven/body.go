@@ -5,6 +5,7 @@ package driven
 import (
 	"context"
 	"math"
+	"time"
 
 	"tankd/arena"
 	"tankd/arena/rules"
@@ -51,6 +52,8 @@ type Body struct {
 	impact recovery
 	// reprieve is the uncertainty that is borne, where that is more than the allowance.
 	reprieve hal.Metres
+	// awaited is when the last tick ended.
+	awaited time.Duration
 }
 
 // New returns a body whose waits end with ctx.
@@ -92,6 +95,7 @@ func (b *Body) Await() (arena.Report, error) {
 	if err != nil {
 		return arena.Report{}, err
 	}
+	b.awaited = step.Readings.Now
 	measured := atNextStep(step.State)
 	leash := b.Scale.Leash
 	leash.Distance += b.impact.slack(float64(apart(measured, b.goal)/b.Scale.Unit), leash.Distance)

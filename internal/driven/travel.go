@@ -15,11 +15,16 @@ func (b *Body) lost(s *loop.Step) bool {
 	return s.State.Uncertainty > max(b.Scale.Allowance, b.reprieve)
 }
 
-// findBearings has the tank put on its mark, and drives it back to where the game has it. The game waits, and its
-// bot notices nothing.
+// findBearings has the tank put on its mark, unless its lidar finds it, and drives it back to where the game has
+// it. The game waits, and its bot notices nothing.
 func (b *Body) findBearings() (loop.Step, error) {
 	if err := b.Rest(); err != nil {
 		return loop.Step{}, err
+	}
+	if found, err := b.awaitFix(); err != nil {
+		return loop.Step{}, err
+	} else if found {
+		return b.travel(b.goal)
 	}
 	b.PutBack++
 	if err := b.Person.Put(b.ctx, b.Scale.OnFloor(b.Scale.Mark)); err != nil {

@@ -37,8 +37,7 @@ func (s *Setup) Gather(ctx context.Context, tank hal.Tank, pause func()) (scans 
 		pause()
 		scan, err := tank.Lidar.Scan()
 		if len(scan.Beams) > 0 && scan.At != last {
-			points, _ := s.unsmear(scan, &trail{count: 1})
-			scans, last = append(scans, points), scan.At
+			scans, last = append(scans, s.unsmear(scan, &trail{count: 1}).Points), scan.At
 		}
 		if ctx.Err() != nil || tank.Clock.Now()-began > patience {
 			return nil, cmp.Or(context.Cause(ctx), err, errors.New("the lidar's scans have stopped"))

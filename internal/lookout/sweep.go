@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"tankd/hal"
+	"tankd/internal/objects"
 	"tankd/internal/plane"
 )
 
@@ -43,22 +44,28 @@ func (t *trail) at(when time.Duration) hal.Pose {
 	return p.Facing(from.pose.Heading + (to.pose.Heading-from.pose.Heading)*hal.Radians(done))
 }
 
-// unsmear is what a scan would have shown had it all been taken at its end, in the tank's frame, with the time of
-// each point. It leaves out the tank's own body, and strays.
-func (s *Setup) unsmear(scan hal.Scan, t *trail) (points []plane.Point, times []time.Duration) {
-	const scatter = 0.015 // by which a return from the body may seem to be outside it
-	points, times = make([]plane.Point, 0, len(scan.Beams)), make([]time.Duration, 0, len(scan.Beams))
-	mount, end := plane.FrameOf(s.Mount), plane.FrameOf(t.at(scan.At))
+// unsmear is what a scan would have shown had it all been taken at its end, in the tank's frame, without strays.
+func (s *Setup) unsmear(scan hal.Scan, t *trail) objects.Sweep {
+	const scatter = 0.02 // by which a return from the body may seem to be outside it
+	sweep := objects.Sweep{
+		At: scan.At, From: plane.Of(s.Mount),
+		Points: make([]plane.Point, 0, len(scan.Beams)), Times: make([]time.Duration, 0, len(scan.Beams)),
+	}
+	last := t.at(scan.At)
+	mount, end := plane.FrameOf(s.Mount), plane.FrameOf(last)
 	for i, beam := range scan.Beams {
 		if !(beam.Range > 0) || stray(scan.Beams, i) {
 			continue
 		}
-		p := mount.Out(plane.Toward(float64(beam.Angle)).Times(float64(beam.Range)))
+		p, then := mount.Out(plane.Toward(float64(beam.Angle)).Times(float64(beam.Range))), t.at(beam.At)
 		if math.Abs(p.X) > float64(s.Length)/2+scatter || math.Abs(p.Y) > float64(s.Width)/2+scatter {
-			points, times = append(points, end.In(plane.FrameOf(t.at(beam.At)).Out(p))), append(times, beam.At)
+			sweep.Points, sweep.Times = append(sweep.Points, end.In(plane.FrameOf(then).Out(p))), append(sweep.Times, beam.At)
+		} else {
+			// The body goes along with the lidar, so only the direction of its shadow has changed.
+			sweep.Body = append(sweep.Body, p.Minus(sweep.From).Turned(plane.Toward(float64(then.Heading-last.Heading))).Plus(sweep.From))
 		}
 	}
-	return points, times
+	return sweep
 }
 
 // stray reports whether no beam near this one has a like range. Dust gives such returns, and so does a beam that

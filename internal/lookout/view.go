@@ -53,22 +53,19 @@ func (w *viewer) look(j *job) *View {
 	if w.locator == nil || j.placing != w.placing {
 		w.locator, w.placing, w.odometry = locate.New(w.arena, j.placing.pose, w.TurnDoubt), j.placing, j.placing.odometry
 	}
-	points, times := w.unsmear(j.scan, &j.trail)
+	sweep := w.unsmear(j.scan, &j.trail)
 	v := &View{Scan: j.scan, placing: j.placing, odometry: j.trail.at(j.scan.At)}
-	v.near = w.hull.near(points, plane.FrameOf(v.odometry))
+	v.near = w.hull.near(sweep.Points, plane.FrameOf(v.odometry))
 
 	w.locator.Move(plane.Between(w.odometry, v.odometry))
 	w.odometry = v.odometry
-	v.Fits = w.enclosed() && w.locator.See(points)
+	v.Fits = w.enclosed() && w.locator.See(sweep.Points)
 	v.Pose, v.fix = w.locator.Pose, fixOf(w.locator.Estimate)
 
-	tank := plane.FrameOf(v.Pose)
-	for i, p := range points {
-		points[i] = tank.Out(p)
-	}
-	v.Points = points
+	sweep.Lay(plane.FrameOf(v.Pose))
+	v.Points = sweep.Points
 	if v.Fits {
-		w.tracker.See(objects.Sweep{At: j.scan.At, From: tank.Out(plane.Of(w.Mount)), Points: points, Times: times}, w.arena.Inside)
+		w.tracker.See(sweep, w.arena.Inside)
 	}
 	v.Objects = w.tracker.Objects(j.scan.At)
 	for _, watch := range w.watchers {

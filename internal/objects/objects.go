@@ -45,4 +45,16 @@ type Sweep struct {
 	// Points are in the order of their beams, and Times says when each was taken.
 	Points []plane.Point
 	Times  []time.Duration
+	// Body is where beams met the tank itself, which hides what is behind it.
+	Body []plane.Point
+}
+
+// Lay takes a sweep that is in the tank's frame out onto the floor.
+func (s *Sweep) Lay(tank plane.Frame) {
+	s.From = tank.Out(s.From)
+	for _, points := range [...][]plane.Point{s.Points, s.Body} {
+		for i, p := range points {
+			points[i] = tank.Out(p)
+		}
+	}
 }

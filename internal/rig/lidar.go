@@ -77,3 +77,11 @@ func roughMark(c config.Config) hal.Pose {
 		Heading: hal.Radians(math.Pi/2 - field.MarkHeading),
 	}
 }
+
+// Sight is the lookout of a tank whose lidar has measured its arena, or else nil.
+func (r *Rig) Sight() *lookout.Lookout {
+	if !r.Surveyed {
+		return nil
+	}
+	return r.Lookout
+}

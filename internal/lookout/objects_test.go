@@ -1,0 +1,79 @@
+package lookout_test
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"tankd/bots/randommovement"
+	"tankd/hal"
+	"tankd/internal/driven"
+	"tankd/internal/plane"
+)
+
+// tracking is how objects, as the driven body offers them at each tick, compare with the things themselves.
+type tracking struct {
+	// Errors count once a thing has kept its speed for a second, and changing is those before.
+	millimetres, speedPercent, changingMillimetres sample
+	still, stirred, ticks, missed, phantoms        int
+}
+
+func (k *tracking) try(tb testing.TB, chassis, seed uint64, lasts time.Duration, sets ...string) {
+	o := newOuting(tb, chassis, seed, sets...)
+	scale, before := &o.body.Scale, o.truth.Things()
+	changed := make([]time.Duration, len(before))
+	o.play(randommovement.Bot, lasts, func(hal.Pose) {
+		things, tracked, found := o.truth.Things(), o.body.Objects(), 0
+		for i, thing := range things {
+			if thing.Speed != before[i].Speed || thing.Pose.Heading != before[i].Pose.Heading {
+				changed[i] = o.now()
+			}
+			nearest, off := driven.Object{}, 0.25
+			for _, object := range tracked {
+				if d := plane.Of(scale.OnFloor(object.Pose)).To(plane.Of(thing.Pose)); d < off {
+					nearest, off = object, d
+				}
+			}
+			if k.ticks++; nearest.ID == 0 {
+				k.missed++
+				continue
+			}
+			found++
+			k.compare(1000*off, nearest.Velocity*float64(scale.Unit)/scale.Tick.Seconds(), float64(thing.Speed), o.now()-changed[i] > time.Second)
+		}
+		before, k.phantoms = things, k.phantoms+max(0, len(tracked)-found)
+	})
+}
+
+func (k *tracking) compare(millimetres, speed, trueSpeed float64, steady bool) {
+	if !steady {
+		k.changingMillimetres.add(millimetres)
+		return
+	}
+	k.millimetres.add(millimetres)
+	if trueSpeed != 0 {
+		k.speedPercent.add(100 * math.Abs(speed/trueSpeed-1))
+	} else if k.still++; speed != 0 {
+		k.stirred++
+	}
+}
+
+func BenchmarkObjects(b *testing.B) {
+	for _, kind := range []string{"boxes=3", "cars=1", "tanks=1", "people=1"} {
+		b.Run(kind, func(b *testing.B) {
+			var k tracking
+			for chassis := range *chassisCount {
+				k.try(b, chassis+1, chassis+1, 2*time.Minute, "floor."+kind)
+			}
+			b.ReportMetric(k.millimetres.rms(), "rms-mm")
+			b.ReportMetric(k.millimetres.percentile(95), "p95-mm")
+			if len(k.speedPercent) > 0 {
+				b.ReportMetric(k.changingMillimetres.percentile(95), "changing-mm")
+				b.ReportMetric(k.speedPercent.percentile(95), "speed-%")
+			}
+			b.ReportMetric(100*float64(k.stirred)/float64(k.still), "stirred-%")
+			b.ReportMetric(100*float64(k.missed)/float64(k.ticks), "missed-%")
+			b.ReportMetric(100*float64(k.phantoms)/float64(k.ticks), "phantom-%")
+		})
+	}
+}
