@@ -24,16 +24,17 @@ const (
 	Right
 )
 
-// A way that has closed opens again only with this much room to spare, so that the tank does not inch up to a thing.
-const spareDistance, spareAngle = 0.05, 5 * degree
+// A way that has closed opens again only with this much more room than it had then, so that the tank does not inch up to a thing.
+const spareDistance, spareAngle = 0.04, 5 * degree
 
 // path withholds the power that would drive the tank into something. That is no fault: the other ways stay open.
 type path struct {
 	// stopping is the time for which a tank would have to keep its speed to go as far as it does in braking.
 	stopping float64
 	room     Room
-	closed   [Right + 1]bool
-	blocked  Way
+	// opensAt is the room that each way needs to open again, or 0 while it is open.
+	opensAt [Right + 1]float64
+	blocked Way
 }
 
 func newPath(model Model) path {
@@ -45,7 +46,7 @@ func newPath(model Model) path {
 func (p *path) limit(left, right hal.Duty, speed, turnRate float64) (hal.Duty, hal.Duty) {
 	p.blocked = 0
 	if !p.room.Limited {
-		clear(p.closed[:])
+		clear(p.opensAt[:])
 		return left, right
 	}
 	duty := sides{float64(left), float64(right)}
@@ -63,11 +64,13 @@ func (p *path) limit(left, right hal.Duty, speed, turnRate float64) (hal.Duty, h
 
 // toward returns the duty that is allowed one way, where duty and speed are positive.
 func (p *path) toward(way Way, duty, speed, room, spare float64) float64 {
-	needed := max(0, speed) * p.stopping
-	if p.closed[way] {
-		needed += spare
+	switch needed := max(0, speed) * p.stopping; {
+	case room > max(needed, p.opensAt[way]):
+		p.opensAt[way] = 0
+	case p.opensAt[way] == 0:
+		p.opensAt[way] = max(0, room) + spare
 	}
-	if p.closed[way] = room <= needed; p.closed[way] && duty > 0 {
+	if p.opensAt[way] != 0 && duty > 0 {
 		p.blocked = way
 		return 0
 	}

@@ -93,6 +93,7 @@ func (a *actor) draw() {
 		ahead, aside := swing*math.Sin(2*math.Pi*a.walked/stride), float64(a.Width-a.Length)/2
 		dx, dy := ahead*cos-aside*sin, ahead*sin+aside*cos
 		a.legs = [2]shape{disc(x+dx, y+dy, float64(a.Length)/2), disc(x-dx, y-dy, float64(a.Length)/2)}
+		a.outline.radius = math.Hypot(swing, aside) + float64(a.Length)/2
 	}
 }
 
@@ -164,11 +165,11 @@ func (s *scene) advance(index int, ahead, turn float64, f *floor, tank *shape) b
 	const berth = 0.15
 	a := &s.actors[index]
 	sin, cos := math.Sincos(float64(a.Pose.Heading))
-	// Its enclosing circle keeps the berth, so it always has room to turn.
+	// Its enclosing circle keeps the berth, so it has room to turn, unless the tank has come up to it.
 	from := disc(a.outline.x, a.outline.y, a.outline.radius)
 	to := disc(from.x+ahead*cos, from.y+ahead*sin, from.radius)
 	crowds := func(o *shape) bool { return to.near(o, berth) && to.gap(o) < min(berth, from.gap(o)) }
-	if f.gap(&to) < min(berth, f.gap(&from)) || crowds(tank) || turn != 0 && a.Form == Box && from.gap(tank) < 0 {
+	if f.gap(&to) < min(berth, f.gap(&from)) || crowds(tank) || turn != 0 && from.gap(tank) < berth/2 {
 		return false
 	}
 	for i := range s.actors {

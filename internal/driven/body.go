@@ -52,8 +52,9 @@ type Body struct {
 	impact recovery
 	// reprieve is the uncertainty that is borne, where that is more than the allowance.
 	reprieve hal.Metres
-	// awaited is when the last tick ended.
-	awaited time.Duration
+	// awaited is when the last tick ended, and measured where the tank was then.
+	awaited  time.Duration
+	measured hal.Pose
 }
 
 // New returns a body whose waits end with ctx.
@@ -66,6 +67,7 @@ func (b *Body) Place(start arena.Pose) error {
 		return err
 	}
 	b.goal, b.gun = b.Scale.OnFloor(start), 0
+	b.measured = b.goal
 	if b.Carried {
 		return b.Person.Put(b.ctx, b.goal)
 	}
@@ -83,7 +85,11 @@ func (b *Body) Follow(p arena.Plan) {
 	b.goal.Heading = from.Heading - hal.Radians(rules.Relative(p.To.Heading-p.From.Heading))
 	b.impact.begin(p.Impact)
 	// A bot may be late by a tick and a half, so one that hangs has lost its power within two.
-	b.Tank.Follow(control.Plan{From: from, To: b.goal, Lasts: b.Scale.Tick, Linger: b.Scale.Tick * 3 / 2, Gun: b.gun, Fire: p.Fired})
+	plan := control.Plan{From: from, To: b.goal, Lasts: b.Scale.Tick, Linger: b.Scale.Tick * 3 / 2, Gun: b.gun, Fire: p.Fired}
+	if b.lookout() != nil {
+		b.favourHeading(&plan)
+	}
+	b.Tank.Follow(plan)
 }
 
 // Await implements [arena.Body].
@@ -95,8 +101,8 @@ func (b *Body) Await() (arena.Report, error) {
 	if err != nil {
 		return arena.Report{}, err
 	}
-	b.awaited = step.Readings.Now
 	measured := atNextStep(step.State)
+	b.awaited, b.measured = step.Readings.Now, measured
 	leash := b.Scale.Leash
 	leash.Distance += b.impact.slack(float64(apart(measured, b.goal)/b.Scale.Unit), leash.Distance)
 	return arena.Report{Pose: b.Scale.InGame(measured), Leash: leash, Sensors: b.sensors(&step)}, nil

@@ -6,7 +6,9 @@ import (
 	"tankd/arena"
 	"tankd/arena/rules"
 	"tankd/control"
+	"tankd/hal"
 	"tankd/internal/lookout"
+	"tankd/internal/plane"
 )
 
 // sighted is a [Tank] that may have a lidar.
@@ -61,6 +63,17 @@ func (b *Body) Blocked() (Collision, bool) {
 		return Collision{}, false
 	}
 	return Collision{Object: o.Object, Bearing: rules.Relative(-float64(o.Bearing))}, true
+}
+
+// favourHeading moves a plan sideways, most of the way to where the tank is.
+//
+// The rules turn and then move, while a tank does both at once, so every curve leaves it a little wide. Steering
+// straight back costs a degree or two of heading. With no drift to share the leash with, it can take its time.
+func (b *Body) favourHeading(plan *control.Plan) {
+	const share = 0.7
+	most := hal.Metres(b.Scale.Leash.Distance/3) * b.Scale.Unit
+	aside := hal.Pose{Y: max(-most, min(share*plane.Between(plan.From, b.measured).Y, most))}
+	plan.From, plan.To = plane.After(plan.From, aside), plane.After(plan.To, aside)
 }
 
 // awaitFix gives a lost tank's lidar time to find it: for whoever hides the walls to move on, or a plug to settle.

@@ -10,6 +10,7 @@ import (
 	"tankd/bots/randommovement"
 	"tankd/control"
 	"tankd/hal"
+	"tankd/internal/loop"
 	"tankd/internal/plane"
 )
 
@@ -35,12 +36,18 @@ type holding struct {
 func (h *holding) try(tb testing.TB, chassis uint64, lasts time.Duration, sets []string) {
 	o := newOuting(tb, chassis, chassis, sets...)
 	var shownOff, shownAskew, off, askew sample
-	o.play(randommovement.Bot, lasts, func(shown hal.Pose) {
-		metres, degrees := apart(shown, o.truth.Pose())
+	var shown *hal.Pose
+	// A bot is shown the pose for the moment at which the tick ends, which is the next step's.
+	o.Watch(func(s *loop.Step) {
+		if shown == nil {
+			return
+		}
+		metres, degrees := apart(*shown, o.truth.Pose())
 		shownOff, shownAskew = append(shownOff, 1000*metres), append(shownAskew, degrees)
-		metres, degrees = o.off()
-		off, askew = append(off, 1000*metres), append(askew, degrees)
+		metres, degrees = apart(s.State.Pose, o.truth.Pose())
+		off, askew, shown = append(off, 1000*metres), append(askew, degrees), nil
 	})
+	o.play(randommovement.Bot, lasts, func(pose hal.Pose) { shown = &pose })
 	h.millimetres.add(shownOff.rms())
 	h.degrees.add(shownAskew.rms())
 	h.estimateMillimetres.add(off.rms())
