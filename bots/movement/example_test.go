@@ -36,7 +36,7 @@ func ExampleOrbit() {
 
 func ExampleFlattener() {
 	fmt.Printf("%.3f %.3f %.3f\n", movement.Flattener(500, 3), movement.Flattener(500, 1), movement.Flattener(250, 3))
-	// Output: 0.031 0.075 0.063
+	// Output: 0.041 0.098 0.082
 }
 
 func ExampleRaiko() {

@@ -98,7 +98,7 @@ func (w Wall) bounces(us, enemy, goal bots.Point, scale float64) bool {
 func Flattener(distance, power float64) float64 {
 	// Measured: the flattest movement reverses about twice in one bullet's flight, and more for a faster bullet.
 	// Beyond the limit the tank would never get up speed.
-	const reversalsPerSpeed, most = 0.13, 0.12
+	const reversalsPerSpeed, most = 0.17, 0.12
 	speed := rules.BulletSpeed(power)
 	return min(reversalsPerSpeed*speed/(distance/speed), most)
 }
