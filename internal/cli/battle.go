@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -27,7 +26,7 @@ type battleOptions struct {
 	twin               bool
 	series             battle.Series
 	body, field        string
-	http, mqtt         string
+	hal, http, mqtt    string
 	roundRobin, asJSON bool
 	log                bool
 }
@@ -64,9 +63,10 @@ The same seed gives the same result, whatever --jobs is.`,
 	flags.IntVar(&o.series.Jobs, "jobs", min(runtime.GOMAXPROCS(0), maxJobs), "blocks to play at once")
 	flags.Uint64Var(&o.series.Seed, "seed", 1, "fixes the starts and the bots' random numbers")
 	flags.StringVar(&o.body, "body", "ideal", "what carries the orders out: ideal or sim")
-	flags.StringVar(&o.field, "field", "800x600", "the field's `WIDTHxHEIGHT`, in game units")
+	flags.StringVar(&o.field, "field", "", "the field's `WIDTHxHEIGHT`, in game units (default 800x600)")
 	flags.BoolVar(&o.roundRobin, "round-robin", false, "play a duel between every two bots instead of a melee")
 	flags.BoolVar(&o.log, "log", false, "print the bots' logs on standard error")
+	flags.StringVar(&o.hal, "hal", "sim", "only sim: a battle moves no real tank")
 	flags.StringVar(&o.http, "http", "off", "only off: a battle is too fast to watch")
 	flags.StringVar(&o.mqtt, "mqtt", "off", "only off: a battle is too fast to publish")
 	flags.Uint64Var(&o.chassis, "chassis", 0, "with --body sim, simulate the `N`th random chassis; 0 is the configured one")
@@ -88,21 +88,25 @@ func (a *app) prepareBattle(o *battleOptions, specs []string) (err error) {
 		return fmt.Errorf("--jobs must be from 1 to %d, not %d", maxJobs, s.Jobs)
 	case !strings.EqualFold(o.http, "off") || !strings.EqualFold(o.mqtt, "off"):
 		return errors.New(`a battle is too fast to watch, so --http and --mqtt can only be off; use "tankd run" to watch one`)
-	}
-	if s.Field, err = parseField(o.field); err != nil {
-		return err
+	case !strings.EqualFold(o.hal, "sim"):
+		return errors.New(`a battle moves no real tank, so --hal can only be sim; use "tankd run --hal pi" to drive one`)
+	case !strings.EqualFold(o.body, "ideal") && !o.simulated():
+		return fmt.Errorf("--body must be ideal or sim, not %q", o.body)
 	}
 	if s.Entries, err = a.findBots(specs); err != nil {
 		return err
 	}
-	switch strings.ToLower(o.body) {
-	case "ideal":
-		return nil
-	case "sim":
-		s.Bodies, err = a.simulatedBodies(o)
+	c, err := o.configuration()
+	if err != nil {
 		return err
 	}
-	return fmt.Errorf("--body must be ideal or sim, not %q", o.body)
+	s.Field = arena.Field{Width: c.Field.Width, Height: c.Field.Height}
+	if o.simulated() {
+		s.Bodies, err = a.simulatedBodies(o, c)
+	} else if o.calibration != "" || o.chassis != 0 {
+		fmt.Fprintln(a.stderr, "These bodies are ideal: --calibration and --chassis take effect only with --body sim.")
+	}
+	return err
 }
 
 // findBots looks up bots as the command line names them, parameters included.
@@ -116,17 +120,6 @@ func (a *app) findBots(specs []string) ([]battle.Entry, error) {
 		entries[i] = battle.Entry{Name: catalogue.Label(spec), Bot: bot}
 	}
 	return entries, nil
-}
-
-func parseField(text string) (arena.Field, error) {
-	const least, most = 400, 5000 // as in Robocode
-	width, height, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(text), "×", "x"), "x")
-	w, errWidth := strconv.Atoi(strings.TrimSpace(width))
-	h, errHeight := strconv.Atoi(strings.TrimSpace(height))
-	if errWidth != nil || errHeight != nil || min(w, h) < least || max(w, h) > most {
-		return arena.Field{}, fmt.Errorf("--field must be two sides from %d to %d, such as 800x600, not %q", least, most, text)
-	}
-	return arena.Field{Width: float64(w), Height: float64(h)}, nil
 }
 
 // battle plays the series, and prints what results there are even if it is cut short.

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
 	"tankd/arena"
 	"tankd/internal/battle"
@@ -10,13 +12,38 @@ import (
 	"tankd/internal/rig"
 )
 
-// simulatedBodies puts every tank of a battle on a simulated chassis, each on a floor of its own.
-func (a *app) simulatedBodies(o *battleOptions) (battle.Bodies, error) {
-	field := o.series.Field
-	c, err := o.load(fmt.Sprint("field.width=", field.Width), fmt.Sprint("field.height=", field.Height))
-	if err != nil {
-		return nil, err
+func (o *battleOptions) simulated() bool { return strings.EqualFold(o.body, "sim") }
+
+// configuration has --field over it. An ideal battle reads no file unless asked to, so that it goes the same way
+// for everyone.
+func (o *battleOptions) configuration() (config.Config, error) {
+	field, err := fieldSettings(o.field)
+	switch {
+	case err != nil:
+		return config.Config{}, err
+	case o.simulated() || o.file != "":
+		return o.load(field...)
 	}
+	return config.Default().With(append(o.sets, field...)...)
+}
+
+// fieldSettings turns --field into configuration keys.
+func fieldSettings(text string) ([]string, error) {
+	const least, most = 400, 5000 // as in Robocode
+	if text == "" {
+		return nil, nil
+	}
+	width, height, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(text), "×", "x"), "x")
+	w, errWidth := strconv.Atoi(strings.TrimSpace(width))
+	h, errHeight := strconv.Atoi(strings.TrimSpace(height))
+	if errWidth != nil || errHeight != nil || min(w, h) < least || max(w, h) > most {
+		return nil, fmt.Errorf("--field must be two sides from %d to %d, such as 800x600, not %q", least, most, text)
+	}
+	return []string{fmt.Sprint("field.width=", w), fmt.Sprint("field.height=", h)}, nil
+}
+
+// simulatedBodies puts every tank of a battle on a simulated chassis, each on a floor of its own.
+func (a *app) simulatedBodies(o *battleOptions, c config.Config) (battle.Bodies, error) {
 	if o.calibration != "" {
 		c.Calibration.File = config.Path(o.calibration)
 	}
