@@ -5,13 +5,33 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"tankd/arena"
 	"tankd/arena/rules"
 	"tankd/bots"
 	"tankd/bots/internal/bout"
 	"tankd/bots/radar"
 	"tankd/bots/sample"
 	"tankd/bots/targeting"
+	"tankd/internal/stage"
 )
+
+func TestRaikoHoldsItsDistanceAndKeepsOffTheWalls(t *testing.T) {
+	raiko := stage.Advanced(func(t *bots.Tank) {
+		var legs Raiko
+		radar.Track(t)
+		t.OnScannedRobot(func(e bots.ScannedRobot) { legs.Drive(t, e.Position) })
+	})
+	for _, start := range []float64{200, 1000} {
+		film := stage.Record(t, arena.Battle{
+			Field: arena.Field{Width: 1500, Height: 1500}, Ticks: 440,
+			Entrants: []arena.Entrant{stage.At(raiko, 200+start, 750, 0), stage.Duck(200, 750)},
+		})
+		at, ours := film.Last(0).Pose, film.Standings[0]
+		if d := math.Hypot(at.X-200, at.Y-750); math.Abs(d-raikoDistance) > 200 || ours.WallHits > 0 || ours.Reversals < 5 {
+			t.Errorf("from %g away it ended at %.0f, with %d wall hits and %d reversals", start, d, ours.WallHits, ours.Reversals)
+		}
+	}
+}
 
 func TestPredictionIsWhatTheArenaDoes(t *testing.T) {
 	checked := 0

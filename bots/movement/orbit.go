@@ -93,11 +93,11 @@ func (w Wall) bounces(us, enemy, goal bots.Point, scale float64) bool {
 	return false
 }
 
-// Flattener returns the chance of reversing in a tick that spreads an [Orbit] most evenly over the guess factors of
-// an enemy at a distance, firing with a power.
+// Flattener returns a chance of reversing in a tick that spreads an [Orbit] evenly over the guess factors of an
+// enemy at a distance, firing with a power.
 func Flattener(distance, power float64) float64 {
-	// Measured: the flattest movement reverses about twice in one bullet's flight, and more for a faster bullet.
-	// Beyond the limit the tank would never get up speed.
+	// Measured against a guess-factor gun: it pays to reverse two or three times in a bullet's flight, the more the
+	// faster the bullet. Beyond the limit the tank would never get up speed.
 	const reversalsPerSpeed, most = 0.17, 0.12
 	speed := rules.BulletSpeed(power)
 	return min(reversalsPerSpeed*speed/(distance/speed), most)

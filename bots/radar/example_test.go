@@ -23,8 +23,8 @@ func sightings(run func(*bots.Tank)) (seen int) {
 }
 
 func ExampleSpin() {
-	fmt.Println("seen in most ticks:", sightings(radar.Spin) > 40)
-	// Output: seen in most ticks: false
+	fmt.Println("seen at least once in 8 ticks:", sightings(radar.Spin) >= 80/8)
+	// Output: seen at least once in 8 ticks: true
 }
 
 func ExampleLock() {

@@ -8,6 +8,9 @@ import (
 
 	"tankd/arena/rules"
 	"tankd/bots"
+	"tankd/bots/internal/bout"
+	"tankd/bots/movement"
+	"tankd/bots/radar"
 	"tankd/bots/sample"
 	"tankd/bots/targeting"
 )
@@ -54,6 +57,53 @@ func TestAWallStopsOrSlidesTheTarget(t *testing.T) {
 	stops, slides := targeting.IterativeLinear{}.Aim(s), targeting.Linear{}.Aim(s)
 	if stops > 3 || slides < 20 {
 		t.Errorf("IterativeLinear leads by %v and Linear by %v", stops, slides)
+	}
+}
+
+func TestCircularAimMeetsATankOnItsCircle(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	for range 500 {
+		var gun targeting.Circular
+		s, rate := openScene(r), bots.Angle(1+3*r.Float64())
+		gun.Watch(s)
+		s.Target.Tick, s.Target.Heading = 3, s.Target.Heading+3*rate
+		gun.Watch(s)
+		at := s.Target.Position
+		for n := bots.Angle(1); float64(n-1)*rules.BulletSpeed(s.Power) < s.From.DistanceTo(at); n++ {
+			at = s.Target.Position.Project(s.Target.Heading+(n+1)*rate/2, s.Target.Velocity*(n*rate/2).Sin()/(rate/2).Sin())
+		}
+		if got, want := gun.Aim(s), s.From.HeadingTo(at); (got - want).Relative().Abs() > 1e-6 {
+			t.Fatalf("aims at %v, want %v by the chord of the circle", got, want)
+		}
+	}
+}
+
+func TestAnyGunGoesWithAnyMovement(t *testing.T) {
+	for name, legs := range map[string]func(*bots.Tank){
+		"orbit": func(t *bots.Tank) {
+			var orbit movement.Orbit
+			t.OnScannedRobot(func(e bots.ScannedRobot) { orbit.Drive(t, e.Position, 0.05) })
+		},
+		"raiko": func(t *bots.Tank) {
+			var raiko movement.Raiko
+			t.OnScannedRobot(func(e bots.ScannedRobot) { raiko.Drive(t, e.Position) })
+		},
+		"surfer": func(t *bots.Tank) {
+			for surfer := movement.NewSurfer(t); ; t.Execute() {
+				surfer.Drive()
+			}
+		},
+	} {
+		for _, gun := range allGuns() {
+			ours, _ := bout.Play(func(t *bots.Tank) {
+				radar.Track(t)
+				t.OnScannedRobot(func(e bots.ScannedRobot) { targeting.Shoot(t, gun, e, 3) })
+				legs(t)
+			}, sample.TrackFire, 3)
+			if ours.Firsts < 2 || ours.MeanSpeed() < 3 {
+				t.Errorf("%s with %T won %d of 3 at a speed of %.1f", name, gun, ours.Firsts, ours.MeanSpeed())
+			}
+		}
 	}
 }
 
