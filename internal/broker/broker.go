@@ -2,7 +2,6 @@
 package broker
 
 import (
-	"cmp"
 	"fmt"
 	"net"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"tankd/internal/port"
 	"tankd/internal/secret"
 )
 
@@ -18,14 +18,19 @@ type Options struct {
 	Listen   string // HOST:PORT; port 0 is any free one
 	Username string
 	Password secret.Text // "" admits anyone, and is allowed on loopback only
+	// NeverRetained is a topic, or "". A message published on it with the retain flag is not kept, and is delivered
+	// with [RetainedSuffix] after its topic.
+	NeverRetained string
 }
+
+// writePatience is how long a client may keep the broker from writing to it.
+const writePatience = 2 * time.Second
 
 // Broker is a running broker.
 type Broker struct {
 	server *server.Server
 	store  *store
-	host   string
-	port   int
+	door   *door
 	moved  bool
 }
 
@@ -37,39 +42,32 @@ func IsLoopback(listen string) bool {
 
 // Start returns a broker that accepts connections. If it cannot have the port, it takes a free one.
 func Start(o Options) (*Broker, error) {
-	host, portText, err := net.SplitHostPort(o.Listen)
-	port, portErr := strconv.Atoi(portText)
-	if err != nil || portErr != nil {
-		return nil, fmt.Errorf("%q is not HOST:PORT", o.Listen)
-	}
 	if o.Password == "" && !IsLoopback(o.Listen) {
 		return nil, fmt.Errorf("a broker on %s can be reached from the network, so it needs a password", o.Listen)
 	}
-	if host == "localhost" {
-		host = "127.0.0.1"
-	}
-	b := &Broker{host: cmp.Or(host, "0.0.0.0")}
-	if b.store, err = newStore(); err != nil {
+	listener, moved, err := port.Listen(o.Listen)
+	if err != nil {
 		return nil, err
 	}
-	// Trying the port, rather than asking first whether it is free, leaves no gap for another program to take it.
-	if err = b.listen(o, cmp.Or(port, server.RANDOM_PORT)); err != nil && port != 0 {
-		b.moved = true
-		err = b.listen(o, server.RANDOM_PORT)
+	b := &Broker{moved: moved}
+	if b.store, err = newStore(); err != nil {
+		_ = listener.Close()
+		return nil, err
 	}
-	if err != nil {
+	if err = b.serve(o, listener); err != nil {
+		_ = listener.Close()
 		b.store.remove()
 		return nil, err
 	}
 	return b, nil
 }
 
-func (b *Broker) listen(o Options, port int) error {
+func (b *Broker) serve(o Options, listener net.Listener) error {
 	options := &server.Options{
 		ServerName: "tankd",
 		DontListen: true, // for NATS's own protocol
 		NoSigs:     true, // tankd must stop the motors first
-		MQTT:       server.MQTTOpts{Host: b.host, Port: port},
+		MQTT:       server.MQTTOpts{Host: "127.0.0.1", Port: server.RANDOM_PORT},
 
 		// Sessions and retained messages live in JetStream.
 		JetStream:          true,
@@ -81,7 +79,7 @@ func (b *Broker) listen(o Options, port int) error {
 		MaxConn:       256,
 		MaxPayload:    1 << 20,
 		MaxPending:    2 << 20,
-		WriteDeadline: 2 * time.Second,
+		WriteDeadline: writePatience,
 	}
 	if o.Password != "" {
 		options.MQTT.Username, options.MQTT.Password = o.Username, string(o.Password)
@@ -99,17 +97,17 @@ func (b *Broker) listen(o Options, port int) error {
 		return err
 	default:
 	}
-	b.server, b.port = s, options.MQTT.Port
+	b.server, b.door = s, openDoor(listener, net.JoinHostPort(options.MQTT.Host, strconv.Itoa(options.MQTT.Port)), o.NeverRetained)
 	return nil
 }
 
 // Address returns the HOST:PORT at which this computer reaches the broker.
 func (b *Broker) Address() string {
-	host := b.host
+	host, number, _ := net.SplitHostPort(b.door.listener.Addr().String())
 	if net.ParseIP(host).IsUnspecified() {
 		host = "127.0.0.1"
 	}
-	return net.JoinHostPort(host, strconv.Itoa(b.port))
+	return net.JoinHostPort(host, number)
 }
 
 // Moved reports whether the broker is on another port than the one asked for.
@@ -119,6 +117,7 @@ func (b *Broker) Moved() bool { return b.moved }
 func (b *Broker) Close() {
 	b.server.Shutdown()
 	b.server.WaitForShutdown()
+	b.door.close()
 	b.store.remove()
 }
 

@@ -48,7 +48,7 @@ type Drive struct {
 // Message is a command as it arrived.
 type Message struct {
 	Payload  []byte
-	Retained bool // a broker kept it from some earlier time
+	Retained bool // it was published for a broker to keep, so it may be of any age
 }
 
 // Reply answers one message.

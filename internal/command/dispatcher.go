@@ -21,7 +21,7 @@ const (
 )
 
 var (
-	errRetained  = errors.New("retained: the broker kept this command from an earlier time: publish commands without the retain flag")
+	errRetained  = errors.New("retained: a command that a broker keeps could act at any later time: publish commands without the retain flag")
 	errRepeated  = errors.New("repeated: this id has been used: give each command a new one")
 	errFrequent  = fmt.Errorf("too frequent: send %d commands a second at most", perSecond)
 	errBusy      = errors.New("busy: the tank has not finished earlier commands: send it again")

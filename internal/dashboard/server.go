@@ -16,6 +16,7 @@ import (
 
 	"tankd/internal/command"
 	"tankd/internal/console"
+	"tankd/internal/port"
 )
 
 //go:embed web
@@ -64,7 +65,7 @@ func Start(o Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	listener, moved, err := listen(o.Listen)
+	listener, moved, err := port.Listen(o.Listen)
 	if err != nil {
 		return nil, fmt.Errorf("the dashboard cannot start: %w; change http.listen, or use --http off", err)
 	}
@@ -88,15 +89,6 @@ func Start(o Options) (*Server, error) {
 	}
 	s.running.Go(func() { _ = s.http.Serve(netutil.LimitListener(listener, maxConnections)) })
 	return s, nil
-}
-
-func listen(address string) (listener net.Listener, moved bool, err error) {
-	if listener, err = net.Listen("tcp", address); err == nil {
-		return listener, false, nil
-	}
-	host, _, _ := net.SplitHostPort(address)
-	listener, err = net.Listen("tcp", net.JoinHostPort(host, "0"))
-	return listener, true, err
 }
 
 func (s *Server) routes() http.Handler {

@@ -24,7 +24,8 @@ const (
 type Message struct {
 	Topic   string
 	Payload []byte // not copied, so never change it after publishing
-	// Retained asks the broker to keep the message. On one received, it means that the broker had kept it.
+	// Retained asks the broker to keep the message. On one received, it means that the broker had kept it, or for a
+	// bridge that it has been asked to.
 	Retained bool
 }
 
@@ -37,6 +38,9 @@ type Options struct {
 	Hello *Message
 	// Will, if any, is published by Close, or by the broker if the link dies.
 	Will *Message
+	// AsBridge connects as Mosquitto's bridges do, if the broker allows it. Only a bridge sees the retain flag of a
+	// message published while it is subscribed. It does not get its own messages back.
+	AsBridge bool
 	// Log is told when the broker comes and goes. It may be nil.
 	Log *slog.Logger
 }

@@ -31,11 +31,25 @@ type session struct {
 	log    *slog.Logger
 }
 
-func (l *Link) connect(ctx context.Context) (*session, error) {
-	conn, err := l.dial(ctx)
-	if err != nil {
-		return nil, err
+func (l *Link) connect(ctx context.Context) (s *session, err error) {
+	const plain, bridge = 4, 0x84 // both are MQTT 3.1.1, with no second try as 3.1
+	versions := []uint{plain}
+	if l.options.AsBridge {
+		versions = []uint{bridge, plain}
 	}
+	for _, version := range versions {
+		var conn net.Conn
+		if conn, err = l.dial(ctx); err != nil {
+			break
+		}
+		if s, err = l.shakeHands(ctx, conn, version); err == nil {
+			break
+		}
+	}
+	return s, err
+}
+
+func (l *Link) shakeHands(ctx context.Context, conn net.Conn, version uint) (*session, error) {
 	s := &session{log: l.options.Log}
 	s.alive, s.end = context.WithCancelCause(ctx)
 
@@ -43,8 +57,7 @@ func (l *Link) connect(ctx context.Context) (*session, error) {
 	options := paho.NewClientOptions().AddBroker(o.URL).
 		SetCustomOpenConnectionFn(func(*url.URL, paho.ClientOptions) (net.Conn, error) { return clip(conn), nil }).
 		SetClientID(o.ClientID).SetUsername(o.Username).SetPassword(string(o.Password)).
-		SetProtocolVersion(4). // 3.1.1, with no second try as 3.1
-		SetCleanSession(true).SetAutoReconnect(false).SetOrderMatters(true).
+		SetProtocolVersion(version).SetCleanSession(true).SetAutoReconnect(false).SetOrderMatters(true).
 		SetConnectTimeout(patience).SetWriteTimeout(patience).SetPingTimeout(patience).SetKeepAlive(keepAlive).
 		SetConnectionLostHandler(func(_ paho.Client, err error) { s.end(err) })
 	if o.Will != nil {

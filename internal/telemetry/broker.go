@@ -21,7 +21,7 @@ type chosenBroker struct {
 	secretFile string         // holds the password, if tankd generated it
 }
 
-func chooseBroker(c config.Config, log *slog.Logger) (*chosenBroker, error) {
+func chooseBroker(c config.Config, commandTopic string, log *slog.Logger) (*chosenBroker, error) {
 	m := c.MQTT
 	if m.URL != config.Embedded {
 		return &chosenBroker{Endpoint: mqtt.Endpoint{
@@ -42,7 +42,8 @@ func chooseBroker(c config.Config, log *slog.Logger) (*chosenBroker, error) {
 	if b.Password != "" {
 		b.Username = cmp.Or(m.Username, "tankd")
 	}
-	if b.embedded, err = broker.Start(broker.Options{Listen: m.Listen, Username: b.Username, Password: b.Password}); err != nil {
+	options := broker.Options{Listen: m.Listen, Username: b.Username, Password: b.Password, NeverRetained: commandTopic}
+	if b.embedded, err = broker.Start(options); err != nil {
 		return nil, fmt.Errorf("the embedded MQTT broker cannot start on %s: %w; change mqtt.listen, or use --mqtt off", m.Listen, err)
 	}
 	if b.embedded.Moved() {

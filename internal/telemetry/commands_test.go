@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"tankd/hal"
+	"tankd/internal/broker"
 	"tankd/internal/command"
 	"tankd/internal/mqtt"
 	"tankd/internal/mqtt/mqtttest"
@@ -16,19 +17,14 @@ import (
 
 // A latch is a tank that can only be armed and stopped.
 type latch struct {
-	mu      sync.Mutex
-	armed   bool
-	stopped chan struct{}
+	mu    sync.Mutex
+	armed bool
 }
 
 func (l *latch) Stop() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.armed = false
-	select {
-	case l.stopped <- struct{}{}:
-	default:
-	}
 }
 
 func (l *latch) Arm(ctx context.Context) error {
@@ -52,7 +48,7 @@ func (*latch) SetPose(context.Context, hal.Pose) error    { return errors.ErrUns
 
 func serve(tb testing.TB, url string) (*latch, *Publisher) {
 	tb.Helper()
-	tank := &latch{stopped: make(chan struct{}, 1)}
+	tank := new(latch)
 	commands := command.NewDispatcher(tank)
 	tb.Cleanup(commands.Close)
 	return tank, open(tb, Options{Commands: commands}, "mqtt.url="+url)
@@ -69,13 +65,46 @@ func operator(tb testing.TB, e mqtt.Endpoint) (*mqtttest.Client, mqtttest.Inbox)
 	return user, replies
 }
 
+var brokers = map[string]func(*testing.T) string{
+	"embedded": func(*testing.T) string { return "embedded" },
+	"Mosquitto": func(t *testing.T) string {
+		return mqtttest.StartMosquitto(t, "allow_anonymous true", "max_queued_messages 0").Address
+	},
+}
+
+func TestARetainedCommandIsRefusedEvenWhenItIsNew(t *testing.T) {
+	for name, url := range brokers {
+		t.Run(name, func(t *testing.T) {
+			tank, p := serve(t, url(t))
+			user, replies := operator(t, p.Endpoint())
+			user.Retain(cmdTopic, `{"id":"kept","cmd":"arm"}`)
+			if replies.Await(t, `{"id":"kept","ok":false,"error":"retained`); tank.isArmed() {
+				t.Fatal("armed by a retained command")
+			}
+			user.Publish(cmdTopic, `{"id":"plain","cmd":"arm"}`)
+			replies.Await(t, `{"id":"plain","ok":true}`)
+			user.Retain(cmdTopic, `{"id":"halt","cmd":"stop"}`)
+			if replies.Await(t, `{"id":"halt","ok":true}`); tank.isArmed() {
+				t.Error("a retained stop did not stop it")
+			}
+		})
+	}
+}
+
+func TestABrokerThatRefusesBridgesStillCarriesCommands(t *testing.T) {
+	b, err := broker.Start(broker.Options{Listen: "127.0.0.1:0"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(b.Close)
+	_, p := serve(t, b.Address())
+	user, replies := operator(t, p.Endpoint())
+	user.Publish(cmdTopic, `{"id":"1","cmd":"arm"}`)
+	replies.Await(t, `{"id":"1","ok":true}`)
+}
+
 func TestStopWorksInAFlood(t *testing.T) {
-	for name, url := range map[string]func(*testing.T) string{
-		"embedded": func(*testing.T) string { return "embedded" },
-		"Mosquitto": func(t *testing.T) string {
-			return mqtttest.StartMosquitto(t, "allow_anonymous true", "max_queued_messages 0").Address
-		},
-	} {
+	for name, url := range brokers {
 		t.Run(name, func(t *testing.T) {
 			tank, p := serve(t, url(t))
 			user, replies := operator(t, p.Endpoint())
@@ -113,15 +142,5 @@ func TestARetainedCommandIsRefusedAndCommandsOutliveARestart(t *testing.T) {
 	replies.Await(t, `{"id":"new","ok":true}`)
 	if !tank.isArmed() {
 		t.Error("not armed")
-	}
-}
-
-// BenchmarkStop is the time from publishing a stop on the embedded broker to the tank's Stop.
-func BenchmarkStop(b *testing.B) {
-	tank, p := serve(b, "embedded")
-	user := mqtttest.Connect(b, p.Endpoint())
-	for b.Loop() {
-		user.Publish(cmdTopic, `{"cmd":"stop"}`)
-		<-tank.stopped
 	}
 }

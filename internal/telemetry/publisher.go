@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"tankd/internal/broker"
 	"tankd/internal/command"
 	"tankd/internal/config"
 	"tankd/internal/mqtt"
@@ -49,14 +50,18 @@ func Open(c config.Config, o Options) (*Publisher, error) {
 		return nil, nil
 	}
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
-	b, err := chooseBroker(c, o.Log)
+	prefix := "tankd/" + c.ID + "/"
+	b, err := chooseBroker(c, prefix+"cmd", o.Log)
 	if err != nil {
 		return nil, err
 	}
-	p := &Publisher{prefix: "tankd/" + c.ID + "/", broker: b}
+	p := &Publisher{prefix: prefix, broker: b}
 	hello, will := p.message("status", Status{true, o.Version, o.Mode}), p.message("status", Status{})
 	hello.Retained, will.Retained = true, true
-	p.link, err = mqtt.New(mqtt.Options{Endpoint: b.Endpoint, ClientID: "tankd-" + c.ID, Hello: &hello, Will: &will, Log: o.Log})
+	p.link, err = mqtt.New(mqtt.Options{
+		Endpoint: b.Endpoint, ClientID: "tankd-" + c.ID, Hello: &hello, Will: &will, Log: o.Log,
+		AsBridge: o.Commands != nil && b.embedded == nil,
+	})
 	if err != nil {
 		b.close()
 		return nil, &config.Error{Place: c.File(), Err: err}
@@ -102,6 +107,11 @@ func (p *Publisher) takeCommands(commands *command.Dispatcher) {
 	p.link.Subscribe(p.prefix+"cmd", func(m mqtt.Message) {
 		commands.Submit(command.Message{Payload: m.Payload, Retained: m.Retained}, reply)
 	})
+	if p.broker.embedded != nil {
+		p.link.Subscribe(p.prefix+"cmd"+broker.RetainedSuffix, func(m mqtt.Message) {
+			commands.Submit(command.Message{Payload: m.Payload, Retained: true}, reply)
+		})
+	}
 }
 
 func (p *Publisher) message(topic string, payload any) mqtt.Message {

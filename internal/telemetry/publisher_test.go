@@ -176,7 +176,7 @@ func TestManualShowsEachPayloadAsItIsSent(t *testing.T) {
 	} {
 		payloads = append(payloads, Event{Seq: uint64(i + 1), Time: 4, Round: 1, Tick: 20, Bot: "bubonic", What: what})
 	}
-	for i, what := range []Happening{Stopped{"stop_command", "it was told to stop"}, Armed{}, Fault{"stalled", "the left track has stalled"}} {
+	for i, what := range []Happening{Stopped{"stop_command", "it was told to stop"}, Armed{}, Fault{"stalled", "the left track has stalled"}, Notice{"put the tank on its mark, stand clear, and press Enter"}} {
 		payloads = append(payloads, Event{Seq: uint64(i + 8), Time: 9, What: what})
 	}
 	for _, payload := range payloads {
