@@ -1,7 +1,6 @@
 package daemon_test
 
 import (
-	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -40,9 +39,6 @@ func BenchmarkRealClock(b *testing.B) {
 	must(b, err)
 	must(b, r.End())
 
-	slices.Sort(late)
-	for name, share := range map[string]float64{"median-ms": 0.5, "p99-ms": 0.99, "worst-ms": 1} {
-		b.ReportMetric(late[int(share*float64(len(late)-1))].Seconds()*1000, name)
-	}
+	reportSpread(b, late)
 	b.ReportMetric(100*float64(used)/float64(b.Elapsed()), "%core")
 }

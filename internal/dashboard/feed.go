@@ -131,8 +131,6 @@ func (f *feed) audience() int {
 	return len(f.viewers)
 }
 
-func (f *feed) full() bool { return f.audience() >= maxViewers }
-
 // join admits a viewer, who must leave.
 func (f *feed) join() (bell chan struct{}, err error) {
 	f.mu.Lock()

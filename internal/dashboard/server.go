@@ -103,16 +103,18 @@ func (s *Server) routes() http.Handler {
 	return s.gate.public(mux)
 }
 
-// about also tells a page why it is refused, which a browser hides from a script whose socket fails.
+// about also tells a page why its socket would be refused, which a browser hides from scripts. Such a page can still
+// stop the tank.
 func (s *Server) about(w http.ResponseWriter, _ *http.Request) {
-	if s.feed.full() {
-		http.Error(w, errFull.Error(), http.StatusServiceUnavailable)
-		return
+	var refusal string
+	if s.feed.audience() >= maxViewers {
+		refusal = errFull.Error()
 	}
 	writeJSON(w, struct {
 		About
-		Stoppable bool `json:"stoppable"`
-	}{s.options.About, s.options.Commands != nil})
+		Stoppable bool   `json:"stoppable"`
+		Refusal   string `json:"refusal,omitempty"`
+	}{s.options.About, s.options.Commands != nil, refusal})
 }
 
 // stop is a second way to the stop, for a page whose socket is down or clogged.

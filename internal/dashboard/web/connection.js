@@ -71,19 +71,20 @@ export class Connection {
   async #connect() {
     try {
       const response = await this.#fetch("api/about");
-      if (response.ok) return this.#open(await response.json());
-      this.#setLink("refused", (await response.text()).trim());
+      const about = response.ok ? await response.json() : { refusal: (await response.text()).trim() };
+      if (response.ok) this.#listener.about(about);
+      if (!about.refusal) return this.#open();
+      this.#setLink("refused", about.refusal);
     } catch {
       if (this.#link !== "ended") this.#setLink("lost");
     }
     setTimeout(() => this.#connect(), retryAfterMs);
   }
 
-  #open(about) {
+  #open() {
     const address = new URL("api/socket", location).href.replace("http", "ws");
     this.#socket = new WebSocket(address, this.#secret ? ["tankd", `secret.${this.#secret}`] : ["tankd"]);
     this.#heardAt = performance.now();
-    this.#socket.onopen = () => this.#listener.about(about);
     this.#socket.onmessage = ({ data }) => this.#take(JSON.parse(data));
     const goingAway = 1001;
     this.#socket.onclose = ({ code }) => this.#drop(code === goingAway ? "ended" : "lost");
@@ -111,7 +112,7 @@ export class Connection {
   }
 
   #drop(link) {
-    Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    Object.assign(this.#socket, { onmessage: null, onclose: null }).close();
     this.#socket = null;
     for (const id of this.#waiting.keys()) this.#answer({ id, ok: false, error: "the connection was lost before tankd answered" });
     this.#setLink(link);

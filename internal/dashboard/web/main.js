@@ -40,7 +40,9 @@ const connection = new Connection({
   },
   link: (link, reason) => tell("link", link, reason),
   frame(frame, playback) {
-    if (!newest || frame.time_s < newest.time_s) tell("reset");
+    const passed = frame.time_s - newest?.time_s;
+    const sought = playback && passed > 2 + playback.speed;
+    if (!newest || passed < 0 || sought) tell("reset");
     newest = frame;
     tell("take", frame, playback);
     drawSoon();

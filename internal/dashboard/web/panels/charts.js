@@ -75,7 +75,7 @@ class Strip {
     const em = parseFloat(getComputedStyle(this.#canvas).fontSize) * 0.68;
     const left = 3.2 * em;
     const x = (time) => width - ((states.at(-1).time_s - time) / spanSeconds) * (width - left);
-    const y = (value) => em / 2 + ((high - value) / (high - low)) * (height - em);
+    const y = (value) => 0.7 * em + ((high - value) / (high - low)) * (height - 1.4 * em);
     Object.assign(pen, { font: `${em}px system-ui, sans-serif`, textAlign: "right", textBaseline: "middle", lineJoin: "round", lineWidth: em / 7 });
     for (const level of [low, (low + high) / 2, high]) {
       pen.fillStyle = ink.grid;

@@ -1,4 +1,4 @@
-import { $, toast } from "../dom.js";
+import { $ } from "../dom.js";
 import { degrees, radians, shortest } from "../format.js";
 import { drawTank } from "../layers/tanks.js";
 import { ink } from "../palette.js";
@@ -16,10 +16,7 @@ export class Placer {
   constructor(connection, arena) {
     this.#connection = connection;
     $("place-mark").onclick = () => this.#send(this.#frame.stage.mark);
-    $("place-point").onclick = () => {
-      this.#setPointing(!this.#pointing);
-      if (this.#pointing) toast("Press where the tank stands, and drag the way that it faces.");
-    };
+    $("place-point").onclick = () => this.#setPointing(!this.#pointing);
     addEventListener("keydown", (key) => key.key === "Escape" && this.#setPointing(false));
 
     const canvas = $("arena");

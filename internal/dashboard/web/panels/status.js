@@ -33,7 +33,9 @@ export class Status {
     showText($("status"), state && (state.armed ? ["armed", doings[state.mode]].filter(Boolean).join(" · ") : "disarmed"));
     $("status").classList.toggle("armed", Boolean(state?.armed));
     showText($("request"), request && sentence(state ? `${request}, stand clear, and press Arm` : request));
-    showText($("caption"), game?.over && !state?.armed && outcome(game.tanks));
+    document.body.classList.toggle("running", Boolean(state?.armed) && state.mode === "run");
+    const stop = state?.stop_reason && sentence(`stopped: ${state.stop_reason}`);
+    showText($("caption"), !state?.armed && !request && [stop, game?.over && outcome(game.tanks)].filter(Boolean).join(" "));
 
     $("last-stop").hidden = !state?.stop_reason;
     $("last-stop").classList.toggle("fresh", !state?.armed);
@@ -46,5 +48,5 @@ export class Status {
 
 function outcome(tanks) {
   const [first, second] = [...tanks].sort((a, b) => b.score - a.score);
-  return first?.score > (second?.score ?? 0) ? `Game over: ${first.name} has the top score` : "Game over";
+  return first?.score > (second?.score ?? 0) ? `Top score: ${first.name}.` : "No top score.";
 }
