@@ -11,6 +11,7 @@ import (
 	"tankd/internal/driven"
 	"tankd/internal/loop"
 	"tankd/internal/recording"
+	"tankd/internal/rig"
 	"tankd/internal/telemetry"
 )
 
@@ -83,19 +84,20 @@ func (d *Daemon) recordGame(game Game, setup driven.Setup) driven.Setup {
 	if d.Recorder == nil {
 		return setup
 	}
-	start := recording.Game{Seed: game.Seed, Rounds: game.Rounds, Ticks: game.Ticks, Carried: setup.Carried}
+	start := recording.Game{Seed: game.Seed, Rounds: game.Rounds, Ticks: game.Ticks, Carried: setup.Carried, Sighted: d.Rig.Sight() != nil}
 	for _, entry := range game.Entries {
 		start.Bots = append(start.Bots, entry.Name)
 	}
 	d.Recorder.Add(recording.Line{Game: &start})
-	tap := &recordedBody{tank: setup.Tank, person: setup.Person, recorder: d.Recorder}
+	tap := &recordedBody{Rig: d.Rig, person: setup.Person, recorder: d.Recorder}
 	setup.Tank, setup.Person = tap, tap
 	return setup
 }
 
 // recordedBody stands between a game's body and the world, where the real clock comes in.
 type recordedBody struct {
-	tank     driven.Tank
+	// Rig is embedded so that a body finds all else that it may ask of a tank, and plays as it would unrecorded.
+	*rig.Rig
 	person   driven.Person
 	recorder *recording.Recorder
 	plan     control.Plan
@@ -103,11 +105,11 @@ type recordedBody struct {
 
 func (b *recordedBody) Follow(plan control.Plan) {
 	b.plan = plan
-	b.tank.Follow(plan)
+	b.Rig.Follow(plan)
 }
 
 func (b *recordedBody) Await(ctx context.Context) (loop.Step, error) {
-	step, err := b.tank.Await(ctx)
+	step, err := b.Rig.Await(ctx)
 	seen := step
 	seen.Orders = loop.Orders{} // they point into the loop, which has moved on
 	b.recorder.Add(recording.Line{Followed: &recording.Answer{

@@ -17,6 +17,7 @@ import (
 	"tankd/internal/command"
 	"tankd/internal/daemon"
 	"tankd/internal/driven"
+	"tankd/internal/loop"
 	"tankd/internal/mockup"
 	"tankd/internal/recording"
 	"tankd/internal/replay"
@@ -208,6 +209,26 @@ func TestMovesOnTheRealClockVerify(t *testing.T) {
 		}))
 	})
 	if verdict.Steps < 400 {
+		t.Errorf("%+v", verdict)
+	}
+}
+
+func TestATankWithALidarVerifiesEvenWhenItsViewIsLost(t *testing.T) {
+	verdict, text := verified(t, func(t *testing.T, sink recording.Sink) {
+		w := recordedOn(t, sink, simulated(t, "lidar.model=ld19", "floor.boxes=2"), true)
+		wait := w.start(duel(t, circler, "sittingduck"))
+		time.Sleep(2 * time.Second)
+		// A fix this poor makes the game wait for a better one.
+		must(t, w.Rig.Between(t.Context(), func() {
+			w.Rig.Consult(func(orders *loop.Orders, _ *control.Readings) {
+				orders.Fix = &control.Fix{Pose: w.Rig.Latest().State.Pose, Uncertainty: 1}
+			})
+		}))
+		time.Sleep(2 * time.Second)
+		w.expect(stop, "")
+		_, _ = wait() // the verdict has the cause
+	}, circler)
+	if verdict.Ticks < 5 || verdict.Ticks > 15 || !strings.Contains(text, `"room":{"limited":true`) || strings.Count(text, `"put":`) != 1 {
 		t.Errorf("%+v", verdict)
 	}
 }

@@ -82,7 +82,7 @@ func TestEveryFieldThatDecidesARunIsRecorded(t *testing.T) {
 }
 
 func TestADevicesComplaintIsKept(t *testing.T) {
-	if back := throughJSON(t, StepOf(&loop.Step{Err: errors.New("i2c: timeout")})).Live(); back.Err.Error() != "i2c: timeout" {
+	if back := throughJSON(t, *StepOf(&loop.Step{Err: errors.New("i2c: timeout")})).Live(); back.Err.Error() != "i2c: timeout" {
 		t.Errorf("got %v", back.Err)
 	}
 }
@@ -93,7 +93,7 @@ func TestAnyNumberComesBackExactly(t *testing.T) {
 		x := rapid.OneOf(odd, rapid.Float64()).Draw(r, "x")
 		s := &Step{Readings: Readings{Tilt: Float(x)}}
 		s.Check = s.checksum()
-		back := throughJSON(t, s)
+		back := throughJSON(t, *s)
 		if math.Float64bits(float64(back.Readings.Tilt)) != math.Float64bits(x) || !back.Intact() {
 			r.Errorf("got %v", back.Readings.Tilt)
 		}

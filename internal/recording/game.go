@@ -16,6 +16,8 @@ type Game struct {
 	Ticks  int      `json:"ticks,omitempty"`
 	// Carried says that the tank is put on each round's start, and does not drive there.
 	Carried bool `json:"carried,omitempty"`
+	// Sighted says that a lidar has measured the arena.
+	Sighted bool `json:"sighted,omitempty"`
 }
 
 // Answer is a plan that the game gave the tank, and the step at which that ended. On a real clock, nothing else says

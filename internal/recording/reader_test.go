@@ -190,7 +190,7 @@ func FuzzReader(f *testing.F) {
 		for line := r.NextSound(); line != nil; line = r.NextSound() {
 			if line.Step != nil {
 				live := line.Step.Live()
-				if !throughJSON(t, StepOf(&live)).Intact() {
+				if !throughJSON(t, *StepOf(&live)).Intact() {
 					t.Errorf("%+v does not survive being recorded again", live)
 				}
 			}

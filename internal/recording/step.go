@@ -65,17 +65,17 @@ func (s *Step) Intact() bool { return s.Check == s.checksum() }
 // checksum is of values, so that a file may be reformatted. Its list is part of version 1, and must not grow.
 func (s *Step) checksum() uint32 {
 	r, o := &s.Readings, &s.Outputs
-	data := make([]byte, 0, 128)
+	data := make([]byte, 0, 160)
 	for _, x := range [...]Float{
 		Float(r.Now), Float(r.GyroAt), r.Rate, r.Turned, r.Tilt, Float(r.TravelAt), Float(r.Left), Float(r.Right),
-		Float(r.SupplyAt), r.Voltage, o.Left, o.Right, o.Gun,
+		Float(r.SupplyAt), r.Voltage, r.Room.Ahead, r.Room.Behind, r.Room.Left, r.Room.Right, o.Left, o.Right, o.Gun,
 	} {
 		if x == 0 || math.IsNaN(float64(x)) {
 			x = 0 // processors, and tools that rewrite JSON, differ over the bits of these
 		}
 		data = binary.LittleEndian.AppendUint64(data, math.Float64bits(float64(x)))
 	}
-	data, _ = binary.Append(data, binary.LittleEndian, []bool{r.StopPressed, r.WriteFailed, o.Powered, o.Trigger})
+	data, _ = binary.Append(data, binary.LittleEndian, []bool{r.Room.Limited, r.StopPressed, r.WriteFailed, o.Powered, o.Trigger})
 	return crc32.ChecksumIEEE(data)
 }
 
@@ -83,6 +83,7 @@ func (s *Step) checksum() uint32 {
 type Orders struct {
 	Stop  control.Cause `json:"stop,omitempty"`
 	Model *Model        `json:"model,omitempty"`
+	Fix   *Fix          `json:"fix,omitempty"`
 	Place *Pose         `json:"place,omitempty"`
 	Arm   bool          `json:"arm,omitempty"`
 	Plan  *Plan         `json:"plan,omitempty"`
@@ -91,6 +92,7 @@ type Orders struct {
 func (o *Orders) link(w way, live *loop.Orders) {
 	plain(w, &o.Stop, &live.Stop)
 	optional(w, &o.Model, &live.Model, (*Model).link)
+	optional(w, &o.Fix, &live.Fix, (*Fix).link)
 	optional(w, &o.Place, &live.Place, (*Pose).link)
 	plain(w, &o.Arm, &live.Arm)
 	optional(w, &o.Plan, &live.Plan, (*Plan).link)
@@ -108,6 +110,7 @@ type Readings struct {
 	Right       hal.Counts    `json:"right_counts,omitempty"`
 	SupplyAt    time.Duration `json:"battery_at_ns,omitempty"`
 	Voltage     Float         `json:"battery_v,omitzero"`
+	Room        Room          `json:"room,omitzero"`
 	StopPressed bool          `json:"stop_pressed,omitempty"`
 	WriteFailed bool          `json:"write_failed,omitempty"`
 }
@@ -123,6 +126,7 @@ func (r *Readings) link(w way, live *control.Readings) {
 	plain(w, &r.Right, &live.Travel.Right)
 	plain(w, &r.SupplyAt, &live.Supply.At)
 	number(w, &r.Voltage, &live.Supply.Voltage)
+	r.Room.link(w, &live.Room)
 	plain(w, &r.StopPressed, &live.StopPressed)
 	plain(w, &r.WriteFailed, &live.WriteFailed)
 }
@@ -157,6 +161,7 @@ type State struct {
 	Battery            Float         `json:"battery_v,omitzero"`
 	Target             Pose          `json:"target"`
 	Following          bool          `json:"following,omitempty"`
+	Blocked            control.Way   `json:"blocked_way,omitempty"`
 }
 
 func (s *State) link(w way, live *control.State) {
@@ -171,6 +176,7 @@ func (s *State) link(w way, live *control.State) {
 	number(w, &s.Battery, &live.Battery)
 	s.Target.link(w, &live.Target)
 	plain(w, &s.Following, &live.Following)
+	plain(w, &s.Blocked, &live.Blocked)
 }
 
 // Pose is a [hal.Pose].

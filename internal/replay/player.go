@@ -84,11 +84,14 @@ func (p *Player) SetSpeed(speed float64) { p.playback.Speed = speed }
 // SeekTo implements [dashboard.Player].
 func (p *Player) SeekTo(position time.Duration) {
 	position = max(0, min(position, p.playback.Length))
-	// The game's last tick is a little way back, unless it was waiting for the tank to be brought somewhere.
-	const longestTick = 10 * time.Second
-	p.reader.SeekTo(p.first + position - mostRead/2 - min(p.scene.Scale.Tick, longestTick))
-	p.next, p.step, p.tick, p.events, p.shownAt = p.reader.NextSound(), nil, nil, nil, time.Time{}
-	p.readTo(position)
+	// A game's last tick is a little way back, unless it is waiting for the tank to be brought somewhere.
+	for _, back := range [...]time.Duration{time.Second, 8 * time.Second, time.Minute} {
+		p.reader.SeekTo(p.first + position - back)
+		p.next, p.step, p.tick, p.events, p.shownAt = p.reader.NextSound(), nil, nil, nil, time.Time{}
+		if p.readTo(position); p.tick != nil || p.step == nil || p.step.Task != "run" {
+			return
+		}
+	}
 }
 
 func (p *Player) readTo(position time.Duration) {

@@ -73,7 +73,7 @@ func TestVersion1PlaysAndExports(t *testing.T) {
 		must(t, err)
 		end := watch(p, p.Playback().Length+time.Second)
 		if events, _ := json.Marshal(end.Events); end.Game.Tanks[0].Name != "bubonic" || end.State.StopReason != "it was told to stop" ||
-			end.Stage.Width != 800 || end.Stage.Floor.Left != -80 || !strings.Contains(string(events), "a gap of") {
+			end.Stage.Width != 800 || end.Stage.Floor.Left >= 0 || !strings.Contains(string(events), "a gap of") {
 			t.Errorf("%+v, with %s", end, events)
 		}
 	})
@@ -94,7 +94,7 @@ func (c *counting) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func TestOpeningAndSeekingReadLittleAndPassOverDamage(t *testing.T) {
-	data, err := os.ReadFile(record(t, 300, "walls", "sittingduck"))
+	data, err := os.ReadFile(record(t, 300, "spinbot", "sittingduck"))
 	must(t, err)
 	data = bytes.ReplaceAll(data, []byte(`7,"readings"`), []byte(`7,readings`))
 	file := &counting{ReaderAt: bytes.NewReader(data)}

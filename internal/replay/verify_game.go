@@ -11,6 +11,7 @@ import (
 	"tankd/internal/battle"
 	"tankd/internal/daemon"
 	"tankd/internal/driven"
+	"tankd/internal/lookout"
 	"tankd/internal/loop"
 	"tankd/internal/recording"
 )
@@ -28,7 +29,8 @@ type rerun struct {
 	body  *driven.Body
 	seats recording.Seats
 	plan  control.Plan
-	// where is the last tick, for messages.
+	sight *lookout.Lookout
+	// round and tick are the last that were played, for messages.
 	round, tick int
 }
 
@@ -47,6 +49,9 @@ func (v *verifier) playAgain(ctx context.Context, start *recording.Game) error {
 	v.Games++
 
 	r := &rerun{verifier: v}
+	if start.Sighted {
+		r.sight = new(lookout.Lookout)
+	}
 	r.ctx, r.halt = context.WithCancelCause(ctx)
 	defer r.halt(nil)
 	r.body = driven.New(r.ctx, driven.Setup{
@@ -123,6 +128,9 @@ func (r *rerun) onTick(view *arena.View) {
 		_ = r.body.Idle() // if it fails, the next line ends the game
 	}
 }
+
+// Sight tells the body whether it has a lidar to wait for when it is lost. The lookout itself sees nothing.
+func (r *rerun) Sight() *lookout.Lookout { return r.sight }
 
 // Follow implements [driven.Tank].
 func (r *rerun) Follow(plan control.Plan) { r.plan = plan }
