@@ -215,7 +215,7 @@ func TestMovesOnTheRealClockVerify(t *testing.T) {
 
 func TestATankWithALidarVerifiesEvenWhenItsViewIsLost(t *testing.T) {
 	verdict, text := verified(t, func(t *testing.T, sink recording.Sink) {
-		w := recordedOn(t, sink, simulated(t, "lidar.model=ld19", "floor.boxes=2"), true)
+		w := recordedOn(t, sink, simulated(t, "lidar.model=ld19"), true)
 		wait := w.start(duel(t, circler, "sittingduck"))
 		time.Sleep(2 * time.Second)
 		// A fix this poor makes the game wait for a better one.
@@ -229,7 +229,7 @@ func TestATankWithALidarVerifiesEvenWhenItsViewIsLost(t *testing.T) {
 		_, _ = wait() // the verdict has the cause
 	}, circler)
 	if verdict.Ticks < 5 || verdict.Ticks > 15 || !strings.Contains(text, `"room":{"limited":true`) || strings.Count(text, `"put":`) != 1 {
-		t.Errorf("%+v", verdict)
+		t.Errorf("%+v, put down %d times", verdict, strings.Count(text, `"put":`))
 	}
 }
 

@@ -68,6 +68,7 @@ type Tank struct {
 	Firsts   int   `json:"firsts,omitempty"`
 
 	Disabled bool      `json:"disabled,omitempty"`
+	Sensed   []Sensed  `json:"sensed,omitempty"`
 	Orders   BotOrders `json:"orders"`
 	Shapes   []Shape   `json:"shapes,omitempty" compare:"never"`
 }
@@ -175,48 +176,4 @@ func (s *Shape) link(w way, live *arena.Shape) {
 	coarse(&s.ToY, &live.ToY)
 	coarse(&s.Radius, &live.Radius)
 	plain(w, &s.Colour, &live.Colour)
-}
-
-// Seats are a battle's seats, with a view of the orders that pass through them. Use them only within OnTick.
-type Seats []*tappedSeat
-
-type tappedSeat struct {
-	seat.Seat
-	turn *seat.Turn
-}
-
-func (s *tappedSeat) Begin(round seat.Round, turn *seat.Turn) {
-	s.turn = turn
-	s.Seat.Begin(round, turn)
-}
-
-// Tap wraps the entrants' seats, which changes nothing in their play.
-func Tap(entrants []arena.Entrant) Seats {
-	seats := make(Seats, len(entrants))
-	for i := range entrants {
-		seats[i] = &tappedSeat{Seat: entrants[i].Seat}
-		entrants[i].Seat = seats[i]
-	}
-	return seats
-}
-
-// Tick returns a tick that shares no memory with the game.
-func (s Seats) Tick(view *arena.View) *Tick {
-	t := new(Tick)
-	t.link(store, view)
-	for i := range s {
-		t.Tanks[i].Orders.link(store, &s[i].turn.Orders)
-		t.Tanks[i].Disabled = view.Tanks[i].Fault != nil
-	}
-	return t
-}
-
-// Impose gives each tank the exact place and orders that it has in a tick of the same battle.
-func (s Seats) Impose(t *Tick) {
-	for i := range s {
-		tank, turn := &t.Tanks[i], s[i].turn
-		tank.Orders.link(restore, &turn.Orders)
-		tank.GamePose.link(restore, &turn.Pose)
-		turn.Velocity, turn.GunHeading, turn.RadarHeading = float64(tank.Velocity), float64(tank.Gun), float64(tank.Radar)
-	}
 }

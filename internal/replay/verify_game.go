@@ -30,6 +30,8 @@ type rerun struct {
 	seats recording.Seats
 	plan  control.Plan
 	sight *lookout.Lookout
+	// due is the recorded tick, from when the first bot is asked until all have answered.
+	due *recording.Tick
 	// round and tick are the last that were played, for messages.
 	round, tick int
 }
@@ -60,6 +62,7 @@ func (v *verifier) playAgain(ctx context.Context, start *recording.Game) error {
 	})
 	b := game.Battle(r.body)
 	r.seats, b.OnTick = recording.Tap(b.Entrants), r.onTick
+	r.seats.Reshow(r.recordedTick, agree)
 	_, err := b.Run(r.ctx)
 	if err == nil {
 		err = r.body.Rest()
@@ -104,13 +107,21 @@ func (r *rerun) disagree(format string, args ...any) {
 	r.halt(r.differs("in round %d at tick %d, %s", r.round, r.tick, fmt.Sprintf(format, args...)))
 }
 
+// recordedTick is nil once the game has been halted.
+func (r *rerun) recordedTick() *recording.Tick {
+	if r.due == nil {
+		if line := r.expect("has another tick", func(l *recording.Line) bool { return l.Tick != nil }); line != nil {
+			r.due = line.Tick
+		}
+	}
+	return r.due
+}
+
 func (r *rerun) onTick(view *arena.View) {
-	r.round, r.tick = view.Round, view.Tick
-	line := r.expect("has another tick", func(l *recording.Line) bool { return l.Tick != nil })
-	if line == nil {
+	recorded, now := r.recordedTick(), r.seats.Tick(view)
+	if r.round, r.tick, r.due = view.Round, view.Tick, nil; recorded == nil {
 		return
 	}
-	recorded, now := line.Tick, r.seats.Tick(view)
 	for i := range min(len(recorded.Tanks), len(now.Tanks)) {
 		if m := compare("", &recorded.Tanks[i], &now.Tanks[i]); m != nil {
 			r.disagree("%s's %v", now.Tanks[i].Name, m)
@@ -123,7 +134,7 @@ func (r *rerun) onTick(view *arena.View) {
 	}
 	r.Ticks++
 	// Bots answer each other, so without this a last digit would grow into another battle.
-	r.seats.Impose(recorded)
+	r.seats.Reorder(recorded)
 	if !view.Tanks[0].Alive {
 		_ = r.body.Idle() // if it fails, the next line ends the game
 	}
