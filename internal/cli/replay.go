@@ -152,7 +152,7 @@ func (a *app) verify(path string, asJSON bool) error {
 	}
 	if verdict.Processor != runtime.GOARCH {
 		console.New(a.stderr).Sayf("Note: it was recorded on %.20s and this is %s, which rounds differently. "+
-			"If nothing has changed, a bot had to break a tie: verify it on the tank.", verdict.Processor, runtime.GOARCH)
+			"If nothing has been changed, that may have tipped a close decision: verify it where it was made.", verdict.Processor, runtime.GOARCH)
 	}
 	return errors.Join(err, verdict.Difference)
 }

@@ -220,7 +220,8 @@ func TestATankWithALidarVerifiesEvenWhenItsViewIsLost(t *testing.T) {
 		time.Sleep(2 * time.Second)
 		// A fix this poor makes the game wait for a better one.
 		must(t, w.Rig.Between(t.Context(), func() {
-			w.Rig.Consult(func(orders *loop.Orders, _ *control.Readings) {
+			w.Rig.Consult(func(orders *loop.Orders, r *control.Readings) {
+				r.Room = control.Room{Limited: true, Behind: 1, Left: 1, Right: 1}
 				orders.Fix = &control.Fix{Pose: w.Rig.Latest().State.Pose, Uncertainty: 1}
 			})
 		}))
@@ -228,7 +229,7 @@ func TestATankWithALidarVerifiesEvenWhenItsViewIsLost(t *testing.T) {
 		w.expect(stop, "")
 		_, _ = wait() // the verdict has the cause
 	}, circler)
-	if verdict.Ticks < 5 || verdict.Ticks > 15 || !strings.Contains(text, `"room":{"limited":true`) || strings.Count(text, `"put":`) != 1 {
+	if verdict.Ticks < 5 || verdict.Ticks > 15 || !strings.Contains(text, `"blocked_way":1`) || strings.Count(text, `"put":`) != 1 {
 		t.Errorf("%+v, put down %d times", verdict, strings.Count(text, `"put":`))
 	}
 }
