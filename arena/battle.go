@@ -42,7 +42,7 @@ type Entrant struct {
 	Seat seat.Seat
 	// Body carries the tank's plan out. Nil is the ideal body, which is always where the rules put it.
 	Body Body
-	// Start is where the tank begins every round. Nil is a random place each time.
+	// Start is where the tank begins every round, and OnRound may change what it points to. Nil is a random place each time.
 	Start *Pose
 }
 

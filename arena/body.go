@@ -35,6 +35,9 @@ type Report struct {
 	Pose    Pose // as measured
 	Leash   Leash
 	Sensors Sensors
+	// Room is for bodies that share a floor: the radius round the tank that its hull may reach into before it has
+	// stopped. Two tanks that both claim room ram each other where their circles meet, and a dead one stays in the way.
+	Room float64
 }
 
 // Leash is how far the measured pose may be from the planned one before the plan is pulled after it.
@@ -64,7 +67,7 @@ func (g *game) driveBodies() error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.name, err)
 		}
-		t.Measured, t.Sensors = report.Pose, report.Sensors
+		t.Measured, t.Sensors, t.room = report.Pose, report.Sensors, report.Room
 		g.pullPosition(t, report.Leash.Distance)
 		t.pullHeading(report.Leash.Angle)
 	}
@@ -72,10 +75,10 @@ func (g *game) driveBodies() error {
 }
 
 func (r Report) check() error {
-	if finite(square(r.Pose.X, r.Pose.Y)+r.Pose.Heading) && r.Leash.Distance >= 0 && r.Leash.Angle >= 0 {
+	if finite(square(r.Pose.X, r.Pose.Y)+r.Pose.Heading) && r.Leash.Distance >= 0 && r.Leash.Angle >= 0 && r.Room >= 0 {
 		return nil
 	}
-	return fmt.Errorf("its body reported the impossible pose %+v or leash %+v", r.Pose, r.Leash)
+	return fmt.Errorf("its body reported the impossible pose %+v, leash %+v or room %g", r.Pose, r.Leash, r.Room)
 }
 
 // pullPosition drags the plan after the tank until the leash is just taut, or a wall or another tank is in the way.

@@ -28,6 +28,9 @@ func (g *game) move(t *tank, draining bool) {
 	}
 	g.meetWalls(t)
 	g.meetTanks(t)
+	if t.room > 0 {
+		g.keepApart(t)
+	}
 	if draining {
 		g.drain(t)
 	}
@@ -149,14 +152,34 @@ func (g *game) meetTanks(t *tank) {
 		angle := math.Atan2(other.X-t.X, other.Y-t.Y)
 		off := math.Abs(rules.Relative(angle - t.Heading))
 		if (t.Velocity > 0 && off < quarterTurn) || (t.Velocity < 0 && off > quarterTurn) {
+			// The rammer's box stays in the overlapping spot until it next moves, as in Robocode.
+			t.advance(-t.Velocity)
 			g.ram(t, other, angle)
 		}
 	}
 }
 
-// ram takes the rammer's step back. Its box stays in the overlapping spot until it next moves, as in Robocode.
+// keepApart takes back a step that leads further into the room of another body. One that leads out is always allowed,
+// since rooms grow by themselves. A dead tank is a wall that does no damage: bots would fight anything that they ram.
+func (g *game) keepApart(t *tank) {
+	for _, other := range g.driven {
+		apart, needed := square(other.X-t.X, other.Y-t.Y), t.room+other.room
+		if other == t || other.room == 0 || apart >= needed*needed || apart >= square(other.X-t.before.X, other.Y-t.before.Y) {
+			continue
+		}
+		t.X, t.Y, t.box = t.before.X, t.before.Y, boxAt(t.before.X, t.before.Y)
+		if angle := math.Atan2(other.X-t.X, other.Y-t.Y); other.dead {
+			t.tell(seat.HitWall).Bearing = rules.Relative(angle - t.Heading)
+			t.halt()
+		} else {
+			g.ram(t, other, angle)
+		}
+		return
+	}
+}
+
+// ram stops a tank whose step has been taken back, and hurts both it and its victim.
 func (g *game) ram(t, victim *tank, angle float64) {
-	t.advance(-t.Velocity)
 	t.halt()
 	t.blocked = true
 	g.lose(t, rules.RamDamage)

@@ -24,6 +24,7 @@ type tank struct {
 	name    string
 	seed    uint64
 	simple  bool
+	room    float64 // as its body last claimed; the body is still there in the next round
 	life
 }
 

@@ -1,0 +1,156 @@
+package guest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"tankd/arena"
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/driven"
+	"tankd/internal/loop"
+	"tankd/internal/match/protocol"
+	"tankd/internal/quantity"
+	"tankd/internal/rig"
+)
+
+// Tank is a guest's body.
+type Tank struct {
+	Rig *rig.Rig
+	// Stepped says that the rig is simulated, and that its time passes only while the guest waits for it.
+	Stepped bool
+	// Person puts the tank down and arms it.
+	Person driven.Person
+	// OnTerms, if set, is told how the host has laid the field.
+	OnTerms func(driven.Scale)
+}
+
+// Simulated returns a tank that places and arms itself, for a rig whose loop has not been started.
+func Simulated(r *rig.Rig) *Tank { return &Tank{Rig: r, Stepped: true, Person: simulatedPerson{r}} }
+
+type simulatedPerson struct{ *rig.Rig }
+
+func (p simulatedPerson) Put(ctx context.Context, pose hal.Pose) error {
+	if err := p.World.Put(ctx, pose); err != nil {
+		return err
+	}
+	return p.Arm(ctx)
+}
+
+func (t *Tank) describe() *protocol.Tank {
+	c, motor := t.Rig.Config, t.Rig.Model.Left.Forward
+	// Without power a tank rolls for its time constant at most. That is doubled, as the model may be a guess.
+	stopping := 2*motor.KA/motor.KV + t.Rig.Model.Delay.Seconds()
+	return &protocol.Tank{
+		Simulated: t.Stepped, Length: float64(c.Tank.Length), Width: float64(c.Tank.Width), Stopping: stopping,
+		FloorWidth: float64(c.Floor.Width), FloorHeight: float64(c.Floor.Height), Margin: float64(c.Floor.Margin),
+	}
+}
+
+// chassis does a pilot's work with a driven body.
+type chassis struct {
+	*Tank
+	scale driven.Scale
+	body  *driven.Body    // nil until terms are agreed
+	ctx   context.Context //nolint:containedctx // of the work in hand, for the body's waits
+}
+
+// Follow and Await make the chassis its body's [driven.Tank], so that each piece of work can be abandoned.
+func (c *chassis) Follow(plan control.Plan) { c.Rig.Follow(plan) }
+
+func (c *chassis) Await(context.Context) (loop.Step, error) { return c.Rig.Await(c.ctx) }
+
+func (c *chassis) do(ctx context.Context, w work) work {
+	c.ctx = ctx
+	call := w.call
+	report := arena.Report{Leash: c.scale.Leash}
+	switch {
+	case call.Terms != nil:
+		w.needs, w.err = c.agree(call.Terms)
+		return w
+	case c.body == nil:
+		w.err = errors.New("no terms have been agreed")
+	case call.Plan != nil:
+		report, w.err = c.drive(call.Plan.InArena(), time.Since(w.arrived))
+	case call.Place != nil:
+		w.err = c.place(arena.Pose(*call.Place))
+	default:
+		w.err = c.body.Rest()
+	}
+	if w.err != nil {
+		return w
+	}
+	state := c.Rig.Latest().State
+	if call.Plan == nil {
+		report.Pose = c.scale.InGame(state.Pose)
+	}
+	w.report = &protocol.Body{
+		Done: call.Seq, Pose: protocol.Pose(report.Pose), Uncertainty: float64(state.Uncertainty / c.scale.Unit),
+		Leash: report.Leash.Distance, LeashAngle: report.Leash.Angle, Sensors: protocol.Sensors(report.Sensors),
+	}
+	if c.Stepped {
+		w.report.Truth = new(protocol.Pose(c.scale.InGame(c.Rig.World.Truth.Pose())))
+	}
+	return w
+}
+
+// agree lays the field as the host says, and returns what the tank needs on it.
+func (c *chassis) agree(terms *protocol.Terms) (*protocol.Needs, error) {
+	config := c.Rig.Config
+	if terms.FloorWidth > float64(config.Floor.Width) || terms.FloorHeight > float64(config.Floor.Height) {
+		return nil, fmt.Errorf("the match's floor is %g by %g m, which is more than this tank's: check floor.width and floor.height", terms.FloorWidth, terms.FloorHeight)
+	}
+	config.Floor.Width, config.Floor.Height = quantity.Length(terms.FloorWidth), quantity.Length(terms.FloorHeight)
+	config.Field.Width, config.Field.Height, config.Field.Unit = terms.Width, terms.Height, quantity.Length(terms.Unit)
+	scale, err := driven.NewScale(config, c.Rig.Model, c.Rig.SpeedLimit)
+	if err != nil {
+		return nil, err
+	}
+	needs := &protocol.Needs{Tick: scale.Tick.Seconds(), Allowance: float64(scale.Allowance / scale.Unit)}
+	if terms.Tick == 0 {
+		return needs, nil
+	}
+	if terms.Tick < needs.Tick {
+		return nil, fmt.Errorf("the match's tick is %v, and this tank needs %v", quantity.Duration(terms.Tick), quantity.Duration(needs.Tick))
+	}
+	scale.Tick = time.Duration(terms.Tick * float64(time.Second)).Round(control.Period)
+	if c.scale = scale; c.OnTerms != nil {
+		c.OnTerms(scale)
+	}
+	c.renewBody()
+	return needs, nil
+}
+
+func (c *chassis) renewBody() {
+	// Left to itself, a body that is lost would go to its mark and back, through whoever is in the way. The host sees to that.
+	unaided := c.scale
+	unaided.Allowance = hal.Metres(math.Inf(1))
+	c.body = driven.New(c.ctx, driven.Setup{Tank: c, Scale: unaided, Model: c.Rig.Model, SpeedLimit: c.Rig.SpeedLimit})
+}
+
+func (c *chassis) place(at arena.Pose) error {
+	if c.Rig.Armed() {
+		if err := c.body.Rest(); err != nil {
+			return err
+		}
+	}
+	c.renewBody()
+	if err := c.Person.Put(c.ctx, c.scale.OnFloor(at)); err != nil {
+		return err
+	}
+	return c.Rig.Between(c.ctx, func() {}) // so that the latest step knows the place
+}
+
+// drive follows one plan. Plans that come early wait, which evens out the network's jitter, and a tank that has fallen
+// behind makes up a control period in each tick.
+func (c *chassis) drive(plan arena.Plan, waited time.Duration) (arena.Report, error) {
+	c.body.Scale.Tick = c.scale.Tick
+	if !c.Stepped && waited > max(c.scale.Tick/4, 2*control.Period) {
+		c.body.Scale.Tick = max(c.scale.Tick-control.Period, control.Period)
+	}
+	c.body.Follow(plan)
+	return c.body.Await()
+}
