@@ -1,0 +1,212 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"tankd/arena"
+	"tankd/internal/match/protocol"
+)
+
+const (
+	// rejoinWithin is how long a round waits for a seat that left in the one before: time to restart a process.
+	rejoinWithin = 5 * time.Second
+	// desertedAfter is how long the match waits when every seat has gone: time to restart a broker.
+	desertedAfter = 15 * time.Second
+)
+
+var (
+	errDeserted = errors.New("every seat has left the match, or the broker has gone")
+	errNoBody   = errors.New("did not say where its tank is")
+	errAdrift   = errors.New("is lost even straight from its mark: run tankd calibrate, or widen floor.margin")
+)
+
+// interval takes back the seats that were out, and has each tank in turn drive to its next start.
+func (h *host) interval() {
+	h.enter(protocol.Announcement{Phase: protocol.Placing})
+	h.restAll()
+	h.readmit()
+	for _, c := range h.tanks {
+		if c.out == nil && !c.placed {
+			h.putDown(c)
+		}
+	}
+	for _, c := range h.tanks {
+		if c.out == nil {
+			h.request(c.name + " is driving to its start.")
+			h.travel(c, h.nextStart(c))
+		}
+		h.findLost(func(other *chassis) bool { return other == c })
+	}
+	h.begin()
+}
+
+// restAll brings every tank that is in the round to rest, and learns where.
+func (h *host) restAll() { h.rest(h.tanks...) }
+
+func (h *host) rest(tanks ...*chassis) {
+	for _, c := range tanks {
+		if c.out == nil {
+			c.ask(protocol.Call{})
+		}
+	}
+	for _, c := range tanks {
+		if answer := c.insist(answerWithin + 10*h.scale.Tick); answer != nil && answer.Body == nil {
+			c.putOut(errNoBody)
+		}
+	}
+}
+
+func (h *host) readmit() {
+	h.await(rejoinWithin, func() bool {
+		return !slices.ContainsFunc(h.remotes, func(r *remote) bool { return !r.present() && !r.givenUp })
+	})
+	for _, r := range h.remotes {
+		h.mu.Lock()
+		present, guest := r.present(), r.guest
+		h.mu.Unlock()
+		if r.givenUp = !present; !present {
+			r.putOut(errAbsent)
+			continue
+		}
+		wasOut := r.out != nil
+		if r.out = nil; guest != r.briefed {
+			r.briefed = guest
+			h.brief([]*remote{r})
+		} else if wasOut && r.chassis != nil {
+			r.chassis.recall()
+		}
+	}
+}
+
+// recall asks a tank that was out where it is. If it cannot say, it has to be put down again.
+func (c *chassis) recall() {
+	c.h.rest(c)
+	if c.placed = c.out == nil; c.placed {
+		c.settle()
+	}
+	if !errors.Is(c.out, errAbsent) && !errors.Is(c.out, errSilent) {
+		c.out = nil
+	}
+}
+
+// awaitAnybody holds the match while no seat can be heard, and ends it if that lasts.
+func (h *host) awaitAnybody() {
+	anybody := func() bool { return len(h.remotes) == 0 || slices.ContainsFunc(h.remotes, (*remote).present) }
+	if h.await(0, anybody) {
+		return
+	}
+	h.request("Waiting for a seat to come back.")
+	if !h.await(desertedAfter, anybody) {
+		h.abandon(errDeserted)
+	}
+	h.request("")
+}
+
+// findLost has tanks that no longer know where they are put down afresh. The game waits, and their bots notice nothing.
+func (h *host) findLost(among func(*chassis) bool) {
+	for _, c := range h.tanks {
+		if !c.lost() || !among(c) || h.ctx.Err() != nil {
+			continue
+		}
+		c.attendance.PutBack++
+		if c.Simulated {
+			h.putDown(c)
+			continue
+		}
+		playing, goal := h.phase() == protocol.Playing, c.at
+		h.enter(protocol.Announcement{Phase: protocol.Placing})
+		h.restAll()
+		h.putDown(c)
+		if playing {
+			h.travel(c, goal)
+			// As for a tank on its own, getting back to a far corner may use up the allowance, and a little more is borne.
+			if c.reprieve = min(1.1*c.last.Uncertainty, 1.3*c.allowance); c.lost() {
+				c.putOut(errAdrift)
+			}
+			c.at = goal // if it could not get there, the leash brings the game to the tank
+			h.begin()
+		}
+	}
+}
+
+func (h *host) phase() protocol.Phase {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.announcement.Phase
+}
+
+// putDown has one tank placed. A person needs a mark on the floor for that, and a simulated one does not.
+func (h *host) putDown(c *chassis) {
+	to := c.at
+	if !c.Simulated {
+		to = h.freeMark(c)
+	}
+	h.place([]*chassis{c}, func(*chassis) arena.Pose { return to })
+}
+
+// freeMark is the nearest mark from which the tank can drive back to where it is, or else any that is free.
+// With none free, the person has to measure.
+func (h *host) freeMark(c *chassis) arena.Pose {
+	var free []arena.Pose
+	for _, other := range h.tanks {
+		if h.hasRoom(c, other.mark) {
+			free = append(free, other.mark)
+		}
+	}
+	slices.SortStableFunc(free, func(a, b arena.Pose) int { return cmp.Compare(apart(a, c.at), apart(b, c.at)) })
+	if i := slices.IndexFunc(free, func(mark arena.Pose) bool { return h.clearWay(c, mark, c.at) }); i >= 0 {
+		return free[i]
+	}
+	return append(free, c.at)[0]
+}
+
+// place has tanks put down and armed, however long that takes their owners.
+func (h *host) place(tanks []*chassis, where func(*chassis) arena.Pose) {
+	for _, c := range tanks {
+		c.at, c.placed, c.reprieve = where(c), false, 0
+		if !c.Simulated {
+			h.Note(h.instruction(c))
+		}
+		c.ask(protocol.Call{Place: new(protocol.Pose(c.at))})
+	}
+	for waiting, asked := slices.Clone(tanks), time.Now(); len(waiting) > 0 && h.ctx.Err() == nil; {
+		h.await(protocol.AnnounceEvery, func() bool {
+			return slices.ContainsFunc(waiting, func(c *chassis) bool { return c.answer != nil })
+		})
+		waiting = slices.DeleteFunc(waiting, (*chassis).confirmPlace)
+		again := time.Since(asked) > askAgainAfter
+		var instructions []string
+		for _, c := range waiting {
+			instructions = append(instructions, "P"+h.instruction(c)[1:]+".")
+			if again {
+				asked = time.Now()
+				h.send(c.name, c.briefed, c.call)
+			}
+		}
+		if len(waiting) > 0 {
+			h.request(strings.Join(append(instructions, listed("Armed", h.armed())), " "))
+		}
+	}
+	h.request("")
+}
+
+// confirmPlace reports whether there is no more to wait for.
+func (c *chassis) confirmPlace() bool {
+	answer, _ := c.wait(0)
+	if answer != nil && answer.Body == nil {
+		c.putOut(errNoBody)
+	}
+	if c.placed = answer != nil && c.out == nil; c.placed && !c.Simulated {
+		c.h.notef("%s is armed", c.name)
+	}
+	return c.placed || c.out != nil
+}
+
+func (h *host) instruction(c *chassis) string {
+	return fmt.Sprintf("put %s %s, and arm it", c.name, protocol.Directions(h.scale.OnFloor(c.at)))
+}
