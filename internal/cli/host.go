@@ -1,5 +1,183 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
 
-func (a *app) hostCommand() *cobra.Command { return &cobra.Command{Use: "host"} }
+	"github.com/spf13/cobra"
+
+	"tankd/arena"
+	"tankd/control"
+	"tankd/internal/broker"
+	"tankd/internal/config"
+	"tankd/internal/dashboard"
+	"tankd/internal/match/board"
+	"tankd/internal/match/guest"
+	"tankd/internal/match/host"
+	"tankd/internal/match/protocol"
+	"tankd/internal/mqtt"
+	"tankd/internal/rig"
+	"tankd/internal/secret"
+)
+
+type hostOptions struct {
+	tankOptions // of which a host has the settings, the seed, and where it is on the network
+	matchOptions
+	host.Options
+	against []string
+	speed   string
+}
+
+func (a *app) hostCommand() *cobra.Command {
+	o := hostOptions{tankOptions: tankOptions{hal: "sim"}}
+	cmd := &cobra.Command{
+		Use:   "host --seats N",
+		Short: "Referee a match between tanks that join over MQTT",
+		Long: `Referee a match, and show it on the dashboard. Each tank takes a seat with tankd join.
+A stop, on the page or sent to the host or to any tank, stops them all.`,
+		Example: `  tankd host --seats 2 --rounds 3 --set mqtt.listen=0.0.0.0:1883
+  tankd host --seats 1 --against walls --against crazy --mqtt mqtt://broker.local`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if o.Ticks > 0 && !cmd.Flags().Changed("rounds") {
+				o.Rounds = maxRounds
+			}
+			return a.host(&o)
+		},
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&o.Seats, "seats", 2, "wait for `N` tanks to join")
+	flags.StringArrayVar(&o.against, "against", nil, "add a `BOT` that runs here; repeat it for more")
+	flags.IntVar(&o.Rounds, "rounds", 1, "rounds to play; with --ticks alone, as many as fit")
+	flags.IntVar(&o.Ticks, "ticks", 0, "end after `N` ticks in all")
+	flags.StringVar(&o.speed, "speed", "", "with no real tank, play at `X` times real time, or max (default: about 30 ticks a second)")
+	flags.Uint64Var(&o.Seed, "seed", 1, "fixes the starts and the bots' random numbers")
+	flags.StringVar(&o.id, "id", "", "the host's `NAME` in MQTT topics (default: host, or host-MATCH)")
+	flags.StringVar(&o.mqtt, "mqtt", "", "the broker: a `URL` or embedded")
+	flags.StringVar(&o.http, "http", "", "serve the dashboard at this `ADDR`, or off")
+	o.settings.addFlags(cmd)
+	o.matchOptions.addFlags(cmd, "ideal", "what carries out the orders of the --against bots: ideal, or sim for a simulated tank")
+	return cmd
+}
+
+// prepareHost checks the command line and completes the options from it.
+func (a *app) prepareHost(o *hostOptions) (err error) {
+	if err := o.check("ideal", "sim"); err != nil {
+		return err
+	}
+	// The configured id is a tank's, which may be playing on this very computer.
+	if o.id == "" && o.match != protocol.DefaultMatch {
+		o.id = fmt.Sprintf("host-%.59s", o.match)
+	}
+	o.id = cmp.Or(o.id, "host")
+	o.Match, o.Name = o.match, o.id
+	var botErr, speedErr, configErr error
+	o.Against, botErr = a.findBots(o.against)
+	o.Speed, speedErr = (&runOptions{speed: o.speed}).parseSpeed()
+	o.Config, configErr = o.load()
+	switch tanks, err := o.Seats+len(o.against), errors.Join(botErr, speedErr, configErr); {
+	case err != nil:
+		return err
+	case o.Seats < 0 || tanks < 2 || tanks > arena.MaxEntrants:
+		return usagef("--seats %d and %s with --against do not make 2 to %d tanks", o.Seats, counted(int64(len(o.against)), "bot"), arena.MaxEntrants)
+	case o.Rounds < 1 || o.Rounds > maxRounds:
+		return usagef("--rounds must be from 1 to %d, not %d", maxRounds, o.Rounds)
+	case o.Ticks < 0:
+		return usagef("--ticks cannot be negative")
+	case o.Seats > 0 && o.Config.MQTT.URL == config.Off:
+		return usagef("seats join over MQTT, so --mqtt can be off only with --seats 0")
+	}
+	return nil
+}
+
+func (a *app) host(o *hostOptions) error {
+	if err := a.prepareHost(o); err != nil {
+		return err
+	}
+	p, err := a.openParty(o.Config, "host")
+	if err != nil {
+		return err
+	}
+	defer p.close()
+	shown := board.New(p.console)
+	if listen := o.Config.HTTP.Listen; listen != config.Off {
+		page, err := dashboard.Start(dashboard.Options{
+			Listen: listen, Source: shown, Commands: p.commands, Console: p.console,
+			About: dashboard.About{Name: o.Name, Kind: "match", Version: version()},
+		})
+		if err != nil {
+			return err
+		}
+		defer page.Close()
+	}
+	o.Show = shown.Show
+	o.Note = func(clause string) {
+		p.note(clause)
+		shown.Note(clause)
+	}
+
+	local := new(protocol.Local)
+	if o.Network = local.Connect; o.Seats > 0 {
+		o.Network = local.Beside(protocol.Broker(p.telemetry.Endpoint(), nil))
+		p.console.Sayf("To take a seat: %s", o.joinLine(p.telemetry.Endpoint()))
+	}
+	if o.body == "sim" {
+		defer o.seatSimulated(p, local)()
+	}
+	outcome, err := host.Run(p.ctx, o.Options)
+	p.console.Status("")
+	if errors.Is(err, host.ErrTaken) {
+		return usage(err)
+	}
+	if errors.Is(err, control.StopCommand) {
+		err = fmt.Errorf("the match is stopped: %w", err)
+	}
+	return errors.Join(err, a.printMatch(outcome, o))
+}
+
+// joinLine is the command for a tank's owner. It holds no password.
+func (o *hostOptions) joinLine(at mqtt.Endpoint) string {
+	url := at.URL
+	if o.Config.MQTT.URL == config.Embedded && !broker.IsLoopback(o.Config.MQTT.Listen) {
+		url = strings.Replace(url, "127.0.0.1", "THIS-COMPUTER", 1)
+	}
+	line := "tankd join BOT --id NAME --mqtt " + url
+	if o.match != protocol.DefaultMatch {
+		line += " --match " + o.match
+	}
+	if o.Config.MQTT.URL == config.Embedded && at.Password != "" {
+		password := "this host's mqtt.password"
+		if file, err := secret.Path(); err == nil && o.Config.MQTT.Password == "" {
+			password = "the secret in " + file
+		}
+		line += fmt.Sprintf(" --set mqtt.username=%s, with %s as TANKD_MQTT_PASSWORD", at.Username, password)
+	}
+	return line
+}
+
+// seatSimulated makes seats of the host's own bots, each with a simulated tank, as if it had joined with this seed.
+func (o *hostOptions) seatSimulated(p *party, local *protocol.Local) (dismiss func()) {
+	// They leave when the host tells them, and so do not report a stop as a fault of their own.
+	ctx, end := context.WithCancel(context.WithoutCancel(p.ctx))
+	var seats sync.WaitGroup
+	for i, entry := range o.Against {
+		seat := guest.Options{
+			Network: local.Connect, Match: o.match, Name: fmt.Sprintf("sim-%02d", i+1), Entry: entry, Note: func(string) {},
+			Tank: guest.Simulated(rig.Simulated(o.Config, rig.Simulation{Seed: o.Seed})),
+		}
+		seats.Go(func() {
+			if _, err := guest.Play(ctx, seat); err != nil {
+				p.stop(fmt.Errorf("%s: %w", seat.Name, err))
+			}
+		})
+	}
+	o.Seats, o.Against = o.Seats+len(o.Against), nil
+	return func() {
+		end()
+		seats.Wait()
+	}
+}

@@ -1,5 +1,94 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"text/tabwriter"
 
-func (a *app) joinCommand() *cobra.Command { return &cobra.Command{Use: "join"} }
+	"github.com/spf13/cobra"
+
+	"tankd/internal/config"
+	"tankd/internal/daemon"
+	"tankd/internal/match/guest"
+	"tankd/internal/match/protocol"
+)
+
+type joinOptions struct {
+	tankOptions
+	matchOptions
+}
+
+func (a *app) joinCommand() *cobra.Command {
+	var o joinOptions
+	cmd := &cobra.Command{
+		Use:   "join BOT",
+		Short: "Take a seat in a match with a simulated or a real tank",
+		Long: `Take a seat in the match that tankd host referees, and play it to the end. The bot runs here.
+The host need not be up yet. Every seat needs a name of its own.`,
+		Example: `  tankd join walls --id red
+  tankd join bubonic --id blue --hal pi --mqtt mqtt://laptop.local`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error { return a.join(&o, args) },
+	}
+	o.tankOptions.addFlags(cmd)
+	o.addArmFlag(cmd)
+	o.matchOptions.addFlags(cmd, "tank", "what carries the orders out: the tank that --hal names, or ideal")
+	cmd.Flags().Lookup("mqtt").Usage = "the host's broker, as a `URL` (default: the one that tankd host embeds on this computer)"
+	return cmd
+}
+
+func (a *app) join(o *joinOptions, bot []string) error {
+	entries, botErr := a.findBots(bot)
+	c, configErr := o.load()
+	switch err := errors.Join(botErr, configErr, o.check("tank", "ideal")); {
+	case err != nil:
+		return err
+	case c.MQTT.URL == config.Off:
+		return usagef("a match is played over MQTT: give the host's broker with --mqtt URL")
+	case o.body == "ideal" && o.real():
+		return usagef("--body ideal plays with no tank, so it cannot go with --hal pi")
+	case c.MQTT.URL == config.Embedded && o.mqtt == "":
+		_, port, _ := net.SplitHostPort(c.MQTT.Listen)
+		c.MQTT.URL = "mqtt://" + net.JoinHostPort("127.0.0.1", port)
+	}
+	result, err := a.takeSeat(o, c, guest.Options{Match: o.match, Name: c.ID, Entry: entries[0]})
+	switch {
+	case errors.Is(err, guest.ErrRefused):
+		return usage(err)
+	case err != nil:
+		return err
+	case o.asJSON:
+		return a.printJSON(result)
+	}
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "%s, %s\nseat\tbot\tfirsts\tscore\n", counted(int64(result.Rounds), "round"), counted(result.Ticks, "tick"))
+	for _, s := range result.Standings {
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\n", s.Seat, s.Bot, s.Firsts, s.Score)
+	}
+	return table.Flush()
+}
+
+func (a *app) takeSeat(o *joinOptions, c config.Config, seat guest.Options) (result protocol.Result, err error) {
+	const waiting = "Looking for the host of the match %q at %s."
+	if o.body == "ideal" {
+		p, err := a.openParty(c, "ideal")
+		if err != nil {
+			return result, err
+		}
+		defer p.close()
+		p.console.Sayf(waiting, o.match, p.telemetry.Endpoint().URL)
+		seat.Network, seat.Note = protocol.Broker(p.telemetry.Endpoint(), nil), p.note
+		return guest.Play(p.ctx, seat)
+	}
+	err = a.withTank(&o.tankOptions, c, daemon.Options{}, func(d *daemon.Daemon) error {
+		d.Console.Sayf(waiting, o.match, d.Broker().URL)
+		seat.Network = protocol.Broker(d.Broker(), nil)
+		return d.Do("join", func(ctx context.Context) (err error) {
+			result, err = d.Join(ctx, seat, o.arm)
+			return err
+		})
+	})
+	return result, err
+}
