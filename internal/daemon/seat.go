@@ -20,9 +20,6 @@ func (d *Daemon) Join(ctx context.Context, o guest.Options, consent bool) (proto
 	o.Tank = &guest.Tank{Rig: d.Rig, Person: s}
 	if !d.realClock() {
 		o.Tank = guest.Simulated(d.Rig)
-		if err := d.Arm(ctx); err != nil {
-			return protocol.Result{}, err
-		}
 	}
 	o.Tank.OnTerms = func(scale driven.Scale) {
 		s.agreed.Store(&scale)

@@ -76,6 +76,12 @@ func Play(ctx context.Context, o Options) (protocol.Result, error) {
 		defer g.pilot.workers.Wait()
 	}
 	defer end()
+	// Armed from the start, a simulated tank shows a stop that comes while it waits for the host.
+	if o.Tank != nil && o.Tank.Stepped {
+		if err := o.Tank.Rig.Arm(ctx); err != nil {
+			return protocol.Result{}, fmt.Errorf("the tank cannot be armed: %w", err)
+		}
+	}
 
 	inbox := make(chan delivery, 256)
 	will, _ := protocol.Encode(protocol.Message{Header: g.header(), Leaving: true})

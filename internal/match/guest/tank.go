@@ -29,7 +29,12 @@ type Tank struct {
 }
 
 // Simulated returns a tank that places and arms itself, for a rig whose loop has not been started.
-func Simulated(r *rig.Rig) *Tank { return &Tank{Rig: r, Stepped: true, Person: simulatedPerson{r}} }
+func Simulated(r *rig.Rig) *Tank {
+	middle := hal.Pose{X: hal.Metres(r.Config.Floor.Width / 2), Y: hal.Metres(r.Config.Floor.Height / 2)}
+	r.World.Truth.Place(middle)
+	r.Place(middle)
+	return &Tank{Rig: r, Stepped: true, Person: simulatedPerson{r}}
+}
 
 type simulatedPerson struct{ *rig.Rig }
 

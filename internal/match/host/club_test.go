@@ -1,0 +1,290 @@
+package host_test
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"tankd/bots"
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/battle"
+	"tankd/internal/config"
+	"tankd/internal/loop"
+	"tankd/internal/match/guest"
+	"tankd/internal/match/host"
+	"tankd/internal/match/protocol"
+	"tankd/internal/rig"
+)
+
+// club is a host and its guests on a network in memory. In a synctest bubble they all keep simulated time.
+type club struct {
+	t       *testing.T
+	network protocol.Local
+	config  config.Config
+	// Each message takes from half to one and a half times this long to leave its sender.
+	delay time.Duration
+
+	mu      sync.Mutex
+	notes   []string
+	picture host.Picture // with no slices
+}
+
+func newClub(t *testing.T, sets ...string) *club {
+	t.Helper()
+	c, err := config.Parse("test.toml", []byte("version = 1\n"+strings.Join(sets, "\n")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &club{t: t, config: c}
+}
+
+func (c *club) note(text string) {
+	c.t.Log(text)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.notes = append(c.notes, text)
+}
+
+func (c *club) noted(text string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return strings.Contains(strings.Join(c.notes, "\n"), text)
+}
+
+func (c *club) until(what string, holds func() bool) {
+	c.t.Helper()
+	for began := time.Now(); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Since(began) > 20*time.Minute {
+			c.t.Fatalf("still waiting for %s", what)
+		}
+	}
+}
+
+func (c *club) untilNoted(text string) {
+	c.t.Helper()
+	c.until(text, func() bool { return c.noted(text) })
+}
+
+func (c *club) untilTick(round, tick int) {
+	c.t.Helper()
+	c.until("a tick", func() bool {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		return c.picture.View.Round == round && c.picture.View.Tick >= tick
+	})
+}
+
+// process is a host or a guest.
+type process[T any] struct {
+	// cut loses whatever it sends or is sent, its will included.
+	cut    atomic.Bool
+	cancel context.CancelCauseFunc
+	done   chan struct{}
+	result T
+	err    error
+}
+
+func start[T any](c *club, run func(context.Context, protocol.Network) (T, error)) *process[T] {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	p := &process[T]{cancel: cancel, done: make(chan struct{})}
+	go func() {
+		defer close(p.done)
+		p.result, p.err = run(ctx, c.connect(&p.cut))
+	}()
+	c.t.Cleanup(p.kill)
+	return p
+}
+
+func (p *process[T]) wait() (T, error) {
+	<-p.done
+	return p.result, p.err
+}
+
+func (p *process[T]) must(t *testing.T) T {
+	t.Helper()
+	if _, err := p.wait(); err != nil {
+		t.Fatal(err)
+	}
+	return p.result
+}
+
+// kill ends the process with no farewell.
+func (p *process[T]) kill() {
+	p.cut.Store(true)
+	p.cancel(nil)
+	<-p.done
+}
+
+type letter struct {
+	topic   string
+	payload []byte
+	due     time.Time
+}
+
+// wire delays messages and keeps their order, as TCP does.
+type wire struct {
+	protocol.Connection
+	party   protocol.Party
+	delay   time.Duration
+	cut     *atomic.Bool
+	letters chan letter
+	done    chan struct{}
+
+	mu     sync.Mutex
+	jitter *rand.Rand
+}
+
+func (c *club) connect(cut *atomic.Bool) protocol.Network {
+	return func(p protocol.Party) (protocol.Connection, error) {
+		w := &wire{party: p, delay: c.delay, cut: cut, letters: make(chan letter, 1024), done: make(chan struct{}), jitter: rand.New(rand.NewPCG(1, 2))}
+		w.Connection, _ = c.network.Connect(protocol.Party{Filters: p.Filters, Receive: func(topic string, payload []byte) {
+			if !cut.Load() {
+				p.Receive(topic, payload)
+			}
+		}})
+		go func() {
+			defer close(w.done)
+			for l := range w.letters {
+				time.Sleep(time.Until(l.due))
+				w.Connection.Publish(l.topic, l.payload)
+			}
+		}()
+		return w, nil
+	}
+}
+
+func (w *wire) Publish(topic string, payload []byte) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.cut.Load() && w.letters != nil {
+		w.letters <- letter{topic, payload, time.Now().Add(time.Duration(float64(w.delay) * (0.5 + w.jitter.Float64())))}
+	}
+}
+
+func (w *wire) Close() {
+	if will := w.party.Will; will != nil {
+		w.Publish(will.Topic, will.Payload)
+	}
+	w.Connection.Close()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	close(w.letters)
+	<-w.done
+	w.letters = nil
+}
+
+func (c *club) host(o host.Options) *process[host.Outcome] {
+	o.Match, o.Name, o.Config, o.Note = protocol.DefaultMatch, "host", c.config, c.note
+	o.Show = func(p *host.Picture) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.picture.View.Round, c.picture.View.Tick, c.picture.Request = p.View.Round, p.View.Tick, p.Request
+	}
+	return start(c, func(ctx context.Context, network protocol.Network) (host.Outcome, error) {
+		o.Network = network
+		return host.Run(ctx, o)
+	})
+}
+
+func entries(entered ...bots.Bot) (all []battle.Entry) {
+	for _, bot := range entered {
+		all = append(all, battle.Entry{Name: bot.Name, Bot: bot})
+	}
+	return all
+}
+
+func (c *club) join(name string, bot bots.Bot, tank *guest.Tank) *process[protocol.Result] {
+	return start(c, func(ctx context.Context, network protocol.Network) (protocol.Result, error) {
+		return guest.Play(ctx, guest.Options{
+			Network: network, Match: protocol.DefaultMatch, Name: name, Entry: entries(bot)[0], Tank: tank,
+			Note: func(text string) { c.note(name + ": " + text) },
+		})
+	})
+}
+
+func (c *club) simulated(chassis uint64) *guest.Tank {
+	return guest.Simulated(rig.Simulated(c.config, rig.Simulation{Chassis: chassis, Seed: 1 + chassis}))
+}
+
+// realTank keeps its own time, as hardware does, and so moves on whatever the network does.
+type realTank struct {
+	*guest.Tank
+	// absent keeps its owner from putting it down.
+	absent atomic.Bool
+
+	mu        sync.Mutex
+	truth     hal.Pose
+	poweredAt time.Time
+	puts      int
+}
+
+func (c *club) real(chassis uint64) *realTank {
+	r := &realTank{Tank: c.simulated(chassis)}
+	person := r.Person
+	r.Stepped, r.Person = false, personFunc(func(ctx context.Context, at hal.Pose) error {
+		for r.absent.Load() && ctx.Err() == nil {
+			time.Sleep(control.Period)
+		}
+		r.mu.Lock()
+		r.puts++
+		r.mu.Unlock()
+		return person.Put(ctx, at)
+	})
+	r.Rig.Watch(func(s *loop.Step) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.truth = r.Rig.World.Truth.Pose(); s.Outputs.Left != 0 || s.Outputs.Right != 0 {
+			r.poweredAt = time.Now()
+		}
+	})
+	r.Rig.Start()
+	c.t.Cleanup(func() { _ = r.Rig.Close() })
+	return r
+}
+
+func (r *realTank) look() (truth hal.Pose, poweredAt time.Time, puts int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.truth, r.poweredAt, r.puts
+}
+
+func (r *realTank) fast() bool { return r.Rig.Latest().State.Speed > 0.15 }
+
+type personFunc func(context.Context, hal.Pose) error
+
+func (f personFunc) Put(ctx context.Context, at hal.Pose) error { return f(ctx, at) }
+
+// watchApart fails the test if the circles round two real hulls ever meet, from now until the test ends.
+func (c *club) watchApart(a, b *realTank) {
+	corner := func(r *realTank) float64 {
+		return math.Hypot(float64(r.Rig.Config.Tank.Length), float64(r.Rig.Config.Tank.Width)) / 2
+	}
+	quit, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		closest := math.Inf(1)
+		for {
+			p, _, _ := a.look()
+			q, _, _ := b.look()
+			closest = min(closest, math.Hypot(float64(p.X-q.X), float64(p.Y-q.Y))-corner(a)-corner(b))
+			select {
+			case <-time.After(5 * control.Period):
+			case <-quit:
+				if c.t.Logf("the hulls' circles came within %.0f mm", 1000*closest); closest <= 0 {
+					c.t.Error("the tanks could have touched")
+				}
+				return
+			}
+		}
+	}()
+	c.t.Cleanup(func() {
+		close(quit)
+		<-done
+	})
+}
