@@ -44,7 +44,7 @@ type pilot struct {
 var errUnplaced = errors.New("has not been placed and armed")
 
 func newPilot(ctx context.Context, tank *Tank, note func(string)) *pilot {
-	return &pilot{Tank: tank, ctx: ctx, note: note, done: make(chan work, 1), chassis: chassis{Tank: tank}, fault: errUnplaced}
+	return &pilot{Tank: tank, ctx: ctx, note: note, done: make(chan work, 1), chassis: chassis{Tank: tank, things: map[string]int{}}, fault: errUnplaced}
 }
 
 // forget drops all that an earlier host ordered.
@@ -181,4 +181,3 @@ func (p *pilot) cutPower() {
 		p.Rig.Follow(control.Plan{OpenLoop: true, Last: true})
 	}
 }
-

@@ -11,10 +11,12 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/driven"
+	"tankd/internal/lookout"
 	"tankd/internal/loop"
 	"tankd/internal/match/protocol"
 	"tankd/internal/quantity"
 	"tankd/internal/rig"
+	"tankd/sim"
 )
 
 // Tank is a guest's body.
@@ -58,20 +60,42 @@ func (t *Tank) describe() *protocol.Tank {
 // chassis does a pilot's work with a driven body.
 type chassis struct {
 	*Tank
-	scale driven.Scale
-	body  *driven.Body    // nil until terms are agreed
-	ctx   context.Context //nolint:containedctx // of the work in hand, for the body's waits
+	things map[string]int // the other seats' tanks in the simulator
+	scale  driven.Scale
+	body   *driven.Body    // nil until terms are agreed
+	ctx    context.Context //nolint:containedctx // of the work in hand, for the body's waits
 }
 
-// Follow and Await make the chassis its body's [driven.Tank], so that each piece of work can be abandoned.
+// Follow, Await and Sight make the chassis its body's [driven.Tank], so that each piece of work can be abandoned.
 func (c *chassis) Follow(plan control.Plan) { c.Rig.Follow(plan) }
 
 func (c *chassis) Await(context.Context) (loop.Step, error) { return c.Rig.Await(c.ctx) }
+
+func (c *chassis) Sight() *lookout.Lookout { return c.Rig.Sight() }
+
+// showOthers stands the other tanks on a simulated floor, where a lidar sees them and they are solid.
+func (c *chassis) showOthers(others []protocol.Outline) {
+	truth := c.Rig.World.Truth
+	for _, thing := range c.things {
+		truth.MoveThing(thing, hal.Pose{X: -1000}) // unless it is still on the floor
+	}
+	for _, other := range others {
+		if _, known := c.things[other.Seat]; !known && len(c.things) < arena.MaxEntrants {
+			c.things[other.Seat] = truth.Add(sim.Thing{Length: hal.Metres(other.Length) * c.scale.Unit, Width: hal.Metres(other.Width) * c.scale.Unit})
+		}
+		if thing, known := c.things[other.Seat]; known {
+			truth.MoveThing(thing, c.scale.OnFloor(arena.Pose(other.Pose)))
+		}
+	}
+}
 
 func (c *chassis) do(ctx context.Context, w work) work {
 	c.ctx = ctx
 	call := w.call
 	report := arena.Report{Leash: c.scale.Leash}
+	if c.Stepped && c.body != nil {
+		c.showOthers(call.Others)
+	}
 	switch {
 	case call.Terms != nil:
 		w.needs, w.err = c.agree(call.Terms)
@@ -105,7 +129,8 @@ func (c *chassis) do(ctx context.Context, w work) work {
 // agree lays the field as the host says, and returns what the tank needs on it.
 func (c *chassis) agree(terms *protocol.Terms) (*protocol.Needs, error) {
 	config := c.Rig.Config
-	if terms.FloorWidth > float64(config.Floor.Width) || terms.FloorHeight > float64(config.Floor.Height) {
+	const surveyError = 0.025 // a lidar measures a floor a little differently each time
+	if terms.FloorWidth > float64(config.Floor.Width)+surveyError || terms.FloorHeight > float64(config.Floor.Height)+surveyError {
 		return nil, fmt.Errorf("the match's floor is %g by %g m, which is more than this tank's: check floor.width and floor.height", terms.FloorWidth, terms.FloorHeight)
 	}
 	config.Floor.Width, config.Floor.Height = quantity.Length(terms.FloorWidth), quantity.Length(terms.FloorHeight)
@@ -133,7 +158,7 @@ func (c *chassis) renewBody() {
 	// Left to itself, a body that is lost would go to its mark and back, through whoever is in the way. The host sees to that.
 	unaided := c.scale
 	unaided.Allowance = hal.Metres(math.Inf(1))
-	c.body = driven.New(c.ctx, driven.Setup{Tank: c, Scale: unaided, Model: c.Rig.Model, SpeedLimit: c.Rig.SpeedLimit})
+	c.body = driven.New(c.ctx, driven.Setup{Tank: c, Person: c.Person, Carried: true, Scale: unaided, Model: c.Rig.Model, SpeedLimit: c.Rig.SpeedLimit})
 }
 
 func (c *chassis) place(at arena.Pose) error {
@@ -143,7 +168,7 @@ func (c *chassis) place(at arena.Pose) error {
 		}
 	}
 	c.renewBody()
-	if err := c.Person.Put(c.ctx, c.scale.OnFloor(at)); err != nil {
+	if err := c.body.Place(at); err != nil {
 		return err
 	}
 	return c.Rig.Between(c.ctx, func() {}) // so that the latest step knows the place

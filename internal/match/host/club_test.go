@@ -254,7 +254,7 @@ func (r *realTank) look() (truth hal.Pose, poweredAt time.Time, puts int) {
 	return r.truth, r.poweredAt, r.puts
 }
 
-func (r *realTank) fast() bool { return r.Rig.Latest().State.Speed > 0.15 }
+func (r *realTank) fast() bool { return math.Abs(float64(r.Rig.Latest().State.Speed)) > 0.15 }
 
 type personFunc func(context.Context, hal.Pose) error
 

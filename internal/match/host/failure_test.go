@@ -18,6 +18,13 @@ import (
 
 const usualTick = 210 * time.Millisecond
 
+// dasher gets up to speed at once, and then soon loses.
+var dasher = stage.Simple(func(t *bots.SimpleTank) {
+	for t.Ahead(100); ; {
+		t.Fire(3)
+	}
+})
+
 func TestATankThatLosesTheHostStopsIsAvoidedAndRejoins(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newClub(t)
@@ -62,7 +69,7 @@ func TestPowerGoesWithinTwoTicksOfTheHostsDeath(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				c := newClub(t)
 				tank := c.real(0)
-				g := c.join("a", sample.RamFire, tank.Tank)
+				g := c.join("a", dasher, tank.Tank)
 				h := c.host(host.Options{Seats: 1, Against: entries(sample.RamFire), Rounds: 2, Seed: 1})
 				moment(c, tank)
 				diedAt := time.Now()
@@ -118,7 +125,7 @@ func TestAFaultPutsOneTankOutUntilItIsPlacedAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newClub(t)
 		a := c.real(0)
-		c.join("a", sample.RamFire, a.Tank)
+		c.join("a", dasher, a.Tank)
 		h := c.host(host.Options{Seats: 1, Against: entries(sample.RamFire), Rounds: 2, Seed: 1})
 		c.until("speed", a.fast)
 		a.Rig.Stop(control.Tipped)

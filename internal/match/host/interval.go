@@ -36,11 +36,11 @@ func (h *host) interval() {
 		}
 	}
 	for _, c := range h.tanks {
-		if c.out == nil {
-			h.request(c.name + " is driving to its start.")
+		alone := func(other *chassis) bool { return other == c }
+		if h.findLost(alone); c.out == nil {
 			h.travel(c, h.nextStart(c))
 		}
-		h.findLost(func(other *chassis) bool { return other == c })
+		h.findLost(alone)
 	}
 	h.begin()
 }
@@ -113,25 +113,43 @@ func (h *host) findLost(among func(*chassis) bool) {
 		if !c.lost() || !among(c) || h.ctx.Err() != nil {
 			continue
 		}
-		c.attendance.PutBack++
-		if c.Simulated {
+		switch {
+		case c.Simulated:
+			c.attendance.PutBack++
 			h.putDown(c)
-			continue
-		}
-		playing, goal := h.phase() == protocol.Playing, c.at
-		h.enter(protocol.Announcement{Phase: protocol.Placing})
-		h.restAll()
-		h.putDown(c)
-		if playing {
-			h.travel(c, goal)
-			// As for a tank on its own, getting back to a far corner may use up the allowance, and a little more is borne.
-			if c.reprieve = min(1.1*c.last.Uncertainty, 1.3*c.allowance); c.lost() {
-				c.putOut(errAdrift)
-			}
-			c.at = goal // if it could not get there, the leash brings the game to the tank
+		case h.phase() == protocol.Playing:
+			h.enter(protocol.Announcement{Phase: protocol.Placing})
+			h.restAll()
+			h.bringBack(c)
 			h.begin()
+		default:
+			h.relocate(c)
 		}
 	}
+}
+
+// relocate has a real tank put on a mark, unless a lidar finds it first.
+func (h *host) relocate(c *chassis) {
+	const findsItselfWithin = 3 * time.Second
+	h.request(c.name + " no longer knows where it is.")
+	h.pause(findsItselfWithin)
+	if h.rest(c); c.lost() {
+		c.attendance.PutBack++
+		h.putDown(c)
+	}
+}
+
+// bringBack relocates a tank, and drives it to where the game has it.
+func (h *host) bringBack(c *chassis) {
+	goal := c.at
+	h.relocate(c)
+	// Getting back to a far corner may use up the allowance, so a little more is borne, or the tank would never arrive.
+	c.reprieve = 1.3 * c.allowance
+	if h.travel(c, goal); c.lost() {
+		c.putOut(errAdrift)
+	}
+	c.reprieve = min(1.1*c.last.Uncertainty, c.reprieve)
+	c.at = goal // if it could not get there, the leash brings the game to the tank
 }
 
 func (h *host) phase() protocol.Phase {

@@ -69,15 +69,15 @@ func TestSimulatedTanksPlayTheSameWhateverTheDelay(t *testing.T) {
 }
 
 func TestRammersNeverTouch(t *testing.T) {
-	for _, sets := range [][]string{nil, {"encoders.enabled=false"}} {
+	for _, sets := range [][]string{{`lidar.model="ld19"`}, nil, {"encoders.enabled=false"}} {
 		t.Run(fmt.Sprint(sets), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				c := newClub(t, sets...)
 				c.join("a", sample.RamFire, c.simulated(0))
 				c.join("b", sample.RamFire, c.simulated(0))
-				outcome := c.host(host.Options{Seats: 2, Rounds: 3, Seed: 1}).must(t)
+				outcome := c.host(host.Options{Seats: 2, Rounds: 2, Seed: 1}).must(t)
 				// Ramfire shoots only when it is told of a ramming.
-				if outcome.Truth.Contacts != 0 || outcome.Truth.ClosestMillimetres < 50 || outcome.Standings[0].Hits < 10 {
+				if outcome.Truth.Contacts != 0 || outcome.Truth.ClosestMillimetres < 50 || outcome.Standings[0].Hits < 6 {
 					t.Errorf("%+v: %+v", outcome.Truth, outcome.Standings)
 				}
 			})

@@ -36,7 +36,7 @@ func (r *remote) present() bool {
 func (h *host) listenForAnother() error {
 	select {
 	case <-h.connection.Up():
-		h.await(4*protocol.AnnounceEvery, func() bool { return false })
+		h.pause(4 * protocol.AnnounceEvery)
 	case <-h.ctx.Done():
 	}
 	return context.Cause(h.ctx)
@@ -148,7 +148,7 @@ func (h *host) admit(name string, m *protocol.Message) (note string) {
 		h.roster[name] = r
 		note = fmt.Sprintf("%s joins with %s: %d of %d seats are taken", name, m.Hello.Bot, len(h.roster), h.Seats)
 	case !alike(&r.hello, m.Hello):
-		return h.refuse(name, m.Guest, fmt.Sprintf("%s began this match with %s: rejoin with that bot, on the same tank and floor", name, r.hello.Bot))
+		return h.refuse(name, m.Guest, fmt.Sprintf("%s began this match with %s: rejoin with that bot, on the same tank", name, r.hello.Bot))
 	default:
 		welcome, note = "seated again, and waiting for the next round", name+" is back, for the next round"
 	}
@@ -158,7 +158,10 @@ func (h *host) admit(name string, m *protocol.Message) (note string) {
 }
 
 func alike(a, b *protocol.Hello) bool {
-	sameTank := a.Tank == b.Tank || a.Tank != nil && b.Tank != nil && *a.Tank == *b.Tank
+	sameTank := a.Tank == b.Tank
+	if p, q := a.Tank, b.Tank; p != nil && q != nil {
+		sameTank = p.Simulated == q.Simulated && p.Length == q.Length && p.Width == q.Width && p.Stopping == q.Stopping
+	}
 	return a.Bot == b.Bot && a.Simple == b.Simple && sameTank
 }
 
@@ -191,6 +194,8 @@ func (h *host) send(name, guest string, call protocol.Call) {
 func (h *host) await(limit time.Duration, holds func() bool) bool {
 	return h.awaitIn(h.ctx, limit, holds)
 }
+
+func (h *host) pause(length time.Duration) { h.await(length, func() bool { return false }) }
 
 func (h *host) awaitIn(ctx context.Context, limit time.Duration, holds func() bool) bool {
 	for deadline := time.Now().Add(limit); ; {

@@ -113,12 +113,15 @@ func (h *host) layField() (err error) {
 		}
 		narrow(&c.Floor.Width, "floor.width", tank.FloorWidth)
 		narrow(&c.Floor.Height, "floor.height", tank.FloorHeight)
-		c.Floor.Margin = max(c.Floor.Margin, quantity.Length(tank.Margin))
+		if i == 0 && !c.IsSet("floor.margin") || quantity.Length(tank.Margin) > c.Floor.Margin {
+			c.Floor.Margin = quantity.Length(tank.Margin)
+		}
+		c.Tank.Length, c.Tank.Width = 0, 0 // each tank judges for itself whether the margin will do
 	}
 	if 2*c.Floor.Margin >= min(c.Floor.Width, c.Floor.Height) {
 		return c.Errorf("floor.margin", "the widest margin, %v, leaves no field on the smallest floor: give every tank the same floor", c.Floor.Margin)
 	}
-	h.scale, err = driven.NewScale(c, rig.Simulated(c, rig.Simulation{}).Model, hal.MetresPerSecond(math.Inf(1)))
+	h.scale, err = driven.NewScale(c, rig.Simulated(h.Config, rig.Simulation{OpenFloor: true}).Model, hal.MetresPerSecond(math.Inf(1)))
 	h.terms = protocol.Terms{
 		FloorWidth: float64(c.Floor.Width), FloorHeight: float64(c.Floor.Height),
 		Width: c.Field.Width, Height: c.Field.Height, Unit: float64(h.scale.Unit),
@@ -215,7 +218,7 @@ func (h *host) begin() {
 			h.notef("%d", count)
 		}
 		h.request(fmt.Sprintf("Stand clear: starting in %d. %s", count, listed("Armed", h.armed())))
-		h.await(min(second, time.Second), func() bool { return false })
+		h.pause(min(second, time.Second))
 	}
 	h.request("")
 	h.enter(protocol.Announcement{Phase: protocol.Playing})

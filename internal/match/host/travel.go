@@ -61,6 +61,7 @@ func (h *host) passes(c *chassis, from, to arena.Pose, spare float64) bool {
 // travel drives one tank to a pose while the others stand. It goes a tick at a time, as in a round, so it stops as
 // soon if the host is lost. A tank that is held up, or loses its bearings, or finds another in its way, stops short.
 func (h *host) travel(c *chassis, to arena.Pose) {
+	h.request(c.name + " is driving into position.")
 	c.settle()
 	distance := apart(c.at, to)
 	turn := rules.Relative(math.Atan2(to.X-c.at.X, to.Y-c.at.Y) - c.at.Heading)

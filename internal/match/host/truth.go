@@ -16,7 +16,7 @@ type Truth struct {
 
 func (c *chassis) outline() protocol.Outline {
 	unit := float64(c.h.scale.Unit)
-	return protocol.Outline{Pose: *c.last.Truth, Length: c.Length / unit, Width: c.Width / unit}
+	return protocol.Outline{Seat: c.name, Pose: *c.last.Truth, Length: c.Length / unit, Width: c.Width / unit}
 }
 
 func (h *host) measureTruth() {

@@ -7,6 +7,8 @@ import (
 	"math"
 	"regexp"
 	"slices"
+
+	"tankd/arena"
 )
 
 // The limits of a message.
@@ -111,6 +113,7 @@ func (c *Call) check() error {
 		d.within("impact", 0, longestStep, p.Impact)
 		d.within("gun", -math.Pi, math.Pi, p.Gun)
 	}
+	d.within("the number of others", 0, arena.MaxEntrants, float64(len(c.Others)))
 	for _, o := range c.Others {
 		d.pose("another's pose", &o.Pose)
 		d.within("another's size", 0, farthest, o.Length, o.Width)

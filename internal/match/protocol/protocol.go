@@ -167,6 +167,7 @@ type Body struct {
 
 // Outline is a hull, in game units.
 type Outline struct {
+	Seat   string  `json:"seat"`
 	Pose   Pose    `json:"pose"`
 	Length float64 `json:"length"`
 	Width  float64 `json:"width"`
