@@ -126,7 +126,7 @@ func (a *app) export(r *recording.Reader, path string) error {
 
 // ifDamaged marks a damaged recording as wrong input.
 func ifDamaged(err error) error {
-	if errors.As(err, new(*recording.Damage)) {
+	if errors.As(err, new(*recording.DamageError)) {
 		return usage(err)
 	}
 	return err

@@ -98,10 +98,10 @@ func TestASessionOfGamesAndHandDrivingVerifies(t *testing.T) {
 		}
 		w.expect(`{"cmd":"start","bot":"surfer"}`, "")
 		time.Sleep(10 * time.Second)
-		for _, after := range []time.Duration{0, 5, 1234} {
+		for _, after := range []time.Duration{0, 5 * time.Millisecond, 1234 * time.Millisecond} {
 			w.expect(arm, "")
 			w.expect(`{"cmd":"start","bot":"crazy"}`, "")
-			time.Sleep(after * time.Millisecond)
+			time.Sleep(after)
 			w.expect(stop, "")
 		}
 		w.expect(arm, "")

@@ -45,7 +45,8 @@ func Is(path string) bool {
 		return false
 	}
 	defer file.Close()
-	return beginsRecording(file)
+	_, err = NewReader(path, file, MaxLine) // its keys may have been put in another order
+	return err == nil || beginsRecording(file)
 }
 
 var signature = []byte(`{"format":"` + format + `"`)

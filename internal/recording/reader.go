@@ -10,24 +10,24 @@ import (
 	"os"
 )
 
-// Damage is a fault in a file.
-type Damage struct {
+// DamageError is a fault in a file.
+type DamageError struct {
 	File string
 	Line int // 0 if it is not known
 	Err  error
 }
 
-func (d *Damage) Error() string {
+func (d *DamageError) Error() string {
 	if d.Line == 0 {
 		return fmt.Sprintf("%s: %v", d.File, d.Err)
 	}
 	return fmt.Sprintf("%s:%d: %v", d.File, d.Line, d.Err)
 }
 
-func (d *Damage) Unwrap() error { return d.Err }
+func (d *DamageError) Unwrap() error { return d.Err }
 
 var (
-	errNotRecording = errors.New("it is not a recording: make one with tankd run --record FILE, and keep it as plain UTF-8 text")
+	errNotRecording = errors.New("it is not a recording, or has been changed: use a file as tankd run --record wrote it")
 	errTooLong      = fmt.Errorf("the line is longer than %d MB, which no recording's is", MaxLine>>20)
 )
 
@@ -78,18 +78,25 @@ func NewReader(name string, source io.ReaderAt, size int64) (*Reader, error) {
 		Format  string
 		Version int
 	}
-	switch unreadable := err != nil || json.Unmarshal(text, &kind) != nil; {
-	case size == 0 || unreadable && !r.whole && beginsRecording(source):
+	if err == nil {
+		err = json.Unmarshal(text, &kind)
+	}
+	switch {
+	case size == 0 || err != nil && !r.whole && beginsRecording(source) && !bytes.ContainsRune(text, '\r'):
 		err = errors.New("it was cut short within its first line, so nothing of the run is in it")
-	case unreadable || kind.Format != format || kind.Version < 1:
-		err = errNotRecording
+	case err != nil:
+		err = fmt.Errorf("its first line is not one JSON object in UTF-8 (%w), so %w", err, errNotRecording)
+	case kind.Format != format || kind.Version < 1:
+		err = fmt.Errorf("its first line lacks a version or the format %q, so %w", format, errNotRecording)
 	case kind.Version > version:
 		err = fmt.Errorf("it has version %d, and this tankd reads up to version %d: use a newer tankd", kind.Version, version)
 	default:
-		err = json.Unmarshal(text, &r.Header)
+		if err = json.Unmarshal(text, &r.Header); err != nil {
+			err = fmt.Errorf("its first line has a wrong value (%w), so %w", err, errNotRecording)
+		}
 	}
 	if err != nil {
-		return nil, &Damage{File: name, Err: err}
+		return nil, &DamageError{File: name, Err: err}
 	}
 	r.body = r.offset
 	return r, nil
@@ -133,7 +140,7 @@ func (r *Reader) nextText() ([]byte, error) {
 	}
 	switch err := r.lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return nil, &Damage{r.Name, r.number + min(r.number, 1), errTooLong}
+		return nil, &DamageError{r.Name, r.number + min(r.number, 1), errTooLong}
 	case err != nil:
 		return nil, err
 	}
@@ -141,7 +148,7 @@ func (r *Reader) nextText() ([]byte, error) {
 }
 
 // Next returns the next line, or [io.EOF] at the end of the file or where it was cut short.
-// A line that cannot be understood gives a [*Damage].
+// A line that cannot be understood gives a [*DamageError].
 func (r *Reader) Next() (*Line, error) {
 	text, err := r.nextText()
 	if err != nil {
@@ -149,11 +156,11 @@ func (r *Reader) Next() (*Line, error) {
 	}
 	line := new(Line)
 	if err := json.Unmarshal(text, line); err != nil {
-		if !r.whole {
+		if !r.whole || r.offset == r.size {
 			r.moveTo(r.size)
 			return nil, io.EOF
 		}
-		return nil, &Damage{r.Name, r.number, fmt.Errorf("%w: the file is damaged here: cut it off above this line to use the rest", err)}
+		return nil, &DamageError{r.Name, r.number, fmt.Errorf("%w: the file is damaged here: cut it off above this line to use the rest", err)}
 	}
 	r.ended = line.End != nil
 	return line, nil

@@ -103,7 +103,7 @@ func TestAFileCutAnywhereOpensUpToTheCut(t *testing.T) {
 		want := bytes.Count(data[header:min(cut+1, len(data))], []byte("\n"))
 		endings := []string{""}
 		if cut%50 == 0 {
-			endings = append(endings, "\x00\x00\x00", "\x00\x00stale}\n"+string(data[header:]))
+			endings = append(endings, "\n", "\x00\x00\x00", "\x00\x00stale}\n"+string(data[header:]))
 		}
 		if cut == header+100 {
 			endings = append(endings, strings.Repeat("\x00", MaxLine+1))
@@ -148,8 +148,8 @@ func TestBadFilesAreRefusedWithThePlaceAndTheCause(t *testing.T) {
 		`{"version":1}`:    "not a recording",
 		"\xff\xfe{\x00\"":  "UTF-8",
 		header + "{\n{}\n": "run.jsonl:2: unexpected end",
-		header + "{}\n" + `{"time_s":"soon"}` + "\n":             `run.jsonl:3: "soon" is not a number`,
-		header + strings.Repeat("[", 20000) + "\n":               "exceeded max depth",
+		header + "{}\n" + `{"time_s":"soon"}` + "\n{}":           `run.jsonl:3: "soon" is not a number`,
+		header + strings.Repeat("[", 20000) + "\n{}":             "exceeded max depth",
 		header + strings.Repeat("x", MaxLine+1):                  "run.jsonl:2: the line is longer than 16 MB",
 		strings.Replace(header, `"version":1`, `"version":2`, 1): "use a newer tankd",
 	} {

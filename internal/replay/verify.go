@@ -28,7 +28,7 @@ type Verdict struct {
 	// Processor is the kind that made the recording.
 	Processor string `json:"processor"`
 	// Difference is nil if they agree throughout.
-	Difference *Difference `json:"difference,omitempty"`
+	Difference *DifferenceError `json:"difference,omitempty"`
 }
 
 const maxStops = 1000
@@ -40,15 +40,15 @@ type Stop struct {
 	Cause control.Cause   `json:"code"`
 }
 
-// Difference is the first place at which the runs part, or past which they cannot be compared.
-type Difference struct {
+// DifferenceError is the first place at which the runs part, or past which they cannot be compared.
+type DifferenceError struct {
 	Place string          `json:"place"`
 	Step  int64           `json:"step"`
 	Time  recording.Float `json:"time_s"`
 	What  string          `json:"what"`
 }
 
-func (d *Difference) Error() string {
+func (d *DifferenceError) Error() string {
 	return fmt.Sprintf("%s: step %d, at %.2f s, differs: %s", d.Place, d.Step, d.Time, d.What)
 }
 
@@ -198,5 +198,5 @@ func (v *verifier) stepAgain(recorded *recording.Step) error {
 const altered = "its readings or outputs have been altered since they were recorded"
 
 func (v *verifier) differs(format string, args ...any) error {
-	return &Difference{Place: v.reader.Place(), Step: v.Steps, Time: v.time, What: fmt.Sprintf(format, args...)}
+	return &DifferenceError{Place: v.reader.Place(), Step: v.Steps, Time: v.time, What: fmt.Sprintf(format, args...)}
 }
