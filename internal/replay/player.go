@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -24,6 +25,9 @@ const (
 	// maxEvents is more than the page lists.
 	maxEvents = 200
 )
+
+// scan begins the events that the page shows as the radar's arc, and does not list.
+var scan = []byte(`{"type":"scan"`)
 
 // Player is a [dashboard.Player]. It runs no bot: all that it shows is in the file.
 type Player struct {
@@ -106,7 +110,7 @@ func (p *Player) readTo(position time.Duration) {
 			p.tick, p.over = line.Tick, false
 		case line.GameOver != nil:
 			p.over = true
-		case line.Event != nil:
+		case line.Event != nil && !bytes.HasPrefix(line.Event, scan):
 			p.tell(line.Event)
 		case line.Gap != nil:
 			text := fmt.Sprintf("the recording has a gap of %d lines here", line.Gap.Lines)
