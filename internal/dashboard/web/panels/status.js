@@ -2,7 +2,7 @@ import { $, setText, showText } from "../dom.js";
 import { clock, fixed, sentence } from "../format.js";
 
 const outages = {
-  lost: ["Connection lost", "This picture is old, and the tank may still be moving. Trying again…"],
+  lost: ["Connection lost", "This picture is old. A tank may still be moving. Trying again…"],
   ended: ["tankd has ended", "This is how it finished. The page carries on when tankd is back."],
   refused: ["Not let in"],
 };
@@ -29,6 +29,7 @@ export class Status {
 
   draw({ time_s, stage, game, bodies, state, request }) {
     document.body.classList.add("shown");
+    document.body.classList.toggle("match", !state);
     setText($("clock"), game && !game.over ? `Round ${game.round} · tick ${game.tick}` : clock(time_s));
     showText($("status"), state && (state.armed ? ["armed", doings[state.mode]].filter(Boolean).join(" · ") : "disarmed"));
     $("status").classList.toggle("armed", Boolean(state?.armed));
