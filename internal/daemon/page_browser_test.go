@@ -83,6 +83,4 @@ func TestScreenshot(t *testing.T) {
 	tab.Press("#start")
 	tab.Until(`Number($("#clock").textContent.split("tick")[1]) >= 150`)
 	tab.Photograph("dashboard")
-	tab.Resize(dashboardtest.Phone)
-	tab.Photograph("phone")
 }

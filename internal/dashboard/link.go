@@ -28,7 +28,8 @@ func (s *Server) announce() error {
 	if out.IsTerminal() {
 		_, _ = out.Write([]byte(invitation))
 	} else {
-		out.Sayf("The dashboard is at %s and needs a secret, which stays out of logs. To see its link and QR code: cat %q", s.urlAt(hosts[0]), s.linkFile)
+		out.Sayf("The dashboard is at %s and needs a secret, which stays out of logs.", s.urlAt(hosts[0]))
+		out.Sayf("To see its link and QR code, as this user or with sudo: cat '%s'", s.linkFile)
 	}
 	return nil
 }
