@@ -59,6 +59,7 @@ func (l *Link) shakeHands(ctx context.Context, conn net.Conn, version uint) (*se
 		SetClientID(o.ClientID).SetUsername(o.Username).SetPassword(string(o.Password)).
 		SetProtocolVersion(version).SetCleanSession(true).SetAutoReconnect(false).SetOrderMatters(true).
 		SetConnectTimeout(patience).SetWriteTimeout(patience).SetPingTimeout(patience).SetKeepAlive(keepAlive).
+		SetLogger(slog.New(slog.DiscardHandler)). // the default one formats a line for every message, and then drops it
 		SetConnectionLostHandler(func(_ paho.Client, err error) { s.end(err) })
 	if o.Will != nil {
 		options.SetBinaryWill(o.Will.Topic, o.Will.Payload, atLeastOnce, o.Will.Retained)
