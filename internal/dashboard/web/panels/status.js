@@ -31,7 +31,8 @@ export class Status {
     document.body.classList.add("shown");
     document.body.classList.toggle("match", !state);
     setText($("clock"), game && !game.over ? `Round ${game.round} · tick ${game.tick}` : clock(time_s));
-    showText($("status"), state && (state.armed ? ["armed", doings[state.mode]].filter(Boolean).join(" · ") : "disarmed"));
+    showText($("status"), state && (state.armed ? "armed" : "disarmed"));
+    $("status").dataset.doing = state?.armed && doings[state.mode] ? ` · ${doings[state.mode]}` : "";
     $("status").classList.toggle("armed", Boolean(state?.armed));
     showText($("request"), request && sentence(state ? `${request}, stand clear, and press Arm` : request));
     document.body.classList.toggle("running", Boolean(state?.armed) && state.mode === "run");
