@@ -44,12 +44,12 @@ func (o *Orbit) Drive(t *bots.Tank, enemy bots.Point, chance float64) {
 
 func (o *Orbit) next(field bots.Field, us, enemy bots.Point) bots.Point {
 	goal, scale := waypoint(field, us, enemy, o.anticlockwise)
-	if scale == orbitDrift || !o.Wall.bounces(us, enemy, goal, scale) {
+	if !o.Wall.bounces(us, enemy, goal, scale) {
 		return goal
 	}
 	// In a corner both ways are blocked, and bouncing between them would leave the tank standing.
 	back, backScale := waypoint(field, us, enemy, !o.anticlockwise)
-	if backScale <= scale {
+	if o.Wall.bounces(us, enemy, back, backScale) {
 		return goal
 	}
 	o.anticlockwise = !o.anticlockwise
@@ -80,6 +80,9 @@ func safe(field bots.Field, p bots.Point) bool {
 
 func (w Wall) bounces(us, enemy, goal bots.Point, scale float64) bool {
 	const leastScale, leastAngle, leastDistance = 0.8, 30, 250
+	if scale >= 1 { // the orbit fits without shrinking
+		return false
+	}
 	switch w {
 	case Bounce:
 		return true

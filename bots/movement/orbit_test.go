@@ -14,7 +14,7 @@ import (
 var usualField = bots.Field{Width: 800, Height: 600}
 
 func TestWallVariantsBounceInTheirOwnCases(t *testing.T) {
-	// Each tank is by the top wall, going clockwise into it, with open field behind.
+	// Each tank is by the top wall, going clockwise into it.
 	for _, c := range []struct {
 		name      string
 		us, enemy bots.Point
@@ -22,7 +22,9 @@ func TestWallVariantsBounceInTheirOwnCases(t *testing.T) {
 	}{
 		{"clear", bots.Point{X: 200, Y: 300}, bots.Point{X: 500, Y: 300}, nil},
 		{"grazing", bots.Point{X: 300, Y: 560}, bots.Point{X: 420, Y: 160}, []Wall{Bounce}},
-		{"near", bots.Point{X: 300, Y: 560}, bots.Point{X: 380, Y: 360}, []Wall{Bounce, BounceNear}},
+		{"no room to drift", bots.Point{X: 300, Y: 560}, bots.Point{X: 380, Y: 360}, nil},
+		{"in a corner", bots.Point{X: 40, Y: 560}, bots.Point{X: 400, Y: 300}, nil},
+		{"near", bots.Point{X: 300, Y: 570}, bots.Point{X: 420, Y: 400}, []Wall{Bounce, BounceNear}},
 		{"steep", bots.Point{X: 150, Y: 560}, bots.Point{X: 650, Y: 295}, []Wall{Bounce, FollowThenBounce}},
 		{"square on", bots.Point{X: 150, Y: 570}, bots.Point{X: 750, Y: 480}, []Wall{Bounce, FollowThenBounce, BounceClosingIn}},
 	} {
