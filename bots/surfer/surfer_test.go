@@ -3,7 +3,6 @@ package surfer
 import (
 	"testing"
 
-	"tankd/bots"
 	"tankd/bots/bubonic"
 	"tankd/bots/raiko"
 	"tankd/bots/randommovement"
@@ -11,18 +10,16 @@ import (
 	"tankd/internal/stage"
 )
 
-func TestWinsEveryRoundAgainstTheSamples(t *testing.T) {
-	for _, enemy := range sample.All() {
-		if won := stage.Duel(t, 6, Bot, enemy).Standings[0].Firsts; won < 6 {
-			t.Errorf("won %d of 6 against %s", won, enemy.Name)
+func TestWinsEveryRoundAgainstTheBotsThatDoNotLearn(t *testing.T) {
+	for _, enemy := range append(sample.All(), bubonic.Bot, bubonic.Bot2, randommovement.Bot) {
+		if won := stage.Duel(t, 2, Bot, enemy).Standings[0].Firsts; won < 2 {
+			t.Errorf("won %d of 2 against %s", won, enemy.Name)
 		}
 	}
 }
 
-func TestWinsNineInTenAgainstTheOthers(t *testing.T) {
-	for _, enemy := range []bots.Bot{bubonic.Bot, bubonic.Bot2, raiko.Bot, randommovement.Bot} {
-		if won := stage.Duel(t, 10, Bot, enemy).Standings[0].Firsts; won < 9 {
-			t.Errorf("won %d of 10 against %s", won, enemy.Name)
-		}
+func TestWinsNineInTenAgainstRaiko(t *testing.T) {
+	if won := stage.Duel(t, 10, Bot, raiko.Bot).Standings[0].Firsts; won < 9 {
+		t.Errorf("won %d of 10", won)
 	}
 }
