@@ -94,7 +94,7 @@ func facing(found []segment, direction float64) (lines []line) {
 // likeliest is the furthest of the long lines. Clutter stands in front of a wall, while a short line behind it is an
 // alcove, or is seen through a gap.
 func likeliest(lines []line) line {
-	const long = 0.7 // of the longest
+	const long = 0.8 // of the longest
 	if len(lines) == 0 {
 		return line{distance: math.Inf(1)}
 	}

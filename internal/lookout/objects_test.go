@@ -25,7 +25,7 @@ func (k *tracking) try(tb testing.TB, chassis, seed uint64, lasts time.Duration,
 	o.play(randommovement.Bot, lasts, func(hal.Pose) {
 		things, tracked, found := o.truth.Things(), o.body.Objects(), 0
 		for i, thing := range things {
-			if thing.Speed != before[i].Speed || thing.Pose.Heading != before[i].Pose.Heading {
+			if thing.Speed != before[i].Speed || thing.Pose.Heading != before[i].Pose.Heading || thing.Speed == 0 && thing.Pose != before[i].Pose {
 				changed[i] = o.now()
 			}
 			nearest, off := driven.Object{}, 0.25

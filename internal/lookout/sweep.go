@@ -65,6 +65,11 @@ func (s *Setup) unsmear(scan hal.Scan, t *trail) objects.Sweep {
 			sweep.Body = append(sweep.Body, p.Minus(sweep.From).Turned(plane.Toward(float64(then.Heading-last.Heading))).Plus(sweep.From))
 		}
 	}
+	// A tank that turns against its lidar leaves a wedge unswept, between the last beam and the first.
+	for unswept := float64(last.Heading - t.at(scan.Beams[0].At).Heading); unswept > plane.Degree; unswept -= plane.Degree {
+		edge := plane.Toward(float64(scan.Beams[0].Angle) - unswept + plane.Degree/2)
+		sweep.Body = append(sweep.Body, mount.Out(edge.Times(scatter)))
+	}
 	return sweep
 }
 

@@ -45,7 +45,7 @@ type Sweep struct {
 	// Points are in the order of their beams, and Times says when each was taken.
 	Points []plane.Point
 	Times  []time.Duration
-	// Body is where beams met the tank itself, which hides what is behind it.
+	// Body is where beams met the tank itself. Nothing was seen in those directions.
 	Body []plane.Point
 }
 

@@ -2,6 +2,7 @@ package objects
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"tankd/hal"
@@ -13,6 +14,8 @@ const (
 	shortestCourse, longestCourse = 4, 20
 	// Slower than this is standing: a still thing's middle seems to shift a little as the tank goes round it.
 	slowest = 0.05
+	// A leg's middle is this far behind its front, and legs stray this far from their owner's course.
+	legDepth, gait = 0.04, 0.05
 )
 
 // track is the sightings of one object.
@@ -21,6 +24,7 @@ type track struct {
 	sightings []sighting
 	// area over telling is the mean of what the sightings have said of its area.
 	area, telling float64
+	person        bool
 
 	course  course
 	heading float64
@@ -44,37 +48,75 @@ func (t *track) last() *sighting { return &t.sightings[len(t.sightings)-1] }
 
 func (t *track) middle(v *sighting) plane.Point {
 	depth := v.depth
-	if t.telling > 0 && !v.legs {
+	if t.person {
+		depth = legDepth
+	} else if t.telling > 0 {
 		depth = min(t.area/t.telling/(2*v.width), v.width)
 	}
 	return v.front.Plus(v.away.Times(depth))
 }
 
-func (t *track) add(v sighting) {
+func (t *track) doubt(v *sighting) float64 {
+	if t.person {
+		return max(v.doubt, gait)
+	}
+	return v.doubt
+}
+
+func (t *track) weight(v *sighting) float64 { return 1 / (t.doubt(v) * t.doubt(v)) }
+
+// add takes a sighting in the last of some sweeps.
+func (t *track) add(v sighting, sweeps []Sweep) {
 	if len(t.sightings) == longestCourse {
 		t.sightings = append(t.sightings[:0], t.sightings[1:]...)
 	}
 	t.sightings = append(t.sightings, v)
 	t.area, t.telling = t.area+v.telling*2*v.width*v.depth, t.telling+v.telling
+	parted := 0
+	for i := range t.sightings {
+		if t.sightings[i].legs {
+			parted++
+		}
+	}
+	t.person = 3*parted > len(t.sightings)
 
 	recent := t.sightings
 	for t.course = t.fit(recent); len(recent) > shortestCourse && !t.agree(recent); t.course = t.fit(recent) {
 		recent = recent[1:]
 	}
-	// Starting takes better evidence than keeping on, and takes it twice, so that noise never moves a still thing.
-	needed := 4.0
-	if t.moving() {
-		needed = 2.5
-	}
-	speed := t.course.velocity.Length()
-	if t.restless++; speed < max(slowest, needed*t.course.doubt) {
+	if t.restless++; !t.seemsToMove(recent, sweeps) {
 		t.restless = 0
 	}
-	if t.moving() {
-		t.heading = t.course.velocity.Angle()
-	} else {
+	if !t.moving() {
 		t.course.velocity = plane.Point{}
+		return
 	}
+	t.heading = t.course.velocity.Angle()
+	if latest := t.fit(recent[max(0, len(recent)-3):]); t.person && latest.doubt < 1 {
+		// Nobody walks a straight line for long.
+		t.course.at, t.course.position = latest.at, latest.position
+	}
+}
+
+func (t *track) seemsToMove(recent []sighting, sweeps []Sweep) bool {
+	velocity := t.course.velocity
+	speed := velocity.Length()
+	if !t.moving() {
+		// Starting takes better evidence than keeping on, so that noise never moves a still thing.
+		return speed > max(slowest, 4*t.course.doubt) && displaced(recent, sweeps)
+	}
+	// The end of a run, and then standing, can pass for a crawl.
+	later := t.fit(recent[len(recent)/2:])
+	stopped := later.doubt < 0.03 && later.velocity.Dot(velocity) < speed*speed/2
+	return speed > max(slowest, 2.5*t.course.doubt) && !stopped
+}
+
+// displaced reports whether a beam has passed through where the object was, or through where it now is. A still thing
+// can seem to shift, as more of it comes into view, but it never does that.
+func displaced(recent []sighting, sweeps []Sweep) bool {
+	first, last := &recent[0], &recent[len(recent)-1]
+	then := slices.IndexFunc(sweeps, func(s Sweep) bool { return s.At >= first.at })
+	return slices.ContainsFunc(first.points, sweeps[len(sweeps)-1].seesThrough) || slices.ContainsFunc(last.points, sweeps[then].seesThrough)
 }
 
 func (t *track) moving() bool { return t.restless >= 2 }
@@ -86,13 +128,13 @@ func (t *track) fit(recent []sighting) course {
 	now := t.last().at
 	for i := range recent {
 		v := &recent[i]
-		weight := 1 / (v.doubt * v.doubt)
+		weight := t.weight(v)
 		weights, seconds, c.position = weights+weight, seconds+weight*(v.at-now).Seconds(), c.position.Plus(t.middle(v).Times(weight))
 	}
 	c.at, c.position = now+time.Duration(seconds/weights*float64(time.Second)), c.position.Times(1/weights)
 	for i := range recent {
 		v := &recent[i]
-		weight, since := 1/(v.doubt*v.doubt), (v.at - c.at).Seconds()
+		weight, since := t.weight(v), (v.at - c.at).Seconds()
 		spread, c.velocity = spread+weight*since*since, c.velocity.Plus(t.middle(v).Minus(c.position).Times(weight*since))
 	}
 	spread += 1e-6 // one sighting alone has no velocity
@@ -100,19 +142,21 @@ func (t *track) fit(recent []sighting) course {
 	return c
 }
 
-// agree reports whether sightings keep to the course. A start, a stop or a turn among them shows most at their ends.
+// agree reports whether sightings keep to the course. A start, a stop or a turn among them shows at their ends,
+// or as a difference between their halves.
 func (t *track) agree(recent []sighting) bool {
 	const ends, deviations = 3, 2.7
 	for _, end := range [...][]sighting{recent[:ends], recent[len(recent)-ends:]} {
 		var off plane.Point
 		for i := range end {
-			off = off.Plus(t.middle(&end[i]).Minus(t.course.on(end[i].at)).Times(1 / end[i].doubt))
+			off = off.Plus(t.middle(&end[i]).Minus(t.course.on(end[i].at)).Times(1 / t.doubt(&end[i])))
 		}
 		if off.Length() > deviations*math.Sqrt(ends) {
 			return false
 		}
 	}
-	return true
+	early, late := t.fit(recent[:(len(recent)+1)/2]), t.fit(recent[len(recent)/2:])
+	return early.velocity.To(late.velocity) < deviations*math.Hypot(early.doubt, late.doubt)
 }
 
 func (t *track) object(now time.Duration) Object {

@@ -16,17 +16,20 @@ const (
 	// or hidden for this long, if it was moving and if it was not.
 	hiddenMoving, hiddenStill = 700 * time.Millisecond, 5 * time.Second
 	// A sighting may be this far from where its object was expected: a brisk walker's turn between two scans.
-	reach = 0.35
+	reach = 0.45
 )
 
 // Tracker follows objects from scan to scan. Its zero value is ready.
 type Tracker struct {
 	tracks []*track
 	lastID int
+	// sweeps are the latest, oldest first.
+	sweeps []Sweep
 }
 
-// See takes a scan. The function tells how far inside the walls a point is.
+// See takes a scan, and keeps it. The function tells how far inside the walls a point is.
 func (t *Tracker) See(s Sweep, inside func(plane.Point) float64) {
+	t.sweeps = append(t.sweeps[max(0, len(t.sweeps)+1-longestCourse):], s)
 	var sightings []sighting
 	for _, b := range blobs(&s, inside) {
 		sightings = append(sightings, b.sighting(&s))
@@ -37,7 +40,7 @@ func (t *Tracker) See(s Sweep, inside func(plane.Point) float64) {
 			k = new(track)
 			t.tracks = append(t.tracks, k)
 		}
-		if k.add(sightings[i]); k.id == 0 && len(k.sightings) >= confirmations {
+		if k.add(sightings[i], t.sweeps); k.id == 0 && len(k.sightings) >= confirmations {
 			t.lastID++
 			k.id = t.lastID
 		}
