@@ -52,6 +52,8 @@ var faults = []struct {
 	{"NaN reading", fitting{}, anyWay, from(func(r, _ *control.Readings) { r.Rotation.Turned = hal.Radians(math.NaN()) }), 10, []control.Cause{control.NonFinite}},
 	{"infinite plan", fitting{}, anyWay, func(b *bench) { b.Follow(steady(hal.Metres(math.Inf(1)), 0)) }, 10, []control.Cause{control.NonFinite}},
 	{"NaN placing", fitting{}, anyWay, func(b *bench) { b.Place(hal.Pose{Y: hal.Metres(math.NaN())}) }, 10, []control.Cause{control.NonFinite}},
+	{"NaN fix", fitting{}, anyWay, func(b *bench) { b.Correct(control.Fix{Uncertainty: hal.Metres(math.NaN())}) }, 10, []control.Cause{control.NonFinite}},
+	{"NaN room", fitting{}, anyWay, from(func(r, _ *control.Readings) { r.Room = control.Room{Limited: true, Ahead: hal.Metres(math.NaN())} }), 10, []control.Cause{control.NonFinite}},
 	{"overflow", fitting{}, anyWay, func(b *bench) {
 		b.Follow(control.Plan{From: hal.Pose{X: -math.MaxFloat64}, To: hal.Pose{X: math.MaxFloat64}, Lasts: time.Second})
 	}, 10, []control.Cause{control.NonFinite}},
@@ -239,6 +241,12 @@ func TestNoInputLetsPowerThroughWhileDisarmed(t *testing.T) {
 			"arm":   func(*rapid.T) { allowed = b.Arm() == nil },
 			"stop":  func(*rapid.T) { b.Stop(control.StopCommand); allowed = false },
 			"place": func(r *rapid.T) { b.Place(pose.Draw(r, "pose")) },
+			"fix": func(r *rapid.T) {
+				b.Correct(control.Fix{Pose: pose.Draw(r, "pose"), Uncertainty: hal.Metres(number.Draw(r, "doubt"))})
+			},
+			"crowd": func(r *rapid.T) {
+				b.readings.Room = control.Room{Limited: rapid.Bool().Draw(r, "limited"), Ahead: hal.Metres(number.Draw(r, "ahead")), Left: hal.Radians(number.Draw(r, "left"))}
+			},
 			"drive": func(*rapid.T) { b.Follow(steady(0.1, 0.1)) },
 			"follow": func(r *rapid.T) {
 				b.Follow(control.Plan{

@@ -44,9 +44,9 @@ func frame(data []byte, _ bool) (advance int, token []byte, err error) {
 // sound asks for sense too, since one false packet in 256 passes the checksum.
 func sound(data []byte) bool {
 	p := parse(data)
-	widest := 150 * p.speed * packetBeams / beamsPerSecond // half as much again as its speed explains
+	const widest = 1800 // half as much again as at its top speed, of 13 turns a second
 	return checksum(data[:packetSize-1]) == data[packetSize-1] &&
-		p.start < fullTurn && p.end < fullTurn && p.speed > 0 && p.span() <= widest
+		p.start < fullTurn && p.end < fullTurn && p.span() <= widest
 }
 
 func parse(data []byte) packet {

@@ -32,8 +32,7 @@ type turns struct {
 func (t *turns) add(p *packet, arrived time.Duration) (scan hal.Scan, whole bool) {
 	t.time(p, arrived)
 	for i, millimetres := range p.millimetres {
-		swept := p.span() * i / (packetBeams - 1)
-		angle := (p.start + swept) % fullTurn
+		angle := (p.start + p.span()*i/(packetBeams-1)) % fullTurn
 		if t.angle-angle > fullTurn/2 {
 			if len(t.beams) > 0 {
 				scan, whole = hal.Scan{At: t.beams[len(t.beams)-1].At, Beams: t.beams}, true
@@ -44,7 +43,7 @@ func (t *turns) add(p *packet, arrived time.Duration) (scan hal.Scan, whole bool
 			t.beams = nil
 			continue
 		}
-		at := t.sent - time.Duration(p.span()-swept)*time.Second/time.Duration(100*p.speed)
+		at := t.sent - time.Duration(packetBeams-1-i)*time.Second/beamsPerSecond
 		if len(t.beams) > 0 {
 			at = max(at, t.beams[len(t.beams)-1].At) // stamps are whole milliseconds
 		}
@@ -60,10 +59,10 @@ func (t *turns) add(p *packet, arrived time.Duration) (scan hal.Scan, whole bool
 func (t *turns) time(p *packet, arrived time.Duration) {
 	// The lidar's clock may be this much slower than the tank's: 1 in 200.
 	const slowness = 200
-	since := time.Duration((p.milliseconds-t.milliseconds+clockWraps)%clockWraps) * time.Millisecond
+	since := time.Duration(((p.milliseconds-t.milliseconds)%clockWraps+clockWraps)%clockWraps) * time.Millisecond
 	latest := arrived - onTheWire
 	t.milliseconds, t.sent = p.milliseconds, min(latest, t.sent+since+since/slowness)
-	if !t.begun || since < 0 || since > longestGap || latest-t.sent > time.Second {
+	if !t.begun || since > longestGap || latest-t.sent > time.Second {
 		t.begun, t.sent, t.beams, t.angle = true, latest, nil, 0
 	}
 }

@@ -25,7 +25,7 @@ func (r *Report) checkLidar(tank hal.Tank, c config.Config) {
 	if arena, err := locate.Measure(scans, math.Pi/2-hal.Radians(c.Field.MarkHeading)); err != nil {
 		r.add("arena", Warning, "%v: stand the tank in its arena, with walls that reach above the lidar; without them it drifts", err)
 	} else {
-		r.add("arena", OK, "%v by %v, if the tank faces as on its mark", quantity.Length(arena.Width), quantity.Length(arena.Height))
+		r.add("arena", OK, "%.2f m by %.2f m, if the tank faces as on its mark", arena.Width, arena.Height)
 	}
 }
 

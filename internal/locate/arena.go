@@ -17,14 +17,9 @@ var ErrNoArena = errors.New("the lidar does not see four straight walls at right
 
 // Measure finds the arena's size from several scans. The hint of the tank's heading says which way is its width.
 func Measure(scans [][]plane.Point, hint hal.Radians) (Arena, error) {
-	// A line shorter than this share of its side may as well be furniture.
-	const leastSeen = 0.15
 	var widths, heights []float64
 	for _, points := range scans {
-		w := FindWalls(points, hint)
-		a := Arena{w.Distance[east] + w.Distance[west], w.Distance[north] + w.Distance[south]}
-		if min(w.Seen[east], w.Seen[west]) > leastSeen*a.Height && min(w.Seen[north], w.Seen[south]) > leastSeen*a.Width &&
-			w.tally(points, onWall).fits(len(points)) {
+		if a, found := measure(points, hint); found {
 			widths, heights = append(widths, a.Width), append(heights, a.Height)
 		}
 	}
@@ -34,6 +29,24 @@ func Measure(scans [][]plane.Point, hint hal.Radians) (Arena, error) {
 	slices.Sort(widths)
 	slices.Sort(heights)
 	return Arena{widths[len(widths)/2], heights[len(heights)/2]}, nil
+}
+
+func measure(points []plane.Point, hint hal.Radians) (Arena, bool) {
+	// A line shorter than this share of its side may as well be a chair.
+	const leastSeen = 0.08
+	w := FindWalls(points, hint)
+	// From beside a wall, more may be seen of the clutter than of the wall. Then a shorter line lies just behind.
+	const glimpse, clutterDepth = 0.2, 0.3
+	outer := outlineOf(points, hint).walls(points, glimpse)
+	for side := range sides {
+		if outer.Distance[side] < w.Distance[side]+clutterDepth {
+			w.Distance[side], w.Seen[side] = outer.Distance[side], outer.Seen[side]
+		}
+	}
+	w.refine(points, onWall)
+	a := Arena{w.Distance[east] + w.Distance[west], w.Distance[north] + w.Distance[south]}
+	return a, min(w.Seen[east], w.Seen[west]) > leastSeen*a.Height && min(w.Seen[north], w.Seen[south]) > leastSeen*a.Width &&
+		w.tally(points, onWall).fits(len(points))
 }
 
 // Inside is how far a point is from the nearest wall, which is negative outside.
@@ -69,7 +82,7 @@ func between(lows, highs []line, apart, length float64) (at float64, witnesses i
 	}
 	// One wall alone is believed if it is too long for furniture, and nothing as long stands across from it.
 	const tooLong = 0.35
-	low, high := likeliest(lows), likeliest(highs)
+	low, high := furthest(lows, long), furthest(highs, long)
 	longLow, longHigh := low.seen > tooLong*length, high.seen > tooLong*length
 	switch {
 	case most > 0:

@@ -27,6 +27,10 @@ var normals = [sides]plane.Point{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}}
 // onWall is how far from a wall a point may be and still be of it.
 const onWall = 0.035
 
+// long is the share of the longest line on a side that another must reach to be taken for the wall. Clutter stands in
+// front of a wall, while a short line behind it is an alcove, or is seen through a gap.
+const long = 0.8
+
 // Walls is four walls at right angles, as seen from the tank.
 type Walls struct {
 	// Heading is the tank's, from the normal of the first wall.
@@ -40,10 +44,14 @@ type Walls struct {
 // FindWalls finds the walls in one scan, knowing nothing of their size. They look alike every quarter turn, so it
 // takes the heading that is nearest to a hint.
 func FindWalls(points []plane.Point, hint hal.Radians) Walls {
-	o := outlineOf(points, hint)
+	return outlineOf(points, hint).walls(points, long)
+}
+
+// walls takes, for each side, the furthest line that is at least some share as long as the longest.
+func (o outline) walls(points []plane.Point, share float64) Walls {
 	w := Walls{Heading: o.heading}
 	for side, lines := range o.lines {
-		wall := likeliest(lines)
+		wall := furthest(lines, share)
 		w.Distance[side], w.Seen[side] = wall.distance, wall.seen
 	}
 	for _, gate := range [...]float64{1.5 * onWall, onWall} {
@@ -91,17 +99,14 @@ func facing(found []segment, direction float64) (lines []line) {
 	return lines
 }
 
-// likeliest is the furthest of the long lines. Clutter stands in front of a wall, while a short line behind it is an
-// alcove, or is seen through a gap.
-func likeliest(lines []line) line {
-	const long = 0.8 // of the longest
+func furthest(lines []line, share float64) line {
 	if len(lines) == 0 {
 		return line{distance: math.Inf(1)}
 	}
 	var wall line
 	longest := slices.MaxFunc(lines, func(a, b line) int { return cmp.Compare(a.seen, b.seen) })
 	for _, l := range lines {
-		if l.seen >= long*longest.seen && l.distance > wall.distance {
+		if l.seen >= share*longest.seen && l.distance > wall.distance {
 			wall = l
 		}
 	}

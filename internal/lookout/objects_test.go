@@ -14,7 +14,7 @@ import (
 // tracking is how objects, as the driven body offers them at each tick, compare with the things themselves.
 type tracking struct {
 	// Errors count once a thing has kept its speed for a second, and changing is those before.
-	millimetres, speedPercent, changingMillimetres sample
+	millimetres, speedPercent, changingMillimetres tally
 	still, stirred, ticks, missed, phantoms        int
 }
 
@@ -76,4 +76,27 @@ func BenchmarkObjects(b *testing.B) {
 			b.ReportMetric(100*float64(k.phantoms)/float64(k.ticks), "phantom-%")
 		})
 	}
+}
+
+func TestTracksBoxesAndACar(t *testing.T) {
+	var boxes, car tracking
+	boxes.try(t, 1, 1, time.Minute, "floor.boxes=3")
+	car.try(t, 1, 1, time.Minute, "floor.cars=1")
+	for name, k := range map[string]tracking{"boxes": boxes, "car": car} {
+		if off := k.millimetres.percentile(95); !(off <= 30) || 20*(k.missed+k.phantoms) > k.ticks {
+			t.Errorf("%s: %.0f mm off, with %d missed and %d phantoms in %d", name, off, k.missed, k.phantoms, k.ticks)
+		}
+	}
+	if off := car.speedPercent.percentile(95); !(off <= 15) || boxes.stirred > 0 {
+		t.Errorf("the car's speed is %.0f%% off, and a box seemed to move %d times", off, boxes.stirred)
+	}
+}
+
+func TestWallsAndClutterAreNoObjects(t *testing.T) {
+	o := newOuting(t, 0, 1, "floor.clutter=33%")
+	o.play(randommovement.Bot, time.Minute, func(hal.Pose) {
+		if found := o.body.Objects(); len(found) > 0 {
+			t.Fatalf("at %v: %+v", o.now(), found)
+		}
+	})
 }

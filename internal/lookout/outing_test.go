@@ -114,23 +114,23 @@ func (o *outing) play(bot bots.Bot, lasts time.Duration, onTick func(shown hal.P
 		OnTick:   func(view *arena.View) { onTick(scale.OnFloor(view.Tanks[0].Pose)) },
 	}
 	if _, err := game.Run(o.tb.Context()); err != nil {
-		o.tb.Fatalf("seed %d at %v: %v", o.seed, o.now(), err)
+		o.tb.Errorf("seed %d at %v: %v", o.seed, o.now(), err)
 	}
 }
 
-// sample is a set of errors.
-type sample []float64
+// tally is a set of errors.
+type tally []float64
 
-func (s *sample) add(x float64) { *s = append(*s, x) }
+func (s *tally) add(x float64) { *s = append(*s, x) }
 
-func (s sample) percentile(p float64) float64 {
+func (s tally) percentile(p float64) float64 {
 	if len(s) == 0 {
 		return math.NaN()
 	}
 	return slices.Sorted(slices.Values(s))[int(math.Ceil(p/100*float64(len(s))))-1]
 }
 
-func (s sample) rms() float64 {
+func (s tally) rms() float64 {
 	squares := 0.0
 	for _, x := range s {
 		squares += x * x

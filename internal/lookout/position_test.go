@@ -2,8 +2,10 @@ package lookout_test
 
 import (
 	"flag"
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -12,6 +14,7 @@ import (
 	"tankd/hal"
 	"tankd/internal/loop"
 	"tankd/internal/plane"
+	"tankd/internal/rig"
 )
 
 var chassisCount = flag.Uint64("chassis", 50, "how many random chassis the benchmarks try")
@@ -29,13 +32,13 @@ var conditions = []struct {
 
 // holding is how well some tanks held their positions: each one's RMS errors, and the totals of what should not happen.
 type holding struct {
-	millimetres, degrees, estimateMillimetres, estimateDegrees sample
+	millimetres, degrees, estimateMillimetres, estimateDegrees tally
 	wallContacts, thingContacts, putBack                       int
 }
 
 func (h *holding) try(tb testing.TB, chassis uint64, lasts time.Duration, sets []string) {
 	o := newOuting(tb, chassis, chassis, sets...)
-	var shownOff, shownAskew, off, askew sample
+	var shownOff, shownAskew, off, askew tally
 	var shown *hal.Pose
 	// A bot is shown the pose for the moment at which the tick ends, which is the next step's.
 	o.Watch(func(s *loop.Step) {
@@ -122,7 +125,7 @@ func TestFindsItselfAfterBeingCarried(t *testing.T) {
 func BenchmarkCarried(b *testing.B) {
 	for _, c := range conditions {
 		b.Run(c.name, func(b *testing.B) {
-			var seconds sample
+			var seconds tally
 			for chassis := range *chassisCount {
 				o, random := newOuting(b, chassis+1, chassis+1, c.sets...), rand.New(rand.NewPCG(chassis, 1))
 				for range 10 {
@@ -131,6 +134,28 @@ func BenchmarkCarried(b *testing.B) {
 			}
 			b.ReportMetric(seconds.percentile(95), "s")
 			b.ReportMetric(seconds.percentile(100), "worst-s")
+		})
+	}
+}
+
+// BenchmarkSurvey starts the tank anywhere on the field.
+func BenchmarkSurvey(b *testing.B) {
+	for name, sets := range map[string][]string{"clear": nil, "cluttered": cluttered} {
+		b.Run(name, func(b *testing.B) {
+			var millimetres tally
+			refused, random := 0.0, rand.New(rand.NewPCG(1, 1))
+			for seed := range 4 * *chassisCount {
+				mark := []string{fmt.Sprint("field.mark_x=", 18+764*random.Float64()), fmt.Sprint("field.mark_y=", 18+564*random.Float64())}
+				r := rig.Simulated(configured(b, slices.Concat(sets, mark)...), rig.Simulation{Seed: seed})
+				if floor := r.Config.Floor; r.Surveyed {
+					millimetres.add(1000 * max(math.Abs(float64(floor.Width)-4.8), math.Abs(float64(floor.Height)-3.8)))
+				} else {
+					refused++
+				}
+			}
+			b.ReportMetric(millimetres.percentile(95), "mm")
+			b.ReportMetric(millimetres.percentile(100), "worst-mm")
+			b.ReportMetric(refused, "refused")
 		})
 	}
 }

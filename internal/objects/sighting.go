@@ -22,6 +22,8 @@ type sighting struct {
 	depth, telling float64
 	// doubt is the standard deviation of front.
 	doubt float64
+	// partial says that some of the object may be hidden.
+	partial bool
 }
 
 func (b *blob) sighting(s *Sweep) sighting {
@@ -48,11 +50,11 @@ func (b *blob) sighting(s *Sweep) sighting {
 		width: chord.Y + spacing, doubt: 0.007 + 0.2*spacing,
 	}
 	// A beam at an edge is often lost, so what hides the next one or two may hide more of the object.
-	hidden := s.hides(v.front.Plus(away.Times(nearest)), v.width/2+3*spacing)
+	v.partial = s.hides(v.front.Plus(away.Times(nearest)), v.width/2+3*spacing)
 
 	// Of a corner or a curve, the edges are level with the middle. Of a flat face they say nothing, and the best guess
-	// is a thing nearly as deep as it is wide.
-	const flat, guess, manyPoints = 0.1, 0.42, 15
+	// is a thing as deep as it is wide.
+	const flat, guess, manyPoints = 0.15, 0.5, 15
 	v.depth, v.telling = guess*v.width, 0.01
 	switch bulge := edges.Cross(chord) / chord.Y * (count + 1) / (count - 1); {
 	case count > 3 && bulge > flat*v.width+0.005:
@@ -65,7 +67,7 @@ func (b *blob) sighting(s *Sweep) sighting {
 	if b.legs {
 		v.telling = 0
 	}
-	if hidden {
+	if v.partial {
 		v.telling, v.doubt = 0, 0.04
 	}
 	return v
@@ -78,11 +80,28 @@ func (s *Sweep) hides(middle plane.Point, reach float64) bool {
 	return s.stops(middle, reach, -inFront)
 }
 
+// belies reports whether beams went through some of a blob's points. One or two may be from beams that straddled its
+// edges, and so never have been there.
+func (s *Sweep) belies(points []plane.Point) bool {
+	through := 0
+	for _, p := range points {
+		if s.seesThrough(p) {
+			through++
+		}
+	}
+	return through >= 2+len(points)/10
+}
+
 // seesThrough reports whether every beam near a point went well beyond it.
 func (s *Sweep) seesThrough(p plane.Point) bool {
-	const scatter = 0.015
+	const scatter, open = 0.015, 0.3
 	spacing := beamAngle * p.To(s.From)
-	return !s.stops(p, scatter+1.5*spacing, 3*scatter+spacing)
+	reach, beyond := scatter+1.5*spacing, 3*scatter+spacing
+	if s.stops(p, reach, beyond) {
+		return false
+	}
+	// Beams are also lost on a surface, so ones that do not come back count only if there is open space all round.
+	return s.stops(p, reach, math.Inf(1)) || !s.stops(p, open, beyond)
 }
 
 // stops reports whether any beam toward a span ended before it had gone some distance beyond.

@@ -22,6 +22,7 @@ const (
 type track struct {
 	id        int // 0 until it has been seen often enough
 	sightings []sighting
+	seen      time.Duration
 	// area over telling is the mean of what the sightings have said of its area.
 	area, telling float64
 	person        bool
@@ -67,6 +68,9 @@ func (t *track) weight(v *sighting) float64 { return 1 / (t.doubt(v) * t.doubt(v
 
 // add takes a sighting in the last of some sweeps.
 func (t *track) add(v sighting, sweeps []Sweep) {
+	if t.seen = v.at; v.partial && t.settled(&sweeps[len(sweeps)-1]) {
+		return
+	}
 	if len(t.sightings) == longestCourse {
 		t.sightings = append(t.sightings[:0], t.sightings[1:]...)
 	}
@@ -98,6 +102,12 @@ func (t *track) add(v sighting, sweeps []Sweep) {
 	}
 }
 
+// settled reports whether a still object was last seen whole, and nothing says that it has left. Then a part of it
+// adds nothing, and would only draw its middle aside.
+func (t *track) settled(s *Sweep) bool {
+	return len(t.sightings) >= shortestCourse && t.restless == 0 && !t.person && !t.last().partial && !s.belies(t.last().points)
+}
+
 func (t *track) seemsToMove(recent []sighting, sweeps []Sweep) bool {
 	velocity := t.course.velocity
 	speed := velocity.Length()
@@ -116,7 +126,7 @@ func (t *track) seemsToMove(recent []sighting, sweeps []Sweep) bool {
 func displaced(recent []sighting, sweeps []Sweep) bool {
 	first, last := &recent[0], &recent[len(recent)-1]
 	then := slices.IndexFunc(sweeps, func(s Sweep) bool { return s.At >= first.at })
-	return slices.ContainsFunc(first.points, sweeps[len(sweeps)-1].seesThrough) || slices.ContainsFunc(last.points, sweeps[then].seesThrough)
+	return sweeps[len(sweeps)-1].belies(first.points) || sweeps[then].belies(last.points)
 }
 
 func (t *track) moving() bool { return t.restless >= 2 }

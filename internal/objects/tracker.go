@@ -77,7 +77,7 @@ func (t *Tracker) match(sightings []sighting) []*track {
 
 func (t *track) gone(s *Sweep) bool {
 	v := t.last()
-	switch unseen := s.At - v.at; {
+	switch unseen := s.At - t.seen; {
 	case t.id == 0:
 		return unseen > missing/2
 	case unseen < missing:

@@ -1,0 +1,112 @@
+package mockup_test
+
+import (
+	"cmp"
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"tankd/hal"
+	"tankd/internal/doctor"
+	"tankd/internal/hardware"
+	"tankd/internal/lookout"
+	"tankd/internal/mockup"
+	"tankd/internal/rig"
+	"tankd/sim"
+	"tankd/sim/board"
+)
+
+var withLidar = []string{"lidar.model=ld19", "lidar.ahead=4cm", "lidar.facing=180deg"}
+
+// inArena stands in an arena of a size that its configuration does not know.
+func inArena(t *testing.T, preset string, o mockup.Options) *mockup.Tank {
+	t.Helper()
+	o.Sets = append(withLidar[:len(withLidar):len(withLidar)], o.Sets...)
+	r := mockup.New(t, preset, o)
+	r.Do(func(tank *sim.Tank) {
+		tank.Enclose(3.5, 2.6)
+		tank.Place(hal.Pose{X: 0.7, Y: 0.6, Heading: 75 * degree})
+	})
+	return r
+}
+
+func TestTheRealDriverFindsTheTankThroughEveryFault(t *testing.T) {
+	for _, preset := range []string{"l298n", "waveshare-ugv"} {
+		simulated(t, preset, func(t *testing.T) {
+			r := inArena(t, preset, mockup.Options{})
+			opened, err := rig.Real(r.Config, r.Host())
+			must(t, err)
+			defer opened.Close()
+			if opened.Survey(t.Context()); opened.Config.Floor.Width != 3.5 || opened.Config.Floor.Height != 2.6 {
+				t.Fatal(opened.SurveyNote)
+			}
+			opened.Place(hal.Pose{X: 1.75, Y: 1.3, Heading: 90 * degree})
+			opened.Start()
+			must(t, opened.Arm(t.Context()))
+
+			for fault, want := range map[board.Fault]lookout.Status{board.UnpluggedLidar: lookout.Silent, board.SilentLidar: lookout.Silent, board.NoisyLidar: lookout.Located} {
+				r.Inject(fault)
+				if time.Sleep(time.Second); opened.Lookout.Status() != want {
+					t.Errorf("fault %d: %v", fault, opened.Lookout.Status())
+				}
+				r.Mend(fault)
+				if time.Sleep(time.Second); !opened.Located() {
+					t.Errorf("after fault %d: %v", fault, opened.Lookout.Status())
+				}
+			}
+
+			_, err = opened.Do(t.Context(), opened.Model.Turn(opened.Latest().State.Pose, -45*degree, 0.1))
+			must(t, err)
+			step, err := opened.Do(t.Context(), opened.Model.Move(opened.Latest().State.Pose, 1, opened.SpeedLimit))
+			must(t, err)
+			at, believed := r.Pose(), step.State.Pose
+			if math.Hypot(float64(at.X-believed.X), float64(at.Y-believed.Y)) > 0.01 || math.Abs(float64(at.Heading-believed.Heading)) > degree/2 || at.X < 1.5 {
+				t.Errorf("it is at %+v, and believes %+v", at, believed)
+			}
+			if must(t, opened.Close()); r.OpenFiles() != 0 {
+				t.Errorf("%d files are left open", r.OpenFiles())
+			}
+		})
+	}
+}
+
+func TestTheDoctorChecksTheLidar(t *testing.T) {
+	for _, test := range []struct {
+		preset, set, built string
+		harm               func(*mockup.Tank)
+		check              string
+		verdict            doctor.Verdict
+		says               string
+	}{
+		{check: "arena", verdict: doctor.OK, says: "3.5"},
+		{check: "lidar's view", verdict: doctor.OK, says: "none close"},
+		{built: "lidar.port=/dev/ttyUSB1", check: "lidar", verdict: doctor.Failed, says: "set lidar.port"},
+		{harm: func(r *mockup.Tank) { r.Inject(board.SilentLidar) }, check: "lidar", verdict: doctor.Failed, says: "5 V"},
+		{set: "lidar.body_length=12cm", check: "lidar's view", verdict: doctor.Warning, says: "lidar.body_length"},
+		{harm: func(r *mockup.Tank) { r.Do(func(tank *sim.Tank) { tank.Enclose(0, 0) }) }, check: "arena", verdict: doctor.Warning, says: "four straight walls"},
+		{preset: "waveshare-ugv", set: "lidar.port=/dev/ttyAMA0", check: "wiring", verdict: doctor.Failed, says: "both the base and the lidar"},
+	} {
+		simulated(t, test.check+" "+test.says, func(t *testing.T) {
+			r := inArena(t, cmp.Or(test.preset, "l298n"), mockup.Options{Sets: strings.Fields(test.set), Miswired: strings.Fields(test.built)})
+			if test.harm != nil {
+				test.harm(r)
+			}
+			report, _ := doctor.Check(r.Host(), r.Config)
+			for _, result := range report {
+				if result.Check == test.check && result.Verdict == test.verdict && strings.Contains(result.Detail, test.says) {
+					return
+				}
+			}
+			t.Errorf("not in %+v", report)
+		})
+	}
+}
+
+func TestALidarOnTheHeaderTakesTheSerialPins(t *testing.T) {
+	d := mockup.New(t, "tb6612", mockup.Options{Sets: []string{"lidar.model=ld19", "lidar.port=/dev/serial0", "trigger.pin=15"}}).Description()
+	instructions := strings.Join(append(hardware.Wiring(d), hardware.BootLines(d)...), "\n")
+	if d.Check() == nil || !strings.Contains(instructions, "lidar's data wire") || !strings.Contains(instructions, "enable_uart=1") {
+		t.Errorf("%v\n%s", d.Check(), instructions)
+	}
+}
