@@ -25,49 +25,53 @@ func BenchmarkHour(b *testing.B) {
 	}
 	p := player(b)
 	length := p.Playback().Length
-	b.Logf("%v in %d MB", length, info.Size()/1e6)
 
-	measure(b, "open", func(b *testing.B) { player(b).Frame() })
+	measure := func(name string, work func(*testing.B)) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportMetric(peakHeap(b, work)/1e6, "peak-heap-MB")
+			b.ReportMetric(float64(info.Size())/1e6, "file-MB")
+		})
+	}
+	measure("open", func(b *testing.B) { player(b).Frame() })
 	random := rand.New(rand.NewPCG(1, 0))
-	measure(b, "seek", func(*testing.B) {
+	measure("seek", func(*testing.B) {
 		p.SeekTo(time.Duration(random.Int64N(int64(length))))
 		p.Frame()
 	})
-	measure(b, "csv", func(b *testing.B) {
+	measure("csv", func(b *testing.B) {
 		_, err := replay.ExportCSV(b.Context(), open(b, path), io.Discard)
 		must(b, err)
 	})
-	measure(b, "verify", func(b *testing.B) {
+	measure("verify", func(b *testing.B) {
 		if verdict, err := replay.Verify(b.Context(), path, weaver(10)); err != nil || verdict.Difference != nil || verdict.Steps < 360000 {
 			b.Fatal(err, verdict)
 		}
 	})
 }
 
-func measure(b *testing.B, name string, work func(*testing.B)) {
-	b.Run(name, func(b *testing.B) {
-		var (
-			peak     uint64
-			watching sync.WaitGroup
-		)
-		done := make(chan struct{})
-		watching.Go(func() {
-			for {
-				var memory runtime.MemStats
-				runtime.ReadMemStats(&memory)
-				peak = max(peak, memory.HeapInuse)
-				select {
-				case <-done:
-					return
-				case <-time.After(20 * time.Millisecond):
-				}
+// peakHeap runs a benchmark's loop, and returns the most bytes that were in use.
+func peakHeap(b *testing.B, work func(*testing.B)) float64 {
+	var (
+		peak     uint64
+		watching sync.WaitGroup
+	)
+	done := make(chan struct{})
+	watching.Go(func() {
+		for {
+			var memory runtime.MemStats
+			runtime.ReadMemStats(&memory)
+			peak = max(peak, memory.HeapInuse)
+			select {
+			case <-done:
+				return
+			case <-time.After(100 * time.Millisecond):
 			}
-		})
-		for b.Loop() {
-			work(b)
 		}
-		close(done)
-		watching.Wait()
-		b.ReportMetric(float64(peak)/1e6, "peak-heap-MB")
 	})
+	for b.Loop() {
+		work(b)
+	}
+	close(done)
+	watching.Wait()
+	return float64(peak)
 }
