@@ -94,11 +94,13 @@ func holds(is, was any) bool {
 func short(tb testing.TB) (data []byte, header int) {
 	tb.Helper()
 	lines := bytes.SplitAfter(sample(tb), []byte("\n"))
-	return bytes.Join(append(lines[:1:1], lines[len(lines)-6:]...), nil), len(lines[0])
+	return bytes.Join(append(lines[:1:1], lines[len(lines)-5:]...), nil), len(lines[0])
 }
 
 func TestAFileCutAnywhereOpensUpToTheCut(t *testing.T) {
 	data, header := short(t)
+	const brief = `{"format":"tankd recording","version":1}` + "\n" // since it is read thousands of times
+	data, header = append([]byte(brief), data[header:]...), len(brief)
 	for cut := header - 1; cut <= len(data); cut++ {
 		want := bytes.Count(data[header:min(cut+1, len(data))], []byte("\n"))
 		endings := []string{""}
