@@ -105,7 +105,7 @@ func (a *app) run(o *runOptions, bot string) error {
 	var report runReport
 	err := a.withTank(&o.tankOptions, c, daemon.Options{}, func(d *daemon.Daemon) error {
 		return d.Do("run", func(ctx context.Context) error {
-			if err := o.armFor(ctx, d, "put the tank on its mark"); err != nil {
+			if err := o.armFor(ctx, d, d.StartRequest()); err != nil {
 				return err
 			}
 			if speed < 0 {

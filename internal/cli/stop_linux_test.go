@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -25,8 +24,8 @@ func TestAStopWhileTheHardwareOpensIsNotLost(t *testing.T) {
 
 // bareStop is what tankd stop says to somebody who has no configuration.
 func (b base) bareStop() string {
-	cmd := exec.CommandContext(b.t.Context(), "tankd", "stop")
-	cmd.Env = append(b.tankd().Env, "XDG_CONFIG_HOME="+b.t.TempDir())
+	cmd := b.tankd()
+	cmd.Args, cmd.Env = []string{"tankd", "stop"}, append(cmd.Env, "XDG_CONFIG_HOME="+b.t.TempDir())
 	out, _ := cmd.CombinedOutput()
 	return string(out)
 }

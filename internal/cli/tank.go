@@ -95,6 +95,7 @@ func (a *app) withTank(o *tankOptions, c config.Config, options daemon.Options, 
 		options.Console.Sayf("%s", note)
 	}
 	if !o.simulation.OpenFloor {
+		options.Rig.Survey(ctx)
 		scale, err := driven.NewScale(options.Rig.Config, options.Rig.Model, options.Rig.SpeedLimit)
 		if err != nil {
 			return errors.Join(err, options.Rig.Close())

@@ -91,6 +91,7 @@ func Open(ctx context.Context, o Options) (*Daemon, error) {
 	}
 	d.Recorder.Start()
 	d.startReporting()
+	d.workers.Go(d.reportLidar)
 	d.workers.Go(func() {
 		if <-d.life.Done(); ctx.Err() != nil {
 			d.Rig.Stop(control.Signal)

@@ -41,6 +41,8 @@ type Truth struct {
 	RMSMillimetres float64 `json:"rms_mm"`
 	MaxMillimetres float64 `json:"max_mm"`
 	WallContacts   int     `json:"wall_contacts"`
+	// ThingContacts is with whatever else is on the floor.
+	ThingContacts int `json:"thing_contacts"`
 	// PutBack counts the times that the tank was lost in mid-round.
 	PutBack int `json:"put_back"`
 
@@ -78,6 +80,7 @@ func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
 	d.page.show(nil)
 	if m.truth != nil {
 		m.truth.WallContacts, m.truth.PutBack = d.Rig.World.Truth.WallContacts(), m.body.PutBack
+		m.truth.ThingContacts = d.Rig.World.Truth.ThingContacts()
 	}
 	return Outcome{result, m.truth}, err
 }
