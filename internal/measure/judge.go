@@ -50,17 +50,30 @@ func (s *session) findBump(stints []Stint) error {
 	if !s.Setup.Encoders {
 		unsure = float64(m.Left.Forward.KS+m.Scrub) / 3 / m.Left.Forward.KV * span * control.Period.Seconds()
 	}
+	// A serial base reports its gyro and its tracks at different moments, which shows whenever the rate of turn changes.
+	outOfStep := 3 * float64(s.Setup.ReportPeriod) / float64(span*control.Period)
 	for _, stint := range stints {
 		travel := s.travel(m, stint.From, stint.To)
+		byTracks := func(from, to int) float64 {
+			return (travel[to].right - travel[to].left - travel[from].right + travel[from].left) / width
+		}
 		for to := span; to < len(travel); to += span / 3 {
-			left, right := travel[to].left-travel[to-span].left, travel[to].right-travel[to-span].right
-			off := math.Abs(s.turned(stint.From+to-span, stint.From+to) - (right-left)/width)
+			from := to - span
+			off := math.Abs(s.turned(stint.From+from, stint.From+to) - byTracks(from, to))
+			fastest := max(math.Abs(byTracks(from, to)), math.Abs(byTracks(max(0, from-span/2), to-span/2)))
 			// A real tracked vehicle's effective width varies by a sixth with the curve.
-			if off > 3*degree+(0.3*math.Abs(right-left)+2*unsure)/width {
+			allowed := 3*degree + 0.3*math.Abs(byTracks(from, to)) + outOfStep*fastest + 2*unsure/width
+			if off > allowed && (s.Setup.Encoders || !s.coasts(stint.From+from, stint.From+to)) {
 				return refuse("the tank was bumped, caught or slipped in the %s, and turned %.0f degrees out of line: keep the square clear and hands off",
 					stint.Name, off/degree)
 			}
 		}
 	}
 	return nil
+}
+
+// coasts reports whether a turn is dying away without power. The model brakes then, while an L298N lets its motors roll on.
+func (s *session) coasts(from, to int) bool {
+	out, middle := s.Tank.Steps()[to].Outputs, (from+to)/2
+	return out.Left == 0 && out.Right == 0 && math.Abs(s.turned(middle, to)) < math.Abs(s.turned(from, middle))
 }
