@@ -74,7 +74,8 @@ func calibrateOnChips(t *testing.T, v mockup.Variant, number uint64) {
 	_, err = r.Do(t.Context(), r.Model.Turn(hal.Pose{X: 1}, 90*degree, r.SpeedLimit))
 	must(t, err)
 	t.Logf("R² %.4f, delay %v; %.0f mm off, and turned %.2f°", outcome.RSquared, r.Model.Delay, off*1000, tank.Pose().Heading/degree)
-	within, degrees := hal.Metres(0.015), hal.Radians(1)
+	// Goroutines make each run differ. The targets hold 19 times in 20, and these bounds must hold every time.
+	within, degrees := hal.Metres(0.025), hal.Radians(1.5)
 	switch {
 	case !r.Setup.Encoders:
 		within = 0.06

@@ -90,7 +90,7 @@ func (s *session) legs() (legs []leg) {
 		}
 		legs = append(legs, cut(route, geometryOf(s.Nominal), float64(s.Nominal.Width))...)
 		if stint.Taped != 0 {
-			legs = append(legs, leg{rows: route, taped: math.Abs(float64(stint.Taped))})
+			legs = append(legs, newLeg(route, math.Abs(float64(stint.Taped))))
 		}
 	}
 	return legs

@@ -13,6 +13,11 @@ import (
 type leg struct {
 	rows  []OdometryRow
 	taped float64
+	path  []hal.Pose // room for a fit's many tracings
+}
+
+func newLeg(rows []OdometryRow, taped float64) leg {
+	return leg{rows, taped, make([]hal.Pose, len(rows))}
 }
 
 // cut divides a route into legs along which the busier track runs about the given length.
@@ -21,7 +26,7 @@ func cut(route []OdometryRow, g Geometry, length float64) (legs []leg) {
 	for i := 1; i < len(route); i++ {
 		travel += g.trackTravel(route[i-1], route[i])
 		if travel >= length || i == len(route)-1 && travel > 0 {
-			legs = append(legs, leg{rows: route[from : i+1], taped: math.NaN()})
+			legs = append(legs, newLeg(route[from:i+1], math.NaN()))
 			from, travel = i, 0
 		}
 	}
@@ -46,7 +51,10 @@ func (g Geometry) step(from, to OdometryRow) (ahead, turn float64) {
 
 // trace dead-reckons the rows from the origin.
 func (g Geometry) trace(rows []OdometryRow) []hal.Pose {
-	path := make([]hal.Pose, len(rows))
+	return g.retrace(rows, make([]hal.Pose, len(rows)))
+}
+
+func (g Geometry) retrace(rows []OdometryRow, path []hal.Pose) []hal.Pose {
 	for i := 1; i < len(rows); i++ {
 		ahead, turn := g.step(rows[i-1], rows[i])
 		path[i] = advanced(path[i-1], ahead, turn)
@@ -84,7 +92,7 @@ func align(path []hal.Pose, rows []OdometryRow) (turn, shift complex128) {
 // misfits appends how far a geometry is from what is known of the leg, in metres. An error of heading counts as the
 // distance that it moves the end of an arm.
 func (l leg) misfits(g Geometry, arm float64, into []float64) []float64 {
-	path := g.trace(l.rows)
+	path := g.retrace(l.rows, l.path)
 	if !math.IsNaN(l.taped) {
 		return append(into, cmplx.Abs(place(path[len(path)-1]))-l.taped)
 	}
@@ -135,9 +143,11 @@ func (f *geometryFit) fit(legs []leg) Geometry {
 	if f.widthOnly {
 		p.unknowns[0].spread, p.unknowns[1].spread = nudge, nudge
 	}
+	var first []float64
 	for _, l := range legs {
 		// Errors along a leg hang together, so that it is worth about ten measurements however many rows it has.
-		n := len(l.misfits(f.geometry(), arm, nil))
+		first = l.misfits(f.geometry(), arm, first[:0])
+		n := len(first)
 		e := evidence{weight: math.Sqrt(min(1, 10/float64(n)))}
 		if !math.IsNaN(l.taped) {
 			e.noise = 2 * tapeError // slip wanders by as much again
