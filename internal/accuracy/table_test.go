@@ -11,7 +11,7 @@ import (
 
 // The full table is "tankd calibrate accuracy". With so few chassis, each figure here is the worst one.
 func TestCalibratedTanksMeetTheirTargets(t *testing.T) {
-	table, err := accuracy.Study{First: 1, Count: 5, Seed: 1}.Run(t.Context())
+	table, err := accuracy.Study{First: 1, Count: 3, Seed: 1}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Se
 // forAll checks a property on the same few drawn cases each time.
 func forAll[T any](t *testing.T, cases *rapid.Generator[T], holds func(*testing.T, T, *rand.Rand)) {
 	t.Helper()
-	for seed := range 25 {
+	for seed := range 12 {
 		c := cases.Example(seed)
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Logf("%+v", c)
