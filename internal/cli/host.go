@@ -25,7 +25,7 @@ import (
 )
 
 type hostOptions struct {
-	tankOptions // of which a host has the settings, the seed, and where it is on the network
+	tankOptions // the simulation is that of the bots with --body sim
 	matchOptions
 	host.Options
 	against []string
@@ -33,7 +33,7 @@ type hostOptions struct {
 }
 
 func (a *app) hostCommand() *cobra.Command {
-	o := hostOptions{tankOptions: tankOptions{hal: "sim"}}
+	var o hostOptions
 	cmd := &cobra.Command{
 		Use:   "host --seats N",
 		Short: "Referee a match between tanks that join over MQTT",
@@ -55,11 +55,9 @@ A stop, on the page or sent to the host or to any tank, stops them all.`,
 	flags.IntVar(&o.Rounds, "rounds", 1, "rounds to play; with --ticks alone, as many as fit")
 	flags.IntVar(&o.Ticks, "ticks", 0, "end after `N` ticks in all")
 	flags.StringVar(&o.speed, "speed", "", "with no real tank, play at `X` times real time, or max (default: about 30 ticks a second)")
-	flags.Uint64Var(&o.Seed, "seed", 1, "fixes the starts and the bots' random numbers")
-	flags.StringVar(&o.id, "id", "", "the host's `NAME` in MQTT topics (default: host, or host-MATCH)")
-	flags.StringVar(&o.mqtt, "mqtt", "", "the broker: a `URL` or embedded")
-	flags.StringVar(&o.http, "http", "", "serve the dashboard at this `ADDR`, or off")
-	o.settings.addFlags(cmd)
+	o.tankOptions.addFlags(cmd)
+	flags.Lookup("id").Usage = "the host's `NAME` in MQTT topics (default: host, or host-MATCH)"
+	flags.Lookup("hal").Hidden, flags.Lookup("record").Hidden = true, true
 	o.matchOptions.addFlags(cmd, "ideal", "what carries out the orders of the --against bots: ideal, or sim for a simulated tank")
 	return cmd
 }
@@ -74,7 +72,7 @@ func (a *app) prepareHost(o *hostOptions) (err error) {
 		o.id = fmt.Sprintf("host-%.59s", o.match)
 	}
 	o.id = cmp.Or(o.id, "host")
-	o.Match, o.Name = o.match, o.id
+	o.Match, o.Name, o.Seed = o.match, o.id, o.simulation.Seed
 	var botErr, speedErr, configErr error
 	o.Against, botErr = a.findBots(o.against)
 	o.Speed, speedErr = (&runOptions{speed: o.speed}).parseSpeed()
@@ -82,6 +80,8 @@ func (a *app) prepareHost(o *hostOptions) (err error) {
 	switch tanks, err := o.Seats+len(o.against), errors.Join(botErr, speedErr, configErr); {
 	case err != nil:
 		return err
+	case o.real() || o.record != "":
+		return usagef("the host has no tank to drive or record: run tankd join beside it, and give that --hal and --record")
 	case o.Seats < 0 || tanks < 2 || tanks > arena.MaxEntrants:
 		return usagef("--seats %d and %s with --against do not make 2 to %d tanks", o.Seats, counted(int64(len(o.against)), "bot"), arena.MaxEntrants)
 	case o.Rounds < 1 || o.Rounds > maxRounds:
@@ -90,6 +90,10 @@ func (a *app) prepareHost(o *hostOptions) (err error) {
 		return usagef("--ticks cannot be negative")
 	case o.Seats > 0 && o.Config.MQTT.URL == config.Off:
 		return usagef("seats join over MQTT, so --mqtt can be off only with --seats 0")
+	case o.body == "sim":
+		o.simulation.Twin = !o.chassisFlag.Changed
+		o.simulation.Calibration, err = rig.NamedCalibration(o.Config)
+		return err
 	}
 	return nil
 }
@@ -159,7 +163,7 @@ func (o *hostOptions) joinLine(at mqtt.Endpoint) string {
 	return line
 }
 
-// seatSimulated makes seats of the host's own bots, each with a simulated tank, as if it had joined with this seed.
+// seatSimulated makes seats of the host's own bots, each with a simulated tank, as if it had joined with these flags.
 func (o *hostOptions) seatSimulated(p *party, local *protocol.Local) (dismiss func()) {
 	// They leave when the host tells them, and so do not report a stop as a fault of their own.
 	ctx, end := context.WithCancel(context.WithoutCancel(p.ctx))
@@ -167,7 +171,7 @@ func (o *hostOptions) seatSimulated(p *party, local *protocol.Local) (dismiss fu
 	for i, entry := range o.Against {
 		seat := guest.Options{
 			Network: local.Connect, Match: o.match, Name: fmt.Sprintf("sim-%02d", i+1), Entry: entry, Note: func(string) {},
-			Tank: guest.Simulated(rig.Simulated(o.Config, rig.Simulation{Seed: o.Seed})),
+			Tank: guest.Simulated(rig.Simulated(o.Config, o.simulation)),
 		}
 		seats.Go(func() {
 			if _, err := guest.Play(ctx, seat); err != nil {
