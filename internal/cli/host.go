@@ -140,6 +140,9 @@ func (a *app) host(o *hostOptions) error {
 	if errors.Is(err, control.StopCommand) {
 		err = fmt.Errorf("the match is stopped: %w", err)
 	}
+	if err != nil {
+		shown.Note(err.Error())
+	}
 	return errors.Join(err, a.printMatch(outcome, o))
 }
 

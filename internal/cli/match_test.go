@@ -38,7 +38,8 @@ type attendee struct {
 
 func startTankd(t *testing.T, line string) *attendee {
 	t.Helper()
-	a := &attendee{Cmd: exec.CommandContext(t.Context(), "tankd", strings.Fields(line+" --http off --json")...), t: t}
+	verb, flags, _ := strings.Cut(line, " ")
+	a := &attendee{Cmd: exec.CommandContext(t.Context(), "tankd", strings.Fields(verb+" --http off --json "+flags)...), t: t}
 	a.Env = append(a.Environ(), "XDG_CONFIG_HOME="+t.TempDir())
 	a.Stdout, a.Stderr = &a.stdout, &a.stderr
 	if err := a.Start(); err != nil {

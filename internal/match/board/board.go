@@ -14,12 +14,13 @@ import (
 	"tankd/internal/console"
 	"tankd/internal/dashboard"
 	"tankd/internal/match/host"
+	"tankd/internal/seat"
 	"tankd/internal/telemetry"
 )
 
 const (
-	// notesKept wait for the next frame, which is not taken until someone opens the page.
-	notesKept = 64
+	// eventsKept wait for the next frame, which is not taken until someone opens the page.
+	eventsKept = 64
 	// drawEvery is a little oftener than the page draws, however fast a match runs.
 	drawEvery = 15 * time.Millisecond
 )
@@ -29,10 +30,12 @@ type Board struct {
 	console *console.Console
 	began   time.Time
 	drawn   time.Time
+	tick    int // the last whose hits were noted
 
 	mu    sync.Mutex
 	frame dashboard.Frame
-	notes []json.RawMessage
+	// Apart, so that hits cannot push out a note.
+	notes, hits []json.RawMessage
 }
 
 // New returns an empty board.
@@ -40,6 +43,7 @@ func New(c *console.Console) *Board { return &Board{console: c, began: time.Now(
 
 // Show takes a picture, from one goroutine at a time.
 func (b *Board) Show(p *host.Picture) {
+	b.noteHits(p)
 	b.mu.Lock()
 	news := p.Request != b.frame.Request || p.Over
 	b.mu.Unlock()
@@ -74,7 +78,7 @@ func pose(p arena.Pose) dashboard.Pose {
 }
 
 func status(p *host.Picture) string {
-	if p.Request != "" || p.View.Round == 0 || p.Over {
+	if p.Request != "" || p.View.Tick == 0 || p.Over {
 		return p.Request
 	}
 	var line strings.Builder
@@ -86,12 +90,30 @@ func status(p *host.Picture) string {
 }
 
 // Note adds to the page's list of events, from any goroutine.
-func (b *Board) Note(clause string) {
-	event, err := json.Marshal(telemetry.Event{Time: b.now(), What: telemetry.Notice{Text: clause}})
+func (b *Board) Note(clause string) { b.add(&b.notes, telemetry.Notice{Text: clause}) }
+
+func (b *Board) noteHits(p *host.Picture) {
+	view := &p.View
+	if view.Tick == b.tick {
+		return
+	}
+	b.tick = view.Tick
+	for i := range view.Tanks {
+		tank := &view.Tanks[i]
+		for _, e := range tank.Events {
+			if e.Kind == seat.HitByBullet {
+				b.add(&b.hits, telemetry.Hit{Shooter: p.Labels[e.Name], Target: tank.Name, Power: number(e.Theirs.Power), Energy: number(tank.Energy)})
+			}
+		}
+	}
+}
+
+func (b *Board) add(list *[]json.RawMessage, what telemetry.Happening) {
+	event, err := json.Marshal(telemetry.Event{Time: b.now(), What: what})
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if err == nil {
-		b.notes = append(slices.Delete(b.notes, 0, max(0, len(b.notes)+1-notesKept)), event)
+		*list = append(slices.Delete(*list, 0, max(0, len(*list)+1-eventsKept)), event)
 	}
 }
 
@@ -100,7 +122,8 @@ func (b *Board) Frame() dashboard.Frame {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	frame := b.frame
-	frame.Time, frame.Events, b.notes = b.now(), b.notes, nil
+	frame.Time, frame.Events = b.now(), slices.Concat(b.hits, b.notes)
+	b.notes, b.hits = nil, nil
 	return frame
 }
 

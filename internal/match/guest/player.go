@@ -25,14 +25,16 @@ type player struct {
 	name      string
 	questions chan question
 	answers   chan protocol.Message
+	ended     chan struct{}
 	// waiting counts the turns that are not yet answered, and since is when the bot began on the first.
 	waiting int
 	since   time.Time
 }
 
 func newPlayer(o *Options) *player {
-	p := &player{name: o.Entry.Name, questions: make(chan question, backlog), answers: make(chan protocol.Message, backlog)}
+	p := &player{name: o.Entry.Name, questions: make(chan question, backlog), answers: make(chan protocol.Message, backlog), ended: make(chan struct{})}
 	go func() {
+		defer close(p.ended)
 		b := &bot{seat: o.Entry.Bot.Seat(), onTurn: o.OnTurn}
 		defer b.endRound()
 		for q := range p.questions {
@@ -59,7 +61,14 @@ func (p *player) check() error {
 	return nil
 }
 
-func (p *player) dismiss() { close(p.questions) }
+// dismiss ends the bot, and does not wait long for one that is stuck.
+func (p *player) dismiss() {
+	close(p.questions)
+	select {
+	case <-p.ended:
+	case <-time.After(100 * time.Millisecond):
+	}
+}
 
 // bot stands in for the arena towards a bot's seat.
 type bot struct {

@@ -32,6 +32,7 @@ type club struct {
 
 	mu      sync.Mutex
 	notes   []string
+	playing bool
 	picture host.Picture // with no slices
 }
 
@@ -76,7 +77,7 @@ func (c *club) untilTick(round, tick int) {
 	c.until("a tick", func() bool {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		return c.picture.View.Round == round && c.picture.View.Tick >= tick
+		return c.playing && c.picture.View.Round == round && c.picture.View.Tick >= tick
 	})
 }
 
@@ -184,6 +185,7 @@ func (c *club) host(o host.Options) *process[host.Outcome] {
 	o.Show = func(p *host.Picture) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
+		c.playing = c.playing || p.View.Tick > 0
 		c.picture.View.Round, c.picture.View.Tick, c.picture.Request = p.View.Round, p.View.Tick, p.Request
 	}
 	return start(c, func(ctx context.Context, network protocol.Network) (host.Outcome, error) {

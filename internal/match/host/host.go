@@ -100,6 +100,7 @@ func Run(ctx context.Context, o Options) (outcome Outcome, err error) {
 	h := &host{
 		Options: o, id: rand.Text()[:12], topics: protocol.Topics(o.Match), complaints: rate.NewLimiter(5, 20),
 		roster: map[string]*remote{}, changed: make(chan struct{}, 1), starts: mathrand.New(mathrand.NewPCG(o.Seed, 0x57a7)),
+		picture: Picture{Labels: map[string]string{}},
 	}
 	h.ctx, h.abandon = context.WithCancelCause(ctx)
 	defer h.abandon(nil)

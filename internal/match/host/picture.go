@@ -18,6 +18,8 @@ type Picture struct {
 	// View holds the tanks that stand on the floor where they are to be, even before and between rounds.
 	View   arena.View
 	Bodies []Body
+	// Labels gives the name in View for each name in its events.
+	Labels map[string]string
 	// Request is what the match is waiting for, in sentences, or "" while it plays.
 	Request string
 	Over    bool
@@ -40,35 +42,55 @@ func (h *host) show() {
 		return
 	}
 	p := &h.picture
-	tanks := p.View.Tanks[:0]
-	p.View, p.Bodies = arena.View{Field: h.scale.Field}, p.Bodies[:0]
-	if h.view != nil {
-		p.View, tanks = *h.view, append(tanks, h.view.Tanks...)
-	}
-	between := h.phase() != protocol.Playing && !p.Over
-	for i, r := range h.remotes {
-		c := r.chassis
-		if h.view == nil && c == nil {
-			continue
-		}
-		if h.view == nil {
-			i, tanks = len(tanks), append(tanks, arena.TankView{Alive: true, Energy: rules.StartEnergy})
-		}
-		tank := &tanks[i]
-		if tank.Name = r.label(); c == nil {
-			continue
-		}
-		if between {
-			tank.Pose, tank.GunHeading, tank.RadarHeading, tank.RadarSweep = c.at, c.at.Heading, c.at.Heading, 0
-			tank.Alive, tank.Shapes = c.out == nil, nil
-		}
-		// A tank that has yet to be put down has no hull to show, only the place for it.
-		if unit := float64(h.scale.Unit); c.placed || c.out != nil {
-			p.Bodies = append(p.Bodies, Body{i, c.at, c.expected(), c.last.Uncertainty, c.Length / unit, c.Width / unit})
-		}
-	}
-	if p.View.Tanks = tanks; between {
-		p.View.Bullets = nil
+	p.Bodies = p.Bodies[:0]
+	if h.view == nil {
+		h.drawLineUp()
+	} else {
+		h.drawGame()
 	}
 	h.Show(p)
+}
+
+// drawLineUp shows the tanks on their marks, before there is a game.
+func (h *host) drawLineUp() {
+	view := &h.picture.View
+	*view = arena.View{Round: 1, Field: h.scale.Field, Tanks: view.Tanks[:0]}
+	for i, c := range h.tanks {
+		view.Tanks = append(view.Tanks, arena.TankView{Name: c.label(), Energy: rules.StartEnergy})
+		h.drawChassis(c, i, true)
+	}
+}
+
+func (h *host) drawGame() {
+	p := &h.picture
+	tanks := append(p.View.Tanks[:0], h.view.Tanks...)
+	p.View = *h.view
+	p.View.Tanks = tanks
+	paused := h.phase() != protocol.Playing && !p.Over
+	if paused {
+		p.View.Bullets = nil
+	}
+	for i := range tanks {
+		name := tanks[i].Name
+		if i < len(h.remotes) {
+			tanks[i].Name = h.remotes[i].label()
+			if c := h.remotes[i].chassis; c != nil {
+				h.drawChassis(c, i, paused)
+			}
+		}
+		p.Labels[name] = tanks[i].Name
+	}
+}
+
+func (h *host) drawChassis(c *chassis, index int, paused bool) {
+	p := &h.picture
+	if tank := &p.View.Tanks[index]; paused {
+		tank.Pose, tank.GunHeading, tank.RadarHeading, tank.RadarSweep = c.at, c.at.Heading, c.at.Heading, 0
+		tank.Alive, tank.Shapes = c.out == nil, nil
+	}
+	// A tank that has yet to be put down has no hull to show, only the place for it.
+	if unit := float64(h.scale.Unit); c.placed || c.out != nil {
+		p.Bodies = append(p.Bodies, Body{index, c.at, c.expected(), c.last.Uncertainty, c.Length / unit, c.Width / unit})
+		p.Scale.Mark = c.mark // which is drawn if this body is the only one
+	}
 }

@@ -158,7 +158,7 @@ func TestTheMatchWaitsUntilEveryTankIsPlacedAndArmed(t *testing.T) {
 		late.absent.Store(false)
 		armedAt := time.Now()
 		c.until("power", func() bool { _, at, _ := early.look(); return !at.IsZero() })
-		if h.must(t); time.Since(armedAt) < 3*time.Second || !c.noted("3\n2\n1") {
+		if h.must(t); time.Since(armedAt) < 3*time.Second || !c.noted("starting in 1") {
 			t.Error("there was no countdown")
 		}
 	})

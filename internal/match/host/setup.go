@@ -215,7 +215,7 @@ func (h *host) begin() {
 	second := time.Duration(float64(time.Second) * float64(h.pace.period) / float64(h.scale.Tick))
 	for count := 3; count > 0 && h.ctx.Err() == nil; count-- {
 		if h.pace.period >= h.scale.Tick {
-			h.notef("%d", count)
+			h.notef("starting in %d", count)
 		}
 		h.request(fmt.Sprintf("Stand clear: starting in %d. %s", count, listed("Armed", h.armed())))
 		h.pause(min(second, time.Second))
