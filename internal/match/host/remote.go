@@ -40,6 +40,7 @@ type remote struct {
 	givenUp bool
 	// out is why the seat takes no more part in this round, or nil.
 	out        error
+	said       string        // the last reason given out, which is no news again until the seat has played
 	call       protocol.Call // the last
 	calledAt   time.Time
 	taken      uint64
@@ -127,7 +128,7 @@ func (r *remote) collect() (answer *protocol.Message, waited time.Duration) {
 	answer, waited = r.wait(time.Until(r.calledAt.Add(r.h.pace.patience)))
 	// A tank that plays on without saying where it is could not be kept clear of the others.
 	if answer != nil && (r.chassis == nil || answer.Body != nil) {
-		r.missed = 0
+		r.missed, r.said = 0, ""
 		return answer, waited
 	}
 	if r.missed++; r.missed >= mostMissed {
@@ -156,8 +157,10 @@ func (r *remote) putOut(why error) {
 	if r.out != nil || r.h.ctx.Err() != nil {
 		return
 	}
-	r.out = why
-	r.h.notef("%s is out of the round: it %v", r.name, why)
+	if r.out = why; why.Error() != r.said {
+		r.said = why.Error()
+		r.h.notef("%s is out of the round: it %v", r.name, why)
+	}
 	if r.chassis != nil {
 		r.chassis.next = nil
 		r.ask(protocol.Call{})
