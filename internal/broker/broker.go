@@ -18,9 +18,6 @@ type Options struct {
 	Listen   string // HOST:PORT; port 0 is any free one
 	Username string
 	Password secret.Text // "" admits anyone, and is allowed on loopback only
-	// NeverRetained is a topic, or "". A message published on it with the retain flag is not kept, and is delivered
-	// with [RetainedSuffix] after its topic.
-	NeverRetained string
 }
 
 // writePatience is how long a client may keep the broker from writing to it.
@@ -97,7 +94,7 @@ func (b *Broker) serve(o Options, listener net.Listener) error {
 		return err
 	default:
 	}
-	b.server, b.door = s, openDoor(listener, net.JoinHostPort(options.MQTT.Host, strconv.Itoa(options.MQTT.Port)), o.NeverRetained)
+	b.server, b.door = s, openDoor(listener, net.JoinHostPort(options.MQTT.Host, strconv.Itoa(options.MQTT.Port)))
 	return nil
 }
 
@@ -109,6 +106,9 @@ func (b *Broker) Address() string {
 	}
 	return net.JoinHostPort(host, number)
 }
+
+// SetTap taps a topic from now on, in place of any other.
+func (b *Broker) SetTap(t Tap) { b.door.tap.Store(&t) }
 
 // Moved reports whether the broker is on another port than the one asked for.
 func (b *Broker) Moved() bool { return b.moved }

@@ -2,32 +2,28 @@ package broker
 
 import (
 	"bufio"
-	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"io"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
-// RetainedSuffix ends the topic to which a retained message on [Options.NeverRetained] is moved.
-const RetainedSuffix = "/retained"
-
-// A door stands between the clients and the server, to see the retain flag. The server clears that before any
-// subscriber gets the message, as MQTT 3.1.1 demands, and has no hook for it.
+// A door stands between the clients and the server, so that a [Tap] can see what they publish.
 type door struct {
-	listener      net.Listener
-	server        string // HOST:PORT
-	neverRetained string
+	listener net.Listener
+	server   string // HOST:PORT
+	tap      atomic.Pointer[Tap]
 
 	cutOff  context.CancelFunc
 	running sync.WaitGroup
 }
 
-func openDoor(listener net.Listener, server, neverRetained string) *door {
-	d := &door{listener: listener, server: server, neverRetained: neverRetained}
+func openDoor(listener net.Listener, server string) *door {
+	d := &door{listener: listener, server: server}
+	d.tap.Store(new(Tap))
 	ctx, cutOff := context.WithCancel(context.Background())
 	d.cutOff = cutOff
 	d.running.Go(func() {
@@ -55,47 +51,20 @@ func (d *door) relay(ctx context.Context, client net.Conn) {
 		return
 	}
 	defer server.Close()
+	verdict := make(chan bool, 1)
 	d.running.Go(func() {
-		in, out := bufio.NewReader(client), bufio.NewWriter(server)
-		for err := error(nil); err == nil; {
-			err = errors.Join(passPacket(out, in, d.neverRetained), out.Flush())
-		}
-		// A full close could discard the last command of a client that sent it and left.
+		v := visit{in: bufio.NewReader(client), out: bufio.NewWriter(server), tap: d.tap.Load}
+		v.pass(verdict)
+		// A full close could discard the last message of a client that sent it and left.
 		_ = server.(*net.TCPConn).CloseWrite()
 	})
-	_, _ = io.Copy(impatient{client}, server)
+	answers := bufio.NewReader(server)
+	const connack, accepted = 0x20, 0
+	first, err := answers.Peek(4)
+	verdict <- err == nil && first[0] == connack && first[3] == accepted
+	_, _ = io.Copy(impatient{client}, answers)
 	_ = client.Close()
-	_, _ = io.Copy(io.Discard, server)
-}
-
-// passPacket copies one packet: a byte for its kind and flags, its length as a varint, and a body, which for a
-// publication starts with the topic.
-func passPacket(out *bufio.Writer, in *bufio.Reader, neverRetained string) error {
-	const publish, retain, kindAndRetain, tooLong = 0x30, 0x01, 0xf1, 1 << 28
-	kind, err := in.ReadByte()
-	if err != nil {
-		return err
-	}
-	length, err := binary.ReadUvarint(in)
-	if err != nil || length >= tooLong {
-		return errors.Join(err, errors.ErrUnsupported)
-	}
-	var moved []byte
-	if kind&kindAndRetain == publish|retain && neverRetained != "" {
-		topic := topicField(neverRetained)
-		if start, _ := in.Peek(min(len(topic), int(length))); bytes.Equal(start, topic) {
-			_, _ = in.Discard(len(topic))
-			kind, length, moved = kind&^retain, length-uint64(len(topic)), topicField(neverRetained+RetainedSuffix)
-		}
-	}
-	// The writer keeps its first error.
-	_, _ = out.Write(append(binary.AppendUvarint(append(out.AvailableBuffer(), kind), length+uint64(len(moved))), moved...))
-	_, err = io.CopyN(out, in, int64(length))
-	return err
-}
-
-func topicField(topic string) []byte {
-	return append(binary.BigEndian.AppendUint16(nil, uint16(len(topic))), topic...)
+	_, _ = io.Copy(io.Discard, answers)
 }
 
 // An impatient writer gives up on a client that has stopped reading.

@@ -21,7 +21,7 @@ type chosenBroker struct {
 	secretFile string         // holds the password, if tankd generated it
 }
 
-func chooseBroker(c config.Config, commandTopic string, log *slog.Logger) (*chosenBroker, error) {
+func chooseBroker(c config.Config, log *slog.Logger) (*chosenBroker, error) {
 	m := c.MQTT
 	if m.URL != config.Embedded {
 		return &chosenBroker{Endpoint: mqtt.Endpoint{
@@ -42,8 +42,7 @@ func chooseBroker(c config.Config, commandTopic string, log *slog.Logger) (*chos
 	if b.Password != "" {
 		b.Username = cmp.Or(m.Username, "tankd")
 	}
-	options := broker.Options{Listen: m.Listen, Username: b.Username, Password: b.Password, NeverRetained: commandTopic}
-	if b.embedded, err = broker.Start(options); err != nil {
+	if b.embedded, err = broker.Start(broker.Options{Listen: m.Listen, Username: b.Username, Password: b.Password}); err != nil {
 		return nil, fmt.Errorf("the embedded MQTT broker cannot start on %s: %w; change mqtt.listen, or use --mqtt off", m.Listen, err)
 	}
 	if b.embedded.Moved() {

@@ -50,12 +50,11 @@ func Open(c config.Config, o Options) (*Publisher, error) {
 		return nil, nil
 	}
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
-	prefix := "tankd/" + c.ID + "/"
-	b, err := chooseBroker(c, prefix+"cmd", o.Log)
+	b, err := chooseBroker(c, o.Log)
 	if err != nil {
 		return nil, err
 	}
-	p := &Publisher{prefix: prefix, broker: b}
+	p := &Publisher{prefix: "tankd/" + c.ID + "/", broker: b}
 	hello, will := p.message("status", Status{true, o.Version, o.Mode}), p.message("status", Status{})
 	hello.Retained, will.Retained = true, true
 	p.link, err = mqtt.New(mqtt.Options{
@@ -104,14 +103,14 @@ func (p *Publisher) takeCommands(commands *command.Dispatcher) {
 		}
 		queue.Publish(p.message("reply", r))
 	}
-	p.link.Subscribe(p.prefix+"cmd", func(m mqtt.Message) {
-		commands.Submit(command.Message{Payload: m.Payload, Retained: m.Retained}, reply)
-	})
-	if p.broker.embedded != nil {
-		p.link.Subscribe(p.prefix+"cmd"+broker.RetainedSuffix, func(m mqtt.Message) {
-			commands.Submit(command.Message{Payload: m.Payload, Retained: true}, reply)
-		})
+	take := func(payload []byte, retained bool) {
+		commands.Submit(command.Message{Payload: payload, Retained: retained}, reply)
 	}
+	if p.broker.embedded != nil {
+		p.broker.embedded.SetTap(broker.Tap{Topic: p.prefix + "cmd", Take: take})
+		return
+	}
+	p.link.Subscribe(p.prefix+"cmd", func(m mqtt.Message) { take(m.Payload, m.Retained) })
 }
 
 func (p *Publisher) message(topic string, payload any) mqtt.Message {
