@@ -48,7 +48,7 @@ var failsafes = []struct {
 	where  func(mockup.Variant) bool
 	sets   []string
 	cause  func(*workbench)
-	within time.Duration
+	within int
 	says   control.Cause
 }{
 	{"stop command", anyPreset, nil, func(w *workbench) { w.Rig.Stop(control.StopCommand) }, 20, control.StopCommand},
@@ -73,14 +73,14 @@ func TestFailsafesOnEveryPreset(t *testing.T) {
 				t.Parallel()
 				var worst, limit time.Duration
 				// The cause comes at different moments of the loop's and the sensors' periods.
-				for _, after := range []time.Duration{3000, 3001, 3007, 3014} {
+				for _, after := range []int{3000, 3001, 3007, 3014} {
 					synctest.Test(t, func(t *testing.T) {
 						w := onModels(t, v, f.sets...)
-						if limit = f.within * time.Millisecond; f.within == 100 {
+						if limit = time.Duration(f.within) * time.Millisecond; f.within == 100 {
 							limit = max(limit, 3*w.Rig.Setup.ReportPeriod)
 						}
 						wait := w.start(duel(t, circler, "sittingduck"))
-						if time.Sleep(after * time.Millisecond); !w.powered() {
+						if time.Sleep(time.Duration(after) * time.Millisecond); !w.powered() {
 							t.Fatalf("it is not driving:\n%s", w.screen)
 						}
 						f.cause(w)
@@ -103,7 +103,7 @@ func TestABotThatGoesWrongStopsARealTank(t *testing.T) {
 	hung := make(chan struct{})
 	for name, c := range map[string]struct {
 		wrong func(*bots.Tank)
-		ticks time.Duration
+		ticks int
 		want  error
 	}{
 		"panics": {func(*bots.Tank) { panic("oops") }, 0, control.Panic},
@@ -128,7 +128,7 @@ func TestABotThatGoesWrongStopsARealTank(t *testing.T) {
 			time.Sleep(3 * time.Second)
 			now.Store(true)
 			<-happened
-			if took, limit := w.untilUnpowered(), max(20*time.Millisecond, c.ticks*w.Scale.Tick); took > limit {
+			if took, limit := w.untilUnpowered(), max(20*time.Millisecond, time.Duration(c.ticks)*w.Scale.Tick); took > limit {
 				t.Errorf("%s: took %v, want %v", name, took, limit)
 			}
 			if _, err := wait(); !errors.Is(err, c.want) || !strings.Contains(err.Error()+w.screen.String(), name) {
