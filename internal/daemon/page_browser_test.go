@@ -18,7 +18,7 @@ const anyPort = "http.listen=127.0.0.1:0"
 func servingPage(tb testing.TB) (*workbench, string) {
 	tb.Helper()
 	w := open(tb, simulated(tb, anyPort), daemon.Options{
-		Bots: []string{"bubonic", "randommovement", "surfer", "walls"},
+		Bots: []string{"bubonic", "raiko", "randommovement", "surfer", "walls"},
 		Cast: func(s command.Start) (daemon.Game, error) {
 			game := daemon.Game{Rounds: s.Rounds, Seed: 1}
 			for _, name := range append([]string{s.Bot}, s.Against...) {
@@ -80,6 +80,7 @@ func TestScreenshot(t *testing.T) {
 	tab := dashboardtest.StartBrowser(t).Open(t, url, dashboardtest.Desktop)
 	tab.Press("#arm")
 	tab.Choose("#bot", "surfer")
+	tab.Choose("#opponents select", "raiko")
 	tab.Press("#start")
 	tab.Until(`Number($("#clock").textContent.split("tick")[1]) >= 150`)
 	tab.Photograph("dashboard")
