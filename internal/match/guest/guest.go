@@ -194,7 +194,7 @@ func (g *guest) hear(payload []byte) error {
 	a, err := protocol.Parse[protocol.Announcement](payload)
 	if version, ok := errors.AsType[protocol.VersionError](err); ok && version > 0 && !g.seated {
 		return fmt.Errorf("%w: the host speaks version %d of the seat protocol, and this tankd version %d: use the same release on both",
-			ErrRefused, version, protocol.Version)
+			ErrRefused, int(version), protocol.Version)
 	}
 	// The end of a match that we had no part in is no reason to stop waiting for the next.
 	ended := a.Phase == protocol.Over || a.Phase == protocol.Stopped

@@ -63,7 +63,8 @@ func (h *host) drawLineUp() {
 
 func (h *host) drawGame() {
 	p := &h.picture
-	tanks := append(p.View.Tanks[:0], h.view.Tanks...)
+	tanks := p.View.Tanks[:0]
+	tanks = append(tanks, h.view.Tanks...)
 	p.View = *h.view
 	p.View.Tanks = tanks
 	paused := h.phase() != protocol.Playing && !p.Over
