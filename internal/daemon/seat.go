@@ -64,7 +64,7 @@ func (s *seated) onTurn(round seat.Round, turn *seat.Turn) {
 	view := &arena.View{Round: round.Number, Tick: turn.Tick, Field: s.Scale.Field, Tanks: []arena.TankView{{
 		Name: round.Name, Alive: !turn.Finished || turn.Energy > 0, Pose: turn.Pose, Velocity: turn.Velocity,
 		GunHeading: turn.GunHeading, RadarHeading: turn.RadarHeading, Energy: turn.Energy, GunHeat: turn.GunHeat,
-		Events: turn.Events, Log: turn.Log,
+		Events: turn.Events, Shapes: turn.Shapes, Log: turn.Log,
 	}}}
 	if turn.Tick > 0 && turn.GunHeat > s.heat {
 		view.Tanks[0].Fired = s.power
