@@ -46,7 +46,8 @@ func (t *trail) at(when time.Duration) hal.Pose {
 
 // unsmear is what a scan would have shown had it all been taken at its end, in the tank's frame, without strays.
 func (s *Setup) unsmear(scan hal.Scan, t *trail) objects.Sweep {
-	const scatter = 0.02 // by which a return from the body may seem to be outside it
+	// A return from the body may seem this far outside it. That is less than the berth, or things would vanish as they neared.
+	const scatter = 0.01
 	sweep := objects.Sweep{
 		At: scan.At, From: plane.Of(s.Mount),
 		Points: make([]plane.Point, 0, len(scan.Beams)), Times: make([]time.Duration, 0, len(scan.Beams)),
