@@ -1,0 +1,58 @@
+package daemon_test
+
+import (
+	"math"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"tankd/hal"
+	"tankd/internal/daemon"
+	"tankd/internal/mockup"
+	"tankd/internal/rig"
+	"tankd/sim"
+	"tankd/sim/board"
+)
+
+func TestATankWithALidarStartsAnywhereAndSaysWhenItFails(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hardware := mockup.New(t, "tb6612", mockup.Options{Sets: []string{"mqtt.url=off", "lidar.model=ld19"}})
+		hardware.Do(func(tank *sim.Tank) {
+			tank.Enclose(3, 2.5)
+			tank.Place(hal.Pose{X: 0.8, Y: 1.9, Heading: 1.3})
+		})
+		r, err := rig.Real(hardware.Config, hardware.Host())
+		must(t, err)
+		r.Survey(t.Context())
+		w := open(t, r, daemon.Options{})
+
+		// Turned by hand while disarmed, which would put any other tank on its mark.
+		time.Sleep(4 * time.Second)
+		hardware.Do(func(tank *sim.Tank) { tank.Twist(0.5, time.Second) })
+		time.Sleep(2 * time.Second)
+
+		game := duel(t, entry(t, "randommovement").Bot, "sittingduck")
+		game.Ticks = 60
+		wait := w.start(game)
+		time.Sleep(12 * time.Second)
+		hardware.Inject(board.UnpluggedLidar)
+		time.Sleep(2 * time.Second)
+		hardware.Mend(board.UnpluggedLidar)
+		_, err = wait()
+		must(t, err)
+
+		at, believed := hardware.Pose(), r.Latest().State.Pose
+		if math.Hypot(float64(at.X-believed.X), float64(at.Y-believed.Y)) > 0.01 {
+			t.Errorf("it is at %+v, and believes %+v", at, believed)
+		}
+		must(t, w.Close())
+		for _, text := range []string{"arena as 3 m by 2.5 m", "scans have stopped (the serial link to the lidar failed", "position again"} {
+			if !w.screen.shows(text) {
+				t.Errorf("no %q in:\n%s", text, w.screen)
+			}
+		}
+		if w.screen.shows("its mark") || w.StartRequest() == "put the tank on its mark" {
+			t.Errorf("it spoke of its mark:\n%s", w.screen)
+		}
+	})
+}
