@@ -1,9 +1,11 @@
 package control
 
 // Cause is why a tank stopped or cannot be armed. Its value is a name for programs, and its Error text is for people.
-type Cause string
+type Cause string //nolint:errname // it is a state and a name on the wire first, and an error only to be wrapped
 
 // The causes that the guard finds.
+//
+//nolint:errname // as for Cause
 const (
 	StopButton      Cause = "stop_button"
 	NonFinite       Cause = "non_finite"
@@ -25,6 +27,8 @@ const (
 )
 
 // The causes that a program gives to [Controller.Stop].
+//
+//nolint:errname // as for Cause
 const (
 	StopCommand Cause = "stop_command"
 	Signal      Cause = "signal"

@@ -44,7 +44,7 @@ var faults = []struct {
 	fit    fitting
 	plans  []control.Plan
 	inject func(*bench)
-	within time.Duration
+	within int // milliseconds
 	want   []control.Cause
 }{
 	{"stop command", fitting{}, anyWay, func(b *bench) { b.Stop(control.StopCommand) }, 10, []control.Cause{control.StopCommand}},
@@ -122,7 +122,7 @@ func TestFaultsRemovePowerInTimeAndLatch(t *testing.T) {
 				}
 			}
 			t.Logf("at worst %v", worst)
-			if worst > fault.within*time.Millisecond {
+			if worst > time.Duration(fault.within)*time.Millisecond {
 				t.Errorf("took %v, want %d ms", worst, fault.within)
 			}
 		})

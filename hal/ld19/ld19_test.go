@@ -85,7 +85,7 @@ func gather(packets []packet) (scans []hal.Scan) {
 	const holds = 16 * time.Millisecond
 	var gathering turns
 	for i := range packets {
-		arrived := time.Duration(i)*2639*time.Microsecond/holds*holds + holds
+		arrived := (time.Duration(i) * 2639 * time.Microsecond).Truncate(holds) + holds
 		if scan, whole := gathering.add(&packets[i], arrived); whole {
 			scans = append(scans, scan)
 		}

@@ -21,6 +21,8 @@ var ErrNobodyToAsk = errors.New("there is no terminal, dashboard or MQTT through
 // handling notices a disarmed tank being moved by hand, after which dead reckoning no longer knows where it is.
 type handling struct {
 	moved atomic.Bool
+	// fixed says that a lidar has found the tank at some time.
+	fixed atomic.Bool
 	// heading is as it was at the time since, and is taken afresh before the gyro's drift can add up.
 	heading hal.Radians
 	since   time.Duration
@@ -31,6 +33,9 @@ func (h *handling) watch(s *loop.Step) {
 	// A tank coasts for a moment after its power is cut. Nobody lifts one without turning or tilting it this much.
 	const coasting, turned, tilted = 1500 * time.Millisecond, 3 * math.Pi / 180, 25 * math.Pi / 180
 	now, heading := s.Readings.Now, s.State.Pose.Heading
+	if s.Orders.Fix != nil {
+		h.fixed.Store(true)
+	}
 	if s.State.Armed {
 		h.armedAt = now
 	}
@@ -59,6 +64,11 @@ func (d *Daemon) Arm(ctx context.Context) error {
 	}
 	if err := d.Rig.Arm(ctx); err != nil {
 		return fmt.Errorf("the tank cannot be armed: %w", err)
+	}
+	if d.Rig.Surveyed && !askedFor && !d.handling.fixed.Load() {
+		// Nobody was asked to put it on its mark, so it may be anywhere.
+		d.Rig.Stop(control.Lost)
+		return errNotFound
 	}
 	return nil
 }

@@ -1,12 +1,15 @@
 package daemon
 
 import (
+	"errors"
 	"fmt"
 
 	"tankd/internal/lookout"
 )
 
 const putOnMark = "put the tank on its mark"
+
+var errNotFound = errors.New("the tank cannot be armed: the lidar has not found it in the arena: put it on its mark, and arm it again")
 
 // StartRequest is what a person must do before the tank is armed for a game.
 func (d *Daemon) StartRequest() string {

@@ -2,6 +2,7 @@ package daemon_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -14,16 +15,35 @@ import (
 	"tankd/sim/board"
 )
 
+func surveyed(t *testing.T) (*mockup.Tank, *rig.Rig) {
+	t.Helper()
+	hardware := mockup.New(t, "tb6612", mockup.Options{Sets: []string{"mqtt.url=off", "lidar.model=ld19"}})
+	hardware.Do(func(tank *sim.Tank) {
+		tank.Enclose(3, 2.5)
+		tank.Place(hal.Pose{X: 0.8, Y: 1.9, Heading: 1.3})
+	})
+	r, err := rig.Real(hardware.Config, hardware.Host())
+	must(t, err)
+	r.Survey(t.Context())
+	return hardware, r
+}
+
+func TestATankThatItsLidarNeverFoundMustBeOnItsMark(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hardware, r := surveyed(t)
+		hardware.Inject(board.SilentLidar)
+		w := open(t, r, daemon.Options{})
+		if err := w.Arm(t.Context()); err == nil || !strings.Contains(err.Error(), "put it on its mark") || r.Armed() {
+			t.Fatalf("arming gave %v", err)
+		}
+		time.Sleep(time.Second)
+		must(t, w.Arm(t.Context()))
+	})
+}
+
 func TestATankWithALidarStartsAnywhereAndSaysWhenItFails(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		hardware := mockup.New(t, "tb6612", mockup.Options{Sets: []string{"mqtt.url=off", "lidar.model=ld19"}})
-		hardware.Do(func(tank *sim.Tank) {
-			tank.Enclose(3, 2.5)
-			tank.Place(hal.Pose{X: 0.8, Y: 1.9, Heading: 1.3})
-		})
-		r, err := rig.Real(hardware.Config, hardware.Host())
-		must(t, err)
-		r.Survey(t.Context())
+		hardware, r := surveyed(t)
 		w := open(t, r, daemon.Options{})
 
 		// Turned by hand while disarmed, which would put any other tank on its mark.
@@ -38,14 +58,14 @@ func TestATankWithALidarStartsAnywhereAndSaysWhenItFails(t *testing.T) {
 		hardware.Inject(board.UnpluggedLidar)
 		time.Sleep(2 * time.Second)
 		hardware.Mend(board.UnpluggedLidar)
-		_, err = wait()
+		_, err := wait()
 		must(t, err)
 
 		at, believed := hardware.Pose(), r.Latest().State.Pose
 		if math.Hypot(float64(at.X-believed.X), float64(at.Y-believed.Y)) > 0.01 {
 			t.Errorf("it is at %+v, and believes %+v", at, believed)
 		}
-		must(t, w.Close())
+		time.Sleep(time.Second)
 		for _, text := range []string{"arena as 3 m by 2.5 m", "scans have stopped (the serial link to the lidar failed", "position again"} {
 			if !w.screen.shows(text) {
 				t.Errorf("no %q in:\n%s", text, w.screen)

@@ -37,7 +37,7 @@ func TestUnitAndTickAreDerivedOrSet(t *testing.T) {
 		sets  []string
 		limit float64
 		unit  hal.Metres
-		tick  time.Duration
+		tick  int // milliseconds
 	}{
 		{nil, free, 0.005, 210},
 		{nil, 0.15, 0.005, 270},
@@ -46,7 +46,7 @@ func TestUnitAndTickAreDerivedOrSet(t *testing.T) {
 		{[]string{"field.unit=4mm", "field.tick=333ms"}, free, 0.004, 330},
 	} {
 		s, err := scale(t, c.limit, c.sets...)
-		if err != nil || math.Abs(float64(s.Unit-c.unit)) > 1e-9 || s.Tick != c.tick*time.Millisecond {
+		if err != nil || math.Abs(float64(s.Unit-c.unit)) > 1e-9 || s.Tick != time.Duration(c.tick)*time.Millisecond {
 			t.Errorf("%v up to %v m/s: %v, %v", c.sets, c.limit, s, err)
 		}
 	}

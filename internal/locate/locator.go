@@ -100,7 +100,7 @@ func (l *Locator) consider(points []plane.Point, pose hal.Pose) bool {
 // fuse makes e the likeliest pose given both itself and the scan, searching from a start, unless the scan does not
 // fit there. It is the update of an iterated Kalman filter.
 func (l *Locator) fuse(points []plane.Point, e *Estimate, start hal.Pose) bool {
-	prior, priorTurn := math.Pow(pointDoubt/e.Doubt, 2), math.Pow(pointDoubt/e.HeadingDoubt, 2)
+	prior, priorTurn := pointDoubt*pointDoubt/(e.Doubt*e.Doubt), pointDoubt*pointDoubt/(e.HeadingDoubt*e.HeadingDoubt)
 	next := Estimate{Pose: start}
 	var t tally
 	for _, gate := range [...]float64{1.5 * onWall, onWall, onWall} {

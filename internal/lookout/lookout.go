@@ -7,6 +7,7 @@
 package lookout
 
 import (
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,6 +22,7 @@ import (
 
 // Lookout serves one loop. Its methods may be called from any goroutine, except where they say otherwise.
 type Lookout struct {
+	loop   *loop.Loop
 	lidar  hal.Lidar
 	viewer viewer
 	view   atomic.Pointer[View]
@@ -52,7 +54,7 @@ type placing struct {
 // Attach makes a lookout for a loop that has yet to run. It keeps the tank off things at once, and finds its position
 // only after [Lookout.Enclose].
 func Attach(l *loop.Loop, lidar hal.Lidar, setup Setup) *Lookout {
-	k := &Lookout{lidar: lidar, viewer: viewer{Setup: setup, hull: hullOf(&setup)}, heeded: new(View), stop: func() {}}
+	k := &Lookout{loop: l, lidar: lidar, viewer: viewer{Setup: setup, hull: hullOf(&setup)}, heeded: new(View), stop: func() {}}
 	k.view.Store(k.heeded)
 	k.status.changes = make(chan Change, 16)
 	l.Consult(k.advise)
@@ -82,6 +84,7 @@ func (k *Lookout) Start() {
 	quit := make(chan struct{})
 	k.jobs, k.stop = make(chan job, 1), sync.OnceFunc(func() { close(quit) })
 	k.working.Go(func() {
+		defer k.survive()
 		for {
 			select {
 			case j := <-k.jobs:
@@ -91,6 +94,15 @@ func (k *Lookout) Start() {
 			}
 		}
 	})
+}
+
+// survive turns a panic into a stop, since the death of the program could leave the motors running. The tank can be
+// armed again, as one whose scans have stopped.
+func (k *Lookout) survive() {
+	if p := recover(); p != nil {
+		k.loop.Stop(control.Panic)
+		k.status.tell(Change{Silent, fmt.Errorf("the work on them panicked: %v", p)})
+	}
 }
 
 // End waits for the goroutine that Start made, if any.

@@ -4,7 +4,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"tankd/bots"
@@ -175,4 +177,38 @@ func TestALidarChangesNothingOnAnOpenFloor(t *testing.T) {
 	if ends[0] != ends[1] {
 		t.Errorf("%+v", ends)
 	}
+}
+
+func TestCarriedInMidGameItsBotIsShownTheNewPlace(t *testing.T) {
+	o := newOuting(t, 1, 1, cluttered...)
+	carriedAt := o.now() + 5*time.Second
+	var once sync.Once
+	o.play(randommovement.Bot, 12*time.Second, func(shown hal.Pose) {
+		if o.now() > carriedAt {
+			once.Do(func() { o.truth.Place(hal.Pose{X: 1.2, Y: 1.1, Heading: o.truth.Pose().Heading + 20*plane.Degree}) })
+		}
+		if metres, _ := apart(shown, o.truth.Pose()); o.now() > carriedAt+2*time.Second && metres > 0.04 {
+			t.Fatalf("%.3f m off at %v", metres, o.now())
+		}
+	})
+	if o.body.PutBack > 0 {
+		t.Error("it asked for its mark")
+	}
+}
+
+func TestAPanicOnTheRealClockStopsTheTankAndNotTheProgram(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := rig.Simulated(configured(t), rig.Simulation{})
+		r.Lookout.Watch(func(v *lookout.View) {
+			if v.Scan.At > 6*time.Second {
+				panic("a bug")
+			}
+		})
+		r.Start()
+		defer r.Close()
+		must(t, r.Arm(t.Context()))
+		if time.Sleep(5 * time.Second); r.Latest().State.Stopped != control.Panic || r.Lookout.Status() != lookout.Silent {
+			t.Errorf("%v, with %+v", r.Lookout.Status(), r.Latest().State)
+		}
+	})
 }

@@ -62,8 +62,12 @@ func (b *statusBoard) update(now time.Duration, v *View, enclosed bool, err erro
 		return
 	}
 	b.current.Store(int32(status))
+	b.tell(Change{status, err})
+}
+
+func (b *statusBoard) tell(change Change) {
 	select {
-	case b.changes <- Change{status, err}:
+	case b.changes <- change:
 	default:
 	}
 }
