@@ -105,12 +105,10 @@ func (b *Body) Await() (arena.Report, error) {
 	b.awaited, b.measured = step.Readings.Now, measured
 	leash := b.Scale.Leash
 	leash.Distance += b.impact.slack(float64(apart(measured, b.goal)/b.Scale.Unit), leash.Distance)
-	// A tank that the guard holds back is not going to catch up, so its bot should see where it stands.
-	switch step.State.Blocked {
-	case control.Ahead, control.Behind:
-		leash.Distance = 0
-	case control.Left, control.Right:
-		leash.Angle = 0
+	if step.State.Blocked != 0 {
+		// A tank that the guard holds back is not going to catch up, so its bot should see where it stands.
+		// A degree still hides the noise in a heading that has not changed.
+		leash = arena.Leash{Angle: min(leash.Angle, math.Pi/180)}
 	}
 	return arena.Report{Pose: b.Scale.InGame(measured), Leash: leash, Sensors: b.sensors(&step)}, nil
 }

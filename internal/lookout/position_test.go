@@ -75,6 +75,7 @@ func BenchmarkHolding(b *testing.B) {
 			for chassis := range *chassisCount {
 				h.try(b, chassis+1, 10*time.Minute, c.sets)
 			}
+			b.Logf("shown, by chassis: %.0f mm, %.1f degrees", h.millimetres, h.degrees)
 			b.ReportMetric(h.millimetres.percentile(95), "shown-mm")
 			b.ReportMetric(h.degrees.percentile(95), "shown-deg")
 			b.ReportMetric(h.estimateMillimetres.percentile(95), "estimate-mm")
@@ -133,7 +134,7 @@ func BenchmarkCarried(b *testing.B) {
 				}
 			}
 			b.ReportMetric(seconds.percentile(95), "s")
-			b.ReportMetric(seconds.percentile(100), "worst-s")
+			b.ReportMetric(float64(len(slices.DeleteFunc(seconds, func(s float64) bool { return s <= 2 }))), "over-2s")
 		})
 	}
 }
