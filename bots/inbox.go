@@ -154,16 +154,20 @@ func (in *inbox) deliverFinal() {
 // handle runs an event's handlers until they end or are abandoned.
 func (in *inbox) handle(i int) {
 	in.take(i)
-	outer, priority := in.level, in.current.priority
+	// The outer handler may be in a deferred call, on its way out.
+	outer, outerAbandoning, priority := in.level, in.abandoning, in.current.priority
 	defer func() {
-		in.level = outer
+		abandoned := in.abandoning
+		in.level, in.abandoning = outer, outerAbandoning
 		*in.mark(priority) = false
-		if in.abandoning {
-			in.abandoning = false
-			_ = recover() // our own interrupted{}; any other panic must go on with its stack
+		if !abandoned {
+			return
+		}
+		if cause := recover(); cause != nil && cause != (interrupted{}) {
+			panic(cause) // from one of the handler's deferred calls
 		}
 	}()
-	in.level = priority
+	in.level, in.abandoning = priority, false
 	if c := in.current.condition; c != nil {
 		c.handler()
 		return

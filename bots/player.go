@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"tankd/internal/seat"
@@ -62,8 +63,13 @@ func (p *player) Collect() error {
 	if p.mustWake || !p.tank.conditionsUnmet() {
 		p.resume()
 	}
+	if turn := p.tank.turn; turn.Finished && slices.ContainsFunc(turn.Events, endsRound) {
+		p.stop() // now, while a panic in a deferred call can still be reported
+	}
 	return p.fault
 }
+
+func endsRound(e seat.Event) bool { return e.Kind == seat.RoundEnded }
 
 func (p *player) End() { p.stop() }
 

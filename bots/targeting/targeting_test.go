@@ -51,6 +51,13 @@ func TestLinearAimsAgreeWithTheLawOfSines(t *testing.T) {
 	}
 }
 
+func TestVirtualGunsWithNoGunsAimHeadOn(t *testing.T) {
+	s := openScene(rand.New(rand.NewPCG(1, 1)))
+	if got, want := new(targeting.VirtualGuns).Aim(s), (targeting.HeadOn{}).Aim(s); got != want {
+		t.Errorf("aims at %v, want %v", got, want)
+	}
+}
+
 func TestAWallStopsOrSlidesTheTarget(t *testing.T) {
 	s := crossing
 	s.Target.Position.Y, s.Target.Heading = 570, 45 // 12 short of the top wall

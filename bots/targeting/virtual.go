@@ -4,7 +4,7 @@ import "tankd/bots"
 
 // VirtualGuns notes where each of several guns would have fired, and aims with the one that would lately have hit most.
 type VirtualGuns struct {
-	// Guns needs one gun at least, and must not change once in use. The first is used until another does better.
+	// Guns must not change once in use. The first is used until another does better, and with none the aim is head-on.
 	Guns []Gun
 
 	waves Waves[trial]
@@ -34,6 +34,9 @@ func (v *VirtualGuns) Watch(s Scene) {
 
 // Aim implements [Gun]. Each call is also a trial of every gun.
 func (v *VirtualGuns) Aim(s Scene) (aim bots.Angle) {
+	if len(v.Guns) == 0 {
+		return s.direct()
+	}
 	if v.rates == nil {
 		v.rates = make([]float64, len(v.Guns))
 	}

@@ -59,6 +59,25 @@ func TestANewModulePassesItsTest(t *testing.T) {
 	}
 }
 
+func TestTheReferencesFirstBotRunsInANewModule(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds tankd")
+	}
+	dir, clone := made(t, "hunter")
+	page, err := os.ReadFile(filepath.Join(clone, "docs", "writing-a-bot.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(string(page), "```go")
+	source, _, _ := strings.Cut(rest, "```")
+	if err := os.WriteFile(filepath.Join(dir, "bot.go"), []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if output := offline(t, dir, "go run . battle hunter sittingduck --rounds 3 --json"); !strings.Contains(output, `"bot":"hunter","rounds":3,"firsts":3`) {
+		t.Errorf("the battle printed:\n%s", output)
+	}
+}
+
 // The tutorial's Go blocks begin with their file's name. Its last step is the build for the Pi, whose flags are
 // those of packaging/build, so that the two compile the dependencies once between them.
 func TestTheTutorialWorksAndCrossCompiles(t *testing.T) {
