@@ -38,7 +38,7 @@ func New(extra ...bots.Bot) (Catalogue, error) {
 			return nil, err
 		}
 		if i > 0 && c[i-1].Name == bot.Name {
-			return nil, fmt.Errorf("two bots are named %s; rename the added one", bot.Name)
+			return nil, fmt.Errorf("there is already a bot named %s; choose another name for yours", bot.Name)
 		}
 	}
 	return c, nil

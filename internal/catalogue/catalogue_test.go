@@ -63,7 +63,7 @@ func TestFindNamesTheMistake(t *testing.T) {
 }
 
 func TestAddedBotsMustBeValidAndNew(t *testing.T) {
-	for want, extra := range map[string][]bots.Bot{"two bots are named tunable": {tunable, tunable}, "cannot name a bot": {{}}} {
+	for want, extra := range map[string][]bots.Bot{"already a bot named tunable": {tunable, tunable}, "cannot name a bot": {{}}} {
 		if _, err := New(extra...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -38,6 +38,7 @@ func TestNewMakesNothingAfterAMistake(t *testing.T) {
 		"2fast":           "starting with a letter",
 		"walls":           "named walls",
 		"aux":             "cannot name a Go module",
+		"v2":              "cannot name a Go module",
 		"mybot|--tankd|.": "not a clone of tankd",
 	} {
 		a, _ := typing(t, "")

@@ -51,7 +51,8 @@ func New(name, clone string) (Module, error) {
 func requirements(name, clone string) ([]byte, error) {
 	// A bare name could be that of a standard package, or tankd's own.
 	modulePath := "example.com/" + name
-	if module.CheckPath(modulePath) != nil {
+	// Go takes a name such as v2 for a version, and would name the program after the rest of the path.
+	if _, version, _ := module.SplitPathVersion(modulePath); version != "" || module.CheckPath(modulePath) != nil {
 		return nil, fmt.Errorf("%s cannot name a Go module; choose another name", name)
 	}
 	theirs, err := readModule(clone)
