@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"tankd/control"
+	"tankd/hal"
 	"tankd/sim"
 )
 
@@ -61,5 +62,20 @@ func TestFaultsOfAReversedGyroOnAStraight(t *testing.T) {
 	}
 	if t.Logf("at worst %v", worst); worst > time.Second {
 		t.Error("want a second")
+	}
+}
+
+func TestATrackThatStandsAtALowDutyAndThenGivesIsNotStalled(t *testing.T) {
+	b := armedBench(t, fitting{})
+	b.Follow(control.Plan{OpenLoop: true, Left: 0.05, Right: 0.05, Lasts: time.Second, Last: true})
+	b.run(500 * time.Millisecond)
+	// A heavy tank starts slowly: here at 15 mm/s, which is less than the least travel in the time allowed for straining.
+	from(func(r, sound *control.Readings) {
+		counts := hal.Counts(0.015 * (r.Now - sound.Now).Seconds() / float64(b.model.Left.PerCount))
+		r.Travel.Left, r.Travel.Right = sound.Travel.Left+counts, sound.Travel.Right+counts
+	})(b)
+	b.Follow(control.Plan{OpenLoop: true, Left: 0.9, Right: 0.9, Lasts: time.Second, Last: true})
+	if b.run(200 * time.Millisecond); !b.State().Armed {
+		t.Errorf("stopped by %q", string(b.State().Stopped))
 	}
 }

@@ -58,6 +58,7 @@ type mover struct {
 	markedAt         time.Duration
 	way, duty        float64 // the sign of the last movement, and the last duty
 	strain, contrary spell
+	strainedFrom     float64 // the movement since the mark when the strain began
 }
 
 // verdict is how a mover answers its duty.
@@ -75,9 +76,15 @@ func (m *mover) watch(moved, least, duty float64, at place, now time.Duration) v
 	m.duty = duty
 	stood := now - m.markedAt
 	against := m.way*duty <= -contraryDuty && stood < contraryTime/3
+	// What has stood at a low duty and then gets a high one is not stalled if it begins to give.
+	gives := (moved-m.strainedFrom)*sign(duty) >= least/2
+	strained := m.strain.length(stood > 0 && math.Abs(duty) >= strainDuty && !gives, now)
+	if strained == 0 {
+		m.strainedFrom = moved
+	}
 	return verdict{
 		standing:  stood >= patience,
-		straining: m.strain.length(stood > 0 && math.Abs(duty) >= strainDuty, now) >= strainTime && stood >= patience,
+		straining: strained >= strainTime && stood >= patience,
 		contrary:  m.contrary.length(against, now) >= contraryTime,
 	}
 }
