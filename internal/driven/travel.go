@@ -8,6 +8,7 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/loop"
+	"tankd/internal/plane"
 	"tankd/internal/quantity"
 )
 
@@ -41,8 +42,28 @@ func (b *Body) findBearings() (loop.Step, error) {
 	return step, err
 }
 
-// travel drives from wherever the tank stands to a pose, in a straight line, which stays on the field.
+// travel drives from wherever the tank stands to a pose. If its lidar stops it on the way, it tries a few ways round,
+// and then leaves the leash to show where it is.
 func (b *Body) travel(to hal.Pose) (loop.Step, error) {
+	step, err := b.beeline(to)
+	for _, aside := range [...]hal.Metres{0.5, -0.5, 1, -1, 0.5, -0.5} {
+		at := step.State.Pose
+		if err != nil || b.lookout() == nil || apart(at, to) <= hal.Metres(b.Scale.Leash.Distance)*b.Scale.Unit {
+			break
+		}
+		at.Heading = hal.Radians(plane.Of(to).Minus(plane.Of(at)).Angle())
+		if round := plane.After(at, hal.Pose{Y: aside}); b.Scale.Outside(round) == 0 {
+			_, err = b.beeline(round)
+		}
+		if err == nil {
+			step, err = b.beeline(to)
+		}
+	}
+	return step, err
+}
+
+// beeline drives in a straight line, which stays on the field.
+func (b *Body) beeline(to hal.Pose) (loop.Step, error) {
 	step, err := b.do(control.Plan{OpenLoop: true, Last: true})
 	at := step.State.Pose
 	drive := func(plan control.Plan) {

@@ -63,29 +63,34 @@ func (l *Locator) Move(by hal.Pose) {
 
 // See takes a scan, and reports whether it fits the arena. One that does not leaves the estimate as it was.
 func (l *Locator) See(points []plane.Point) bool {
-	pose, witnesses := l.arena.place(outlineOf(points, l.Pose.Heading))
-	if math.Abs(float64(pose.Heading-l.Pose.Heading)) > mostAskew {
-		witnesses = 0
-	}
-	switch {
-	case witnesses > 0 && l.admits(pose):
-		l.agreeing = 0
-		return l.fuse(points, &l.Estimate, pose)
-	case witnesses > 2:
-		return l.consider(points, pose)
-	}
-	// Too little is in view to place the tank afresh. It can still be followed, if it is known too well to take the
-	// front of a box for the wall behind.
+	// The tank can be followed from where it should be, if that is known too well to take the front of a box for the
+	// wall behind.
 	const known, knownAngle = 0.025, 2.5 * plane.Degree
-	return l.Doubt < known && l.HeadingDoubt < knownAngle && l.fuse(points, &l.Estimate, l.Pose)
+	var best match
+	if l.Doubt < known && l.HeadingDoubt < knownAngle {
+		best = l.fuse(points, l.Estimate, l.Pose)
+	}
+	pose, witnesses := l.arena.place(outlineOf(points, l.Pose.Heading))
+	switch {
+	case witnesses == 0 || math.Abs(float64(pose.Heading-l.Pose.Heading)) > mostAskew:
+	case l.admits(pose):
+		if afresh := l.fuse(points, l.Estimate, pose); afresh.merit > best.merit {
+			best = afresh
+		}
+	case witnesses > 2:
+		// Dead reckoning rules this pose out. Either the tank has been carried, or the scan deceives.
+		if rival := l.fuse(points, placed(pose), pose); rival.merit > best.merit {
+			return l.consider(rival.Estimate)
+		}
+	}
+	if best.merit > 0 {
+		l.Estimate, l.agreeing = best.Estimate, 0
+	}
+	return best.merit > 0
 }
 
-// consider weighs a pose that dead reckoning rules out. Either the tank has been carried, or the scan deceives.
-func (l *Locator) consider(points []plane.Point, pose hal.Pose) bool {
-	rival := placed(pose)
-	if !l.fuse(points, &rival, pose) {
-		return l.fuse(points, &l.Estimate, l.Pose)
-	}
+// consider reports whether a rival has won.
+func (l *Locator) consider(rival Estimate) bool {
 	if !l.rival.admits(rival.Pose) {
 		l.agreeing = 0
 	}
@@ -97,9 +102,15 @@ func (l *Locator) consider(points []plane.Point, pose hal.Pose) bool {
 	return true
 }
 
-// fuse makes e the likeliest pose given both itself and the scan, searching from a start, unless the scan does not
-// fit there. It is the update of an iterated Kalman filter.
-func (l *Locator) fuse(points []plane.Point, e *Estimate, start hal.Pose) bool {
+// match is an estimate, and how well a scan bears it out, which is 0 if the scan does not fit.
+type match struct {
+	Estimate
+	merit float64
+}
+
+// fuse finds the likeliest pose given both an estimate and a scan, searching from a start. It is the update of an
+// iterated Kalman filter.
+func (l *Locator) fuse(points []plane.Point, e Estimate, start hal.Pose) match {
 	prior, priorTurn := pointDoubt*pointDoubt/(e.Doubt*e.Doubt), pointDoubt*pointDoubt/(e.HeadingDoubt*e.HeadingDoubt)
 	next := Estimate{Pose: start}
 	var t tally
@@ -118,10 +129,15 @@ func (l *Locator) fuse(points []plane.Point, e *Estimate, start hal.Pose) bool {
 		next.Doubt, next.HeadingDoubt = pointDoubt/math.Sqrt(min(x.weight, y.weight)), pointDoubt/math.Sqrt(stiffness)
 	}
 	if !t.fits(len(points)) {
-		return false
+		return match{}
 	}
-	*e = next
-	return true
+	// Clutter can put many points in line, but only a wrong pose puts any beyond a wall.
+	const belied = 5
+	merit := -belied * float64(t.beyond)
+	for _, s := range t.sums {
+		merit += s.weight
+	}
+	return match{next, max(1, merit)}
 }
 
 // axisOf joins the sums of two opposite walls with a prior, from which the pose has strayed.

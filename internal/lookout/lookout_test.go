@@ -212,3 +212,15 @@ func TestAPanicOnTheRealClockStopsTheTankAndNotTheProgram(t *testing.T) {
 		}
 	})
 }
+
+func TestDrivesRoundABoxToReachItsMark(t *testing.T) {
+	o := newOuting(t, 0, 1)
+	mark := o.truth.Pose()
+	o.truth.Add(sim.Thing{Pose: hal.Pose{X: mark.X - 0.8, Y: mark.Y}, Length: 0.2, Width: 0.2})
+	o.truth.Place(hal.Pose{X: mark.X - 1.6, Y: mark.Y, Heading: mark.Heading})
+	o.wait(time.Second)
+	must(t, o.body.Place(o.body.Scale.Mark))
+	if metres, _ := apart(o.truth.Pose(), mark); metres > 0.03 || o.truth.ThingContacts() > 0 {
+		t.Errorf("%.2f m from its mark, after %d contacts", metres, o.truth.ThingContacts())
+	}
+}
