@@ -66,11 +66,7 @@ Verifying runs the bots and the controller again on the recorded readings, and n
 }
 
 func (a *app) show(r *recording.Reader, o *replayOptions) error {
-	var sets []string
-	if o.http != "" {
-		sets = append(sets, "http.listen="+o.http)
-	}
-	c, err := o.load(sets...)
+	c, err := o.loadWith(httpFlag(o.http))
 	if err != nil {
 		return err
 	}

@@ -25,6 +25,7 @@ type runOptions struct {
 	against []string
 	speed   string
 	asJSON  bool
+	byTicks bool // there is no limit on the rounds
 }
 
 type runReport struct {
@@ -45,9 +46,7 @@ func (a *app) runCommand() *cobra.Command {
   tankd run bubonic --hal pi --arm`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if o.game.Ticks > 0 && !cmd.Flags().Changed("rounds") {
-				o.game.Rounds = maxRounds
-			}
+			o.byTicks = o.game.Ticks > 0 && !cmd.Flags().Changed("rounds")
 			return a.run(&o, append(args, defaultBot)[0])
 		},
 	}
@@ -101,6 +100,9 @@ func (a *app) run(o *runOptions, bot string) error {
 	c, configErr := o.load()
 	if err := errors.Join(castErr, speedErr, configErr); err != nil {
 		return err
+	}
+	if o.byTicks {
+		game.Rounds = 0
 	}
 	var report runReport
 	err := a.withTank(&o.tankOptions, c, daemon.Options{}, func(d *daemon.Daemon) error {

@@ -16,6 +16,7 @@ import (
 // testBots are added as a user's own would be.
 var testBots = []bots.Bot{
 	{Name: "chatty", About: "logs", Run: func(t *bots.Tank) { t.Logf("hello from %s", t.Name()) }},
+	{Name: "curious", About: "logs the rounds", Run: func(t *bots.Tank) { t.Logf("%d rounds", t.Rounds()) }},
 	{Name: "buggy", About: "panics", Run: func(*bots.Tank) { panic("oops") }},
 	{Name: "stuck", About: "never ends its tick in round 2", Run: func(t *bots.Tank) {
 		for t.Round() == 2 {

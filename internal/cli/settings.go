@@ -22,3 +22,13 @@ func (s *settings) load(further ...string) (config.Config, error) {
 	c, err := config.Load(s.file, append(s.sets, further...))
 	return c, usage(err)
 }
+
+// loadWith returns the configuration, with the flags that stand for keys over it.
+func (s *settings) loadWith(flags ...config.Flag) (config.Config, error) {
+	c, err := config.Load(s.file, s.sets, flags...)
+	return c, usage(err)
+}
+
+func httpFlag(value string) config.Flag {
+	return config.Flag{Name: "--http", Key: "http.listen", Value: value}
+}

@@ -59,13 +59,12 @@ func (o *tankOptions) load() (config.Config, error) {
 	case o.real() && o.simulation.Chassis != 0:
 		return config.Config{}, usagef("--chassis chooses a simulated tank, so it cannot go with --hal pi")
 	}
-	var sets []string
-	for key, value := range map[string]string{"id": o.id, "mqtt.url": o.mqtt, "http.listen": o.http, "calibration.file": o.calibration} {
-		if value != "" {
-			sets = append(sets, key+"="+value)
-		}
-	}
-	return o.settings.load(sets...)
+	return o.loadWith(
+		config.Flag{Name: "--id", Key: "id", Value: o.id},
+		config.Flag{Name: "--mqtt", Key: "mqtt.url", Value: o.mqtt},
+		config.Flag{Name: "--calibration", Key: "calibration.file", Value: o.calibration},
+		httpFlag(o.http),
+	)
 }
 
 // withTank opens the tank and its telemetry, does some work with them, and removes power however that ends.

@@ -68,10 +68,13 @@ func blank() Config {
 	return c
 }
 
-// Load returns the defaults, overridden in turn by the file, the environment, and sets, which are each KEY=VALUE.
+// A Flag is a command-line flag that stands for a key. Without a value it sets nothing.
+type Flag struct{ Name, Key, Value string }
+
+// Load returns the defaults, overridden in turn by the file, the environment, sets, which are each KEY=VALUE, and flags.
 // If path is "" it uses the user's or the system's file, where there is one. Its errors are of type *Error.
-func Load(path string, sets []string) (Config, error) {
-	c, err := Salvage(path, sets)
+func Load(path string, sets []string, flags ...Flag) (Config, error) {
+	c, err := Salvage(path, sets, flags...)
 	if err != nil {
 		return Config{}, err
 	}
@@ -80,7 +83,7 @@ func Load(path string, sets []string) (Config, error) {
 
 // Salvage is [Load], but even with an error it returns the keys that were valid. They are then unchecked, and fit only
 // for finding a tank's outputs in order to zero them.
-func Salvage(path string, sets []string) (Config, error) {
+func Salvage(path string, sets []string, flags ...Flag) (Config, error) {
 	c := blank()
 	var problem error
 	if c.file = cmp.Or(path, usualFile()); c.file != "" {
@@ -95,7 +98,13 @@ func Salvage(path string, sets []string) (Config, error) {
 			problem = cmp.Or(problem, c.set(k, text, variable))
 		}
 	}
-	if problem = cmp.Or(problem, c.applySets(sets)); problem == nil {
+	problem = cmp.Or(problem, c.applySets(sets))
+	for _, flag := range flags {
+		if flag.Value != "" {
+			problem = cmp.Or(problem, c.applySet(flag.Key+"="+flag.Value, flag.Name))
+		}
+	}
+	if problem == nil {
 		problem = c.checkAll()
 	}
 	return c, problem
@@ -127,13 +136,17 @@ func (c Config) With(sets ...string) (Config, error) {
 // applySets applies those that it can, and returns the first problem.
 func (c *Config) applySets(sets []string) (problem error) {
 	for _, set := range sets {
-		k, text, err := readSet(set)
-		if err == nil {
-			err = c.set(k, text, "--set")
-		}
-		problem = cmp.Or(problem, err)
+		problem = cmp.Or(problem, c.applySet(set, "--set"))
 	}
 	return problem
+}
+
+func (c *Config) applySet(set, place string) error {
+	k, text, err := readSet(set)
+	if err != nil {
+		return err
+	}
+	return c.set(k, text, place)
 }
 
 var (

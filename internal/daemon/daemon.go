@@ -65,6 +65,7 @@ type Daemon struct {
 func Open(ctx context.Context, o Options) (*Daemon, error) {
 	d := &Daemon{Options: o, failed: make(chan error, 1)}
 	d.reporter.changes, d.reporter.quit = make(chan loop.Step, 64), make(chan struct{})
+	d.reporter.complaints = make(chan error, 1)
 	d.life, d.end = context.WithCancel(ctx)
 	d.commands = command.NewDispatcher(recordedCommands{commands{d}, d.Recorder})
 	d.Rig.Watch(d.watch)

@@ -4,14 +4,19 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"tankd/bots"
 	"tankd/control"
+	"tankd/internal/catalogue"
 	"tankd/internal/daemon"
 	"tankd/internal/mockup"
 	"tankd/sim"
+	"tankd/sim/board"
 )
 
 // onEveryPreset runs a test in simulated time on each preset's chip models.
@@ -50,24 +55,60 @@ func TestEveryPresetMovesSlowlyAndArrives(t *testing.T) {
 	})
 }
 
-func TestEveryPresetPlaysARoundOfEachBot(t *testing.T) {
-	for _, bot := range []string{"bubonic", "randommovement", "sittingduck"} {
-		t.Run(bot, func(t *testing.T) {
-			onEveryPreset(t, func(t *testing.T, v mockup.Variant) {
-				w := onModels(t, v)
-				defer w.attend()()
-				outcome, err := w.start(duel(t, entry(t, bot).Bot, "ramfire"))()
-				if err != nil || outcome.Standings[0].Firsts+outcome.Standings[1].Firsts == 0 {
-					t.Errorf("%v: %+v\n%s", err, outcome, w.screen)
-				}
-				w.hardware.Do(func(tank *sim.Tank) {
-					if tank.WallContacts() != 0 {
-						t.Error("it touched a real wall")
-					}
-				})
+// Three bots play on every preset, and the others on one each, in rotation.
+func TestEachBotPlaysARoundOnThePresets(t *testing.T) {
+	all, err := catalogue.New()
+	must(t, err)
+	variants, turn := mockup.Variants(), 0
+	for _, bot := range all {
+		if slices.Contains([]string{"bubonic", "randommovement", "sittingduck"}, bot.Name) {
+			t.Run(bot.Name, func(t *testing.T) {
+				onEveryPreset(t, func(t *testing.T, v mockup.Variant) { playARound(t, v, bot) })
 			})
+			continue
+		}
+		v := variants[turn%len(variants)]
+		turn++
+		t.Run(bot.Name+"/"+v.Name, func(t *testing.T) {
+			t.Parallel()
+			synctest.Test(t, func(t *testing.T) { playARound(t, v, bot) })
 		})
 	}
+}
+
+func playARound(t *testing.T, v mockup.Variant, bot bots.Bot) {
+	t.Helper()
+	w := onModels(t, v)
+	defer w.attend()()
+	outcome, err := w.start(duel(t, bot, "ramfire"))()
+	if err != nil || outcome.Standings[0].Firsts+outcome.Standings[1].Firsts == 0 {
+		t.Errorf("%v: %+v\n%s", err, outcome, w.screen)
+	}
+	w.hardware.Do(func(tank *sim.Tank) {
+		if tank.WallContacts() != 0 {
+			t.Error("it touched a real wall")
+		}
+	})
+}
+
+func TestLostEncoderEdgesAreToldButNotAtEveryStep(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		chassis := sim.Numbered(0)
+		chassis.CountsPerTurn = 8000
+		w := onHardware(t, mockup.New(t, "tb6612", mockup.Options{Sets: []string{"mqtt.url=off", "encoders.counts_per_turn=8000"}, Chassis: &chassis}))
+		must(t, w.Arm(t.Context()))
+		w.Rig.Follow(w.Rig.Model.Move(w.Scale.OnFloor(w.Scale.Mark), 1, 0.15))
+		for range 2 {
+			time.Sleep(2 * time.Second)
+			w.hardware.Inject(board.StalledEdgeReader)
+			time.Sleep(200 * time.Millisecond)
+			w.hardware.Mend(board.StalledEdgeReader)
+		}
+		time.Sleep(time.Second)
+		if !w.Rig.Armed() || strings.Count(w.screen.String(), "encoder edges were lost") != 1 {
+			t.Errorf("want it still armed, with one notice:\n%s", w.screen)
+		}
+	})
 }
 
 func TestARealTankIsDisarmedToBePutOnItsMarkAndDrivesHomeBetweenRounds(t *testing.T) {

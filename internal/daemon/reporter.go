@@ -16,6 +16,9 @@ import (
 // reportEvery is by the wall clock, however fast a simulation runs.
 const reportEvery = 50 * time.Millisecond
 
+// complainEvery is by the tank's clock. A loose wire can fail every step.
+const complainEvery = 10 * time.Second
+
 // reporter carries news from the control loop and the game, which cannot wait, to the terminal and MQTT, which may.
 type reporter struct {
 	// armed belongs to the control loop, which sends each step that changes it to changes.
@@ -23,6 +26,9 @@ type reporter struct {
 	changes   chan loop.Step
 	worstLate atomic.Int64
 	overruns  atomic.Uint64
+	// quietUntil belongs to the control loop too, which sends the device errors that the tank rides out to complaints.
+	quietUntil time.Duration
+	complaints chan error
 
 	mu    sync.Mutex
 	game  telemetry.Game
@@ -41,6 +47,13 @@ func (r *reporter) watch(s *loop.Step) {
 	r.worstLate.Store(max(r.worstLate.Load(), int64(s.Late)))
 	if s.Late >= control.Period {
 		r.overruns.Add(1)
+	}
+	if s.Err != nil && s.State.Armed && s.Readings.Now >= r.quietUntil {
+		r.quietUntil = s.Readings.Now + complainEvery
+		select {
+		case r.complaints <- s.Err:
+		default: // an earlier one is still to be told
+		}
 	}
 	if s.State.Armed == r.armed {
 		return
@@ -82,8 +95,13 @@ func (d *Daemon) startReporting() {
 			select {
 			case s := <-r.changes:
 				d.reportChange(&s)
+			case err := <-r.complaints:
+				d.reportComplaint(err)
 			case <-ticker.C:
 			case <-r.quit:
+				if len(r.complaints) > 0 {
+					d.reportComplaint(<-r.complaints)
+				}
 				for len(r.changes) > 0 {
 					s := <-r.changes
 					d.reportChange(&s)
@@ -117,6 +135,10 @@ func (d *Daemon) reportChange(s *loop.Step) {
 	if d.realClock() {
 		d.Console.Sayf("%s", line)
 	}
+}
+
+func (d *Daemon) reportComplaint(err error) {
+	d.warn(fmt.Sprintf("a device had trouble while the tank was armed (%v): if this repeats, check the wiring with tankd doctor", err))
 }
 
 // state is the tank as it is now, without its game.

@@ -53,6 +53,7 @@ type Link struct {
 	outbox   *outbox
 
 	connected atomic.Bool
+	left      atomic.Bool
 	up        chan struct{} // closed by the first connection
 	closing   chan struct{} // closed to ask for a last flush
 	done      chan struct{}
@@ -93,6 +94,9 @@ func (l *Link) Connected() bool { return l.connected.Load() }
 // Dropped returns the number of messages that were published but never written to the broker.
 func (l *Link) Dropped() uint64 { return l.outbox.dropped.Load() }
 
+// SaidGoodbye reports whether the broker was there to take the last messages when the link was closed.
+func (l *Link) SaidGoodbye() bool { return l.left.Load() }
+
 // Close sends what is queued and then the will, giving up after half a second. It may be called repeatedly.
 func (l *Link) Close() {
 	l.closeOnce.Do(func() {
@@ -116,6 +120,7 @@ func (l *Link) run(ctx context.Context) {
 		err := l.serve(ctx, func() { outage.end(l.options.Log) })
 		select {
 		case <-l.closing:
+			l.left.Store(err == nil)
 			return
 		default:
 			outage.report(l.options.Log, err)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	paho "github.com/eclipse/paho.mqtt.golang"
+	"github.com/eclipse/paho.mqtt.golang/packets"
 )
 
 const (
@@ -31,25 +32,33 @@ type session struct {
 	log    *slog.Logger
 }
 
-func (l *Link) connect(ctx context.Context) (s *session, err error) {
+func (l *Link) connect(ctx context.Context) (*session, error) {
 	const plain, bridge = 4, 0x84 // both are MQTT 3.1.1, with no second try as 3.1
-	versions := []uint{plain}
-	if l.options.AsBridge {
-		versions = []uint{bridge, plain}
+	if !l.options.AsBridge {
+		return l.connectAs(ctx, plain)
 	}
-	for _, version := range versions {
-		var conn net.Conn
-		if conn, err = l.dial(ctx); err != nil {
-			break
-		}
-		if s, err = l.shakeHands(ctx, conn, version); err == nil {
-			break
-		}
+	s, err := l.connectAs(ctx, bridge)
+	if err == nil {
+		return s, nil
 	}
-	return s, err
+	refused := errors.Is(err, packets.ErrorRefusedBadProtocolVersion)
+	if s, err = l.connectAs(ctx, plain); err != nil || refused {
+		return s, err
+	}
+	// Some brokers just hang up on a bridge. But this one may only have been down until a moment ago, and then
+	// settling for less would let retained commands pass for new ones.
+	if better, err := l.connectAs(ctx, bridge); err == nil {
+		s.close()
+		return better, nil
+	}
+	return s, nil
 }
 
-func (l *Link) shakeHands(ctx context.Context, conn net.Conn, version uint) (*session, error) {
+func (l *Link) connectAs(ctx context.Context, version uint) (*session, error) {
+	conn, err := l.dial(ctx)
+	if err != nil {
+		return nil, err
+	}
 	s := &session{log: l.options.Log}
 	s.alive, s.end = context.WithCancelCause(ctx)
 

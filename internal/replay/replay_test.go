@@ -132,6 +132,7 @@ func TestVerifyNamesTheFirstStepThatDiffers(t *testing.T) {
 		"output":           {step + `"right_duty":)[^,]*`, "${1}0.25", 300, "outputs.right_duty was recorded as 0.25, and is now"},
 		"estimate":         {step + `"pose":\{"x_m":)[^,]*`, "${1}2", 300, "state.pose.x_m was recorded as 2,"},
 		"a missing step":   {step + `\n)`, `"number":301,"readings":{}}}` + "\n", 300, "step 301 in its place"},
+		"the last steps":   {`"step":\{"number":[3-9]\d\d,`, `"gone":{`, 300, "lacks it"},
 		"a gap":            {`"step":\{` + step + `)`, `"gap":{"lost_lines":7}}`, 300, "did not take 7 lines"},
 		"model":            {`"scrub_v":1`, `"scrub_v":2`, 204, "outputs.left_duty"},
 		"seed":             {`("game":.*"seed":)1`, "${1}2", 203, "tick 0, spinbot's x_units"},

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"time"
 
 	"tankd/bots"
 	"tankd/control"
@@ -112,6 +113,8 @@ type verifier struct {
 
 	controller *control.Controller
 	armed      bool
+	// steppedAt is the time of the last step, and seenAt that of the last one that a game saw.
+	steppedAt, seenAt time.Duration
 }
 
 func (v *verifier) closeFile() {
@@ -154,6 +157,9 @@ func (v *verifier) nextOfGame(ctx context.Context) (*recording.Line, error) {
 			if err := v.stepAgain(line.Step); err != nil {
 				return nil, err
 			}
+		case line.End != nil && v.seenAt > v.steppedAt:
+			v.Steps++
+			return nil, v.differs("the recording lacks it, though its game went on")
 		case line.OfGame():
 			return line, nil
 		}
@@ -166,6 +172,7 @@ func (v *verifier) stepAgain(recorded *recording.Step) error {
 		return v.differs("the recording has step %d in its place", recorded.Number)
 	}
 	s := recorded.Live()
+	v.steppedAt = s.Readings.Now
 	_ = loop.Apply(v.controller, s.Orders) // a refusal shows in the state
 	s.Outputs = v.controller.Step(s.Readings)
 	s.State = v.controller.State()

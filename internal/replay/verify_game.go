@@ -157,7 +157,9 @@ func (r *rerun) Await(context.Context) (loop.Step, error) {
 	} else if !line.Followed.Step.Intact() {
 		r.disagree("the step that the game saw is not as it was: %s", altered)
 	}
-	return line.Followed.Step.Live(), r.answer(line.Followed.Ending)
+	seen := line.Followed.Step.Live()
+	r.seenAt = seen.Readings.Now
+	return seen, r.answer(line.Followed.Ending)
 }
 
 // Put implements [driven.Person].

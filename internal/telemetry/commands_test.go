@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"strings"
 	"sync"
 	"testing"
@@ -101,6 +103,39 @@ func TestABrokerThatRefusesBridgesStillCarriesCommands(t *testing.T) {
 	user, replies := operator(t, p.Endpoint())
 	user.Publish(cmdTopic, `{"id":"1","cmd":"arm"}`)
 	replies.Await(t, `{"id":"1","ok":true}`)
+}
+
+// A broker that comes back between the two ways of connecting looks like one that hangs up on bridges.
+func TestAConnectionThatFailsOnceDoesNotLetRetainedCommandsIn(t *testing.T) {
+	m := mqtttest.StartMosquitto(t, "allow_anonymous true")
+	listener := mqtttest.Listen(t)
+	go func() {
+		for first := true; ; first = false {
+			client, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			server, err := net.Dial("tcp", m.Address)
+			if err != nil {
+				_ = client.Close()
+				return
+			}
+			for from, to := range map[net.Conn]net.Conn{client: server, server: client} {
+				go func() {
+					if !first {
+						_, _ = io.Copy(to, from)
+					}
+					_ = to.Close()
+				}()
+			}
+		}
+	}()
+	tank, _ := serve(t, listener.Addr().String())
+	user, replies := operator(t, mqtt.Endpoint{URL: "mqtt://" + m.Address})
+	user.Retain(cmdTopic, `{"id":"kept","cmd":"arm"}`)
+	if reply := replies.Next(t).Payload; tank.isArmed() {
+		t.Errorf("armed, with the reply %s", reply)
+	}
 }
 
 func TestStopWorksInAFlood(t *testing.T) {

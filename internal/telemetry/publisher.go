@@ -31,6 +31,7 @@ type Publisher struct {
 	prefix string
 	broker *chosenBroker
 	link   *mqtt.Link
+	log    *slog.Logger
 	states *mqtt.Queue
 	events [lanes]*mqtt.Queue
 
@@ -54,7 +55,7 @@ func Open(c config.Config, o Options) (*Publisher, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Publisher{prefix: "tankd/" + c.ID + "/", broker: b}
+	p := &Publisher{prefix: "tankd/" + c.ID + "/", broker: b, log: o.Log}
 	hello, will := p.message("status", Status{true, o.Version, o.Mode}), p.message("status", Status{})
 	hello.Retained, will.Retained = true, true
 	p.link, err = mqtt.New(mqtt.Options{
@@ -180,5 +181,9 @@ func (p *Publisher) Close() {
 		return
 	}
 	p.link.Close()
+	// Otherwise the last state has carried the count.
+	if dropped := p.link.Dropped(); dropped > 0 && !p.link.SaidGoodbye() {
+		p.log.Warn("the MQTT broker was away at the end, and some messages never reached it", "dropped", dropped)
+	}
 	p.broker.close()
 }

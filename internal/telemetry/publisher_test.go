@@ -110,6 +110,19 @@ func TestStateCountsWhatAnOutageLost(t *testing.T) {
 	}
 }
 
+func TestCloseSaysWhatAnAbsentBrokerMissed(t *testing.T) {
+	for url, want := range map[string]bool{"embedded": false, mqtttest.Listen(t).Addr().String(): true} {
+		var log strings.Builder
+		p := open(t, Options{Log: slog.New(slog.NewTextHandler(&log, nil))}, "mqtt.url="+url)
+		for range 5 {
+			p.State(State{})
+		}
+		if p.Close(); strings.Contains(log.String(), "dropped=5") != want {
+			t.Errorf("%s: logged %q", url, &log)
+		}
+	}
+}
+
 func TestSaysSoWhenThePortIsTaken(t *testing.T) {
 	taken := mqtttest.Listen(t).Addr().String()
 	var log strings.Builder
