@@ -5,6 +5,13 @@ type gains struct {
 	observer, speed, distance, heading float64
 }
 
+// Bandwidths are the feedback gains that a controller derives from the model, in 1/s: how fast it makes an error of
+// speed, of distance and of heading die away.
+func (m Model) Bandwidths(setup Setup) (speed, distance, heading float64) {
+	g := gainsFor(m, setup)
+	return g.speed, g.distance, g.heading
+}
+
 // gainsFor derives the gains from the two things that limit them: the time that a correction takes to come back as a
 // reading, and the chance that the motors answer more sharply than the model says.
 func gainsFor(model Model, setup Setup) gains {

@@ -69,13 +69,14 @@ func (t *Terminal) dropEarlyAnswers() {
 // Prepare has the person set the tank up. Unless they have consented already, it waits until they do.
 func (t *Terminal) Prepare(ctx context.Context, consented bool) error {
 	steps := []string{
-		"You need a tape measure, some sticky tape, and a clear square of floor 1.5 m wide.",
-		"1. Stick a straight line of tape in the middle of the square.",
+		"You need a tape measure, sticky tape, and a clear square of floor 1.5 m wide.",
+		"1. Stick a straight line of tape in its middle, parallel to one side.",
 		"2. Put the tank beside it, with one track exactly along the line.",
-		"3. Keep hands, feet and pets out of the square. Ctrl-C stops the tank at any time.",
+		"3. Keep hands, feet and pets out of the square. Ctrl-C stops it at any time.",
 	}
 	if consented {
-		t.console.Sayf("The tank should be in the middle of a clear square of 1.5 m, with one track along a line. Ctrl-C stops it.")
+		t.console.Sayf("The tank should be in the middle of a clear square of 1.5 m,")
+		t.console.Sayf("with one track along a line. Ctrl-C stops it.")
 		return nil
 	}
 	_, err := t.ask(ctx, append(steps, "Press Enter when you are ready. The tank will start to move.")...)
@@ -85,8 +86,8 @@ func (t *Terminal) Prepare(ctx context.Context, consented bool) error {
 // LineUp asks for the tank to be turned back to its line.
 func (t *Terminal) LineUp(ctx context.Context) error {
 	_, err := t.ask(ctx,
-		"The motors are off. Turn the tank gently by hand, keeping it flat on the floor,",
-		"until it is exactly along the line and faces the way it did at the start.",
+		"The motors are off. Turn the tank gently by hand, flat on the floor, until it",
+		"is exactly parallel to the line and faces the way it did at the start.",
 		"Then let go, stand back and press Enter. The tank will move again.")
 	return err
 }
@@ -94,19 +95,21 @@ func (t *Terminal) LineUp(ctx context.Context) error {
 // Mark asks for a mark on the floor.
 func (t *Terminal) Mark(ctx context.Context) error {
 	_, err := t.ask(ctx,
-		"The motors are off. Stick a bit of tape on the floor, right under the middle of the tank's nose.",
-		"Do not move the tank. Then stand back and press Enter. The tank will drive.")
+		"The motors are off. Without moving the tank, stick a bit of tape on the floor",
+		"right under the middle of its nose.",
+		"Then stand back and press Enter. The tank will drive.")
 	return err
 }
 
 // Distance asks until it gets a length.
 func (t *Terminal) Distance(ctx context.Context, again bool) (hal.Metres, error) {
 	question := []string{
-		"The motors are off. Measure from the newest bit of tape to the middle of the tank's nose.",
-		"Do not move the tank. Stand back, type how far it is, like 62.5 cm, and press Enter. The tank may move again.",
+		"The motors are off. Without moving the tank, measure from the newest bit of",
+		"tape to the middle of its nose. Stand back, type how far it is, like 62.5 cm,",
+		"and press Enter. The tank may move again.",
 	}
 	if again {
-		question = []string{"That is not what the tank expected. Please measure once more, stand back, and type it again."}
+		question = []string{"That is not what the tank expected. Please measure once more.", "Then stand back, and type it again."}
 	}
 	for {
 		answer, err := t.ask(ctx, question...)
@@ -120,6 +123,6 @@ func (t *Terminal) Distance(ctx context.Context, again bool) (hal.Metres, error)
 		if err == nil && length >= 0 && length <= 2 {
 			return hal.Metres(length), nil
 		}
-		question = []string{"Please type a number and its unit, like 62.5 cm or 625 mm. It should be less than 2 m."}
+		question = []string{"Please type a number and its unit, like 62.5 cm or 625 mm, up to 2 m."}
 	}
 }

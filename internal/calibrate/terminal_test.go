@@ -69,5 +69,10 @@ func TestEveryQuestionWarnsOfMotionAndCanBeLeft(t *testing.T) {
 		if warnings := strings.Count(strings.ToLower(said.String()), "stand back"); warnings != 3 {
 			t.Errorf("%d warnings in:\n%s", warnings, said)
 		}
+		for line := range strings.Lines(said.String()) {
+			if len(line) > 80 {
+				t.Errorf("too wide for a terminal: %s", line)
+			}
+		}
 	})
 }

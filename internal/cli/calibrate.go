@@ -32,12 +32,16 @@ type calibrateOptions struct {
 }
 
 type calibrateReport struct {
-	File        string                  `json:"file"`
-	Report      string                  `json:"report"`
-	Seconds     float64                 `json:"duration_s"`
-	RSquared    float64                 `json:"r_squared"`
-	CheckGap    hal.Metres              `json:"check_gap_m"`
-	TopSpeed    hal.MetresPerSecond     `json:"top_speed_mps"`
+	File     string              `json:"file"`
+	Report   string              `json:"report"`
+	Seconds  float64             `json:"duration_s"`
+	RSquared float64             `json:"r_squared"`
+	CheckGap hal.Metres          `json:"check_gap_m"`
+	TopSpeed hal.MetresPerSecond `json:"top_speed_mps"`
+	Gains    report.Gains        `json:"gains"`
+	// Unit and Tick are left out if the configured field does not suit the tank.
+	Unit        hal.Metres              `json:"unit_m,omitzero"`
+	Tick        float64                 `json:"tick_s,omitzero"`
 	Calibration calibration.Calibration `json:"calibration"`
 }
 
@@ -98,8 +102,11 @@ func (a *app) calibrate(o *calibrateOptions) error {
 		page, saveErr := r.Save(calfile.Beside(path, "refused"))
 		return errors.Join(fmt.Errorf("%w\nAny earlier calibration stays. What was measured is in %s", err, page), saveErr)
 	}
-	r.Game = describeGame(c, r)
-	return a.keep(o, r, path)
+	scale, err := driven.NewScale(c, r.Calibration.ModelFor(r.Setup), hal.MetresPerSecond(math.Inf(1)))
+	if r.Game = scale.String(); err != nil {
+		r.Game = err.Error()
+	}
+	return a.keep(o, r, scale, path)
 }
 
 // runProcedure returns the evidence, even with an error, and the configuration that the tank ran by.
@@ -147,15 +154,7 @@ func (a *app) readyPerson(ctx context.Context, o *calibrateOptions, d *daemon.Da
 	return person, d.Arm(ctx)
 }
 
-func describeGame(c config.Config, r report.Report) string {
-	scale, err := driven.NewScale(c, r.Calibration.Model, hal.MetresPerSecond(math.Inf(1)))
-	if err != nil {
-		return err.Error()
-	}
-	return scale.String()
-}
-
-func (a *app) keep(o *calibrateOptions, r report.Report, path string) error {
+func (a *app) keep(o *calibrateOptions, r report.Report, scale driven.Scale, path string) error {
 	previous, err := calfile.Save(path, r.Calibration)
 	page, reportErr := r.Save(calfile.Beside(path, "report"))
 	if err := errors.Join(err, reportErr); err != nil {
@@ -163,16 +162,20 @@ func (a *app) keep(o *calibrateOptions, r report.Report, path string) error {
 	}
 	if o.asJSON {
 		lasted := r.Steps[len(r.Steps)-1].Readings.Now - r.Steps[0].Readings.Now
-		return a.printJSON(calibrateReport{path, page, lasted.Seconds(), r.RSquared, r.Check.Gap, r.Calibration.TopSpeed(), r.Calibration})
+		return a.printJSON(calibrateReport{
+			File: path, Report: page, Seconds: lasted.Seconds(), RSquared: r.RSquared, CheckGap: r.Check.Gap, TopSpeed: r.Calibration.TopSpeed(),
+			Gains: r.Gains(), Unit: scale.Unit, Tick: scale.Tick.Seconds(), Calibration: r.Calibration,
+		})
 	}
 	said := "Saved as " + path
 	if previous != "" {
 		said += ", and the one before as " + previous
 	}
 	said += "\nThe report, with plots and raw logs, is " + page
-	if !o.real() {
+	twin := o.simulation.Twin && o.simulation.Calibration != nil
+	if !o.real() && !twin {
 		said += fmt.Sprintf("\nTo drive by it, add: --chassis %d --calibration %s", o.simulation.Chassis, path)
-	} else if o.out != "" {
+	} else if twin || o.out != "" {
 		said += "\nTo drive by it, add: --calibration " + path
 	}
 	err = r.Print(a.stdout)

@@ -129,3 +129,17 @@ func FuzzOdometry(f *testing.F) {
 			return float64(fit.Left + fit.Right + fit.Width + fit.Before[0] + fit.After[0]), nil
 		})
 }
+
+func TestThousandsMayBeSpacedApart(t *testing.T) {
+	log, err := logfile.Odometry.Read("log.csv", strings.NewReader("left;right;x_m;y_m\n1\u00a0189;-12\u202f000;0,5;0\n"))
+	if err != nil || log.Rows[0].Left != 1189 || log.Rows[0].Right != -12000 {
+		t.Errorf("got %v and %v", log.Rows, err)
+	}
+}
+
+func TestAnEmptyColumnThatIsNotNeededMayBeDeleted(t *testing.T) {
+	_, err := logfile.Motor.Read("log.csv", strings.NewReader("time_s,volts,position_m,velocity_mps\n0,1,0,\n"))
+	if err == nil || !strings.Contains(err.Error(), "log.csv:2: velocity_mps") || !strings.Contains(err.Error(), "or the column") {
+		t.Errorf("got %v", err)
+	}
+}

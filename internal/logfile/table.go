@@ -166,10 +166,12 @@ func (t *table) parse(cells []string, values []float64) error {
 		switch {
 		case at < 0:
 			values[i] = math.NaN()
-		case at >= len(cells) || cells[at] == "":
-			err = errors.New("the cell is empty: fill it in, or delete the row")
-		default:
+		case at < len(cells) && cells[at] != "":
 			values[i], err = t.number(cells[at], t.sizes[i])
+		case slices.Contains(t.optional, t.columns[i].usual) || slices.Contains(t.either, t.columns[i].usual):
+			err = errors.New("the cell is empty: fill it in, or delete the row, or the column if it was not logged")
+		default:
+			err = errors.New("the cell is empty: fill it in, or delete the row")
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.columns[i].usual, err)
@@ -178,7 +180,8 @@ func (t *table) parse(cells []string, values []float64) error {
 	return nil
 }
 
-var plainNumber = strings.NewReplacer(",", ".", "−", "-")
+// plainNumber also drops the unbreakable spaces that some locales put between thousands.
+var plainNumber = strings.NewReplacer(",", ".", "−", "-", "\u00a0", "", "\u202f", "")
 
 func (t *table) number(cell string, unit float64) (float64, error) {
 	value, err := strconv.ParseFloat(plainNumber.Replace(cell), 64)

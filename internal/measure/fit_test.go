@@ -180,17 +180,19 @@ func TestLogsThatCannotBeFittedSayWhy(t *testing.T) {
 		return err
 	}
 	for want, err := range map[string]error{
-		"shows no motion":        ofMotor(func(r *measure.MotorRow) { r.Position, r.Speed = 1, 0 }),
-		"runs against its volts": ofMotor(func(r *measure.MotorRow) { r.Volts *= -1 }),
-		"the volts are 0":        ofMotor(func(r *measure.MotorRow) { r.Volts = 0 }),
-		"check the units":        ofMotor(func(r *measure.MotorRow) { r.Position *= 100 }),
-		"never changes":          ofGyro(func(r *measure.GyroRow) { r.Rate = 0 }),
-		"is moving":              ofGyro(func(r *measure.GyroRow) { r.Rate += 90 * degree }),
-		"too short":              ofGyro(func(r *measure.GyroRow) { r.At /= 100 }),
-		"no motion":              ofRover(func(r *measure.OdometryRow) { *r = measure.OdometryRow{} }),
-		"the pose stays put":     ofRover(func(r *measure.OdometryRow) { r.Pose = hal.Pose{} }),
-		"swap left and right":    ofRover(func(r *measure.OdometryRow) { r.Left, r.Right = r.Right, r.Left }),
-		"farther than its ticks": ofRover(func(r *measure.OdometryRow) { r.Pose.X *= 1000 }),
+		"shows no motion":             ofMotor(func(r *measure.MotorRow) { r.Position, r.Speed = 1, 0 }),
+		"no motion: record":           ofMotor(func(r *measure.MotorRow) { r.Position, r.Speed = 0, hal.MetresPerSecond(0.03*random.NormFloat64()) }),
+		"y is to the left of x, that": ofRover(func(r *measure.OdometryRow) { r.Pose.Y *= -1 }),
+		"runs against its volts":      ofMotor(func(r *measure.MotorRow) { r.Volts *= -1 }),
+		"the volts are 0":             ofMotor(func(r *measure.MotorRow) { r.Volts = 0 }),
+		"check the units":             ofMotor(func(r *measure.MotorRow) { r.Position *= 100 }),
+		"never changes":               ofGyro(func(r *measure.GyroRow) { r.Rate = 0 }),
+		"is moving":                   ofGyro(func(r *measure.GyroRow) { r.Rate += 90 * degree }),
+		"too short":                   ofGyro(func(r *measure.GyroRow) { r.At /= 100 }),
+		"no motion":                   ofRover(func(r *measure.OdometryRow) { *r = measure.OdometryRow{} }),
+		"the pose stays put":          ofRover(func(r *measure.OdometryRow) { r.Pose = hal.Pose{} }),
+		"swap left and right":         ofRover(func(r *measure.OdometryRow) { r.Left, r.Right = r.Right, r.Left }),
+		"farther than its ticks":      ofRover(func(r *measure.OdometryRow) { r.Pose.X *= 1000 }),
 	} {
 		if err == nil || !strings.HasPrefix(err.Error(), "log.csv:2-9: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want the place and %q", err, want)

@@ -48,15 +48,19 @@ func count(flags []bool) (n int) {
 var errNoMotion = errors.New("the log shows no motion: record the robot while it drives, and check that its encoders count")
 
 func checkDirection(runs []*run) error {
-	var along, all float64
+	var along, all, sightings, reversals float64
 	for _, r := range runs {
-		for _, s := range r.seen {
+		for i, s := range r.seen {
 			power := r.volts[s.row].left * s.mean
-			along, all = along+power, all+math.Abs(power)
+			along, all, sightings = along+power, all+math.Abs(power), sightings+1
+			if i > 0 && s.mean*r.seen[i-1].mean < 0 {
+				reversals++
+			}
 		}
 	}
+	onlyNoise := reversals > sightings/5 && math.Abs(along) < all/2
 	switch {
-	case len(runs) == 0:
+	case len(runs) == 0 || onlyNoise:
 		return errNoMotion
 	case all == 0:
 		return errors.New("the volts are 0 whenever the motor moves: log the voltage that it is given")
@@ -127,15 +131,18 @@ func falseRows(rows []MotorRow, derived bool) []bool {
 	if derived {
 		least = highest / 10
 	}
-	from := 0
+	from, caughtUp := 0, time.Duration(-1)
 	for to := 1; to <= len(rows); to++ {
-		stale[to-1] = highest > 0 && math.Abs(float64(rows[to-1].Speed)) > 3*highest
+		stale[to-1] = rows[to-1].At <= caughtUp || highest > 0 && math.Abs(float64(rows[to-1].Speed)) > 3*highest
 		if to < len(rows) && rows[to].Position == rows[from].Position && (derived || rows[to].Speed == rows[from].Speed) {
 			continue
 		}
 		if math.Abs(float64(rows[from].Speed)) > least && rows[to-1].At-rows[from].At > tooLong {
 			for i := from + 1; i < to; i++ {
 				stale[i] = true
+			}
+			if derived && to < len(rows) {
+				caughtUp = rows[to].At + 2*tooLong // the backlog comes in a rush, which is no speed either
 			}
 		}
 		from = to

@@ -123,8 +123,24 @@ func checkRoute(route []OdometryRow, nominal Geometry) error {
 		return errors.New("the ticks count but the pose stays put: log where the robot really is, as a camera or a tape gives it")
 	case turning > 0.5 && agreeing < -turning/4:
 		return errors.New("the robot turns against its ticks: swap left and right, make the ticks grow going forward, or make the heading grow anticlockwise")
+	case mirrored(route, nominal):
+		return errors.New("the path bends against its ticks: check that y is to the left of x, that left and right are not swapped, " +
+			"and that the ticks grow going forward")
 	}
 	return nil
+}
+
+// mirrored reports whether the ticks retrace the path much better when left and right are swapped.
+func mirrored(route []OdometryRow, nominal Geometry) bool {
+	mirror := nominal
+	mirror.Width = -nominal.Width
+	var asLogged, swapped float64
+	for _, l := range cut(route, nominal, 3*float64(nominal.Width)) {
+		asLogged += scatter(l.misfits(nominal, 0, nil))
+		swapped += scatter(l.misfits(mirror, 0, nil))
+	}
+	// On a straight, the least difference between the wheels would decide it.
+	return asLogged > 2*swapped && asLogged > leg{rows: route}.travel(nominal)/100
 }
 
 func checkGeometry(fitted, nominal Geometry, legs []leg) error {
@@ -133,7 +149,8 @@ func checkGeometry(fitted, nominal Geometry, legs []leg) error {
 		ratio hal.Metres
 	}{{"left wheel", fitted.Left / nominal.Left}, {"right wheel", fitted.Right / nominal.Right}, {"track width", fitted.Width / nominal.Width}} {
 		if !(figure.ratio > 0.25 && figure.ratio < 4) {
-			return fmt.Errorf("the %s comes out at %.2g times the nominal one: check the ticks per turn, the sizes, and that x and y are in metres", figure.name, figure.ratio)
+			return fmt.Errorf("the %s comes out at %.2g times the nominal one: check the ticks per turn, the sizes, "+
+				"the units of x and y, and that both sides count up going forward", figure.name, figure.ratio)
 		}
 	}
 	var misfit, travel float64

@@ -58,6 +58,26 @@ func TestRealMotorsGiveThePublishedGains(t *testing.T) {
 	}
 }
 
+func TestEachRealRampAloneGivesThePublishedGains(t *testing.T) {
+	for _, log := range recorded(t, logfile.Motor, "motor-frc-drivetrain", "ramp*") {
+		fit, err := measure.FitMotor(log)
+		if err != nil {
+			t.Fatal(err)
+		}
+		near(t, log.Name+": kS", fit.KS, 0.76856, 0.1)
+		near(t, log.Name+": kV", fit.KV/2.4467, 1, 0.03)
+	}
+}
+
+func TestRealPositionsThatFreezeAndJumpNeedNoSpeeds(t *testing.T) {
+	for _, log := range recorded(t, logfile.Motor, "motor-romi", "ramp*") {
+		fit, err := measure.FitMotor(edited(log.Rows, func(r *measure.MotorRow) { r.Speed = hal.MetresPerSecond(math.NaN()) }))
+		if err != nil || fit.RSquared < 0.9 {
+			t.Errorf("%s: R² %.2f, %v", log.Name, fit.RSquared, err)
+		}
+	}
+}
+
 func TestRealStepsOfOneSizeAreRefused(t *testing.T) {
 	_, err := measure.FitMotor(recorded(t, logfile.Motor, "motor-romi", "step*")...)
 	if err == nil || !strings.Contains(err.Error(), "ramp") {

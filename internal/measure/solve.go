@@ -38,7 +38,7 @@ type problem struct {
 
 // solve leaves the unknowns at their best values, and returns the standard error of each.
 func (p *problem) solve() []float64 {
-	const maxRounds, negligible = 40, 0.05 // a cost of 1 is one standard error
+	const maxRounds = 40
 	residuals, weights := make([]float64, len(p.evidence)), make([]float64, len(p.evidence))
 	slopes := mat.NewDense(len(p.unknowns), len(p.evidence), nil)
 	p.residuals(residuals)
@@ -47,7 +47,7 @@ func (p *problem) solve() []float64 {
 		p.weigh(residuals, weights)
 		var gradient *mat.VecDense
 		curvature, gradient = p.linearise(residuals, weights, slopes)
-		if gain := p.descend(curvature, gradient, residuals, weights); !(gain > negligible) {
+		if !p.descend(curvature, gradient, residuals, weights) {
 			break
 		}
 	}
@@ -88,8 +88,10 @@ func (p *problem) linearise(residuals, weights []float64, slopes *mat.Dense) (*m
 	return curvature, gradient
 }
 
-// descend takes the boldest step that lowers the cost, updates the residuals, and returns the gain.
-func (p *problem) descend(curvature *mat.SymDense, gradient *mat.VecDense, residuals, weights []float64) float64 {
+// descend takes the boldest step that lowers the cost, updates the residuals, and reports whether another is worth trying.
+func (p *problem) descend(curvature *mat.SymDense, gradient *mat.VecDense, residuals, weights []float64) bool {
+	// A cost of 1 is one standard error. A leap that gains less may have crossed the valley, and be far from its floor.
+	const negligible, leap = 0.05, 0.2
 	before, start := p.cost(residuals, weights), make([]float64, len(p.unknowns))
 	for i, u := range p.unknowns {
 		start[i] = *u.value
@@ -106,20 +108,20 @@ func (p *problem) descend(curvature *mat.SymDense, gradient *mat.VecDense, resid
 			continue
 		}
 		// Most unknowns are logarithms, and a straight line says little beyond a factor of e.
-		reach := max(1, mat.Norm(&step, math.Inf(1)))
+		length := mat.Norm(&step, math.Inf(1))
 		for i, u := range p.unknowns {
-			*u.value = start[i] - step.AtVec(i)/reach
+			*u.value = start[i] - step.AtVec(i)/max(1, length)
 		}
 		p.residuals(trial)
 		if after := p.cost(trial, weights); after < before {
 			copy(residuals, trial)
-			return before - after
+			return before-after > negligible || length > leap
 		}
 	}
 	for i, u := range p.unknowns {
 		*u.value = start[i]
 	}
-	return 0
+	return false
 }
 
 func (p *problem) cost(residuals, weights []float64) (sum float64) {

@@ -35,6 +35,7 @@ func (r Report) Figures() [][]string {
 	if c.Resting > 0 {
 		battery = fmt.Sprintf("%.2f V at rest, %.2f V driving", c.Resting, m.Supply)
 	}
+	gains := r.Gains()
 	return [][]string{
 		{"gyro", fmt.Sprintf("bias %.3f°/s, noise %.3f°/s, scale %.4f", c.GyroBias/degree, c.GyroNoise/degree, m.GyroScale)},
 		{"distance per count", count},
@@ -45,8 +46,22 @@ func (r Report) Figures() [][]string {
 		{"battery", battery},
 		{"fit", fmt.Sprintf("R² %.4f; distances good to %.1f%%, turns to %.2f%%", r.RSquared, m.Doubt.Distance*100, m.Doubt.Turn*100)},
 		{"check drive", "ended " + r.Gap() + " from its start"},
+		{"feedback gains", fmt.Sprintf("speed %.1f/s, distance %.1f/s, heading %.1f/s", gains.Speed, gains.Distance, gains.Heading)},
 		{"game", r.Game},
 	}
+}
+
+// Gains are how fast the controller makes each kind of error die away.
+type Gains struct {
+	Speed    float64 `json:"speed_per_s"`
+	Distance float64 `json:"distance_per_s"`
+	Heading  float64 `json:"heading_per_s"`
+}
+
+// Gains are those that the tank will derive from the calibration.
+func (r Report) Gains() (g Gains) {
+	g.Speed, g.Distance, g.Heading = r.Calibration.ModelFor(r.Setup).Bandwidths(r.Setup)
+	return g
 }
 
 // Gap is how far from its start the check drive ended.
