@@ -135,7 +135,7 @@ func mirrored(route []OdometryRow, nominal Geometry) bool {
 	mirror := nominal
 	mirror.Width = -nominal.Width
 	var asLogged, swapped float64
-	for _, l := range cut(route, nominal, 3*float64(nominal.Width)) {
+	for _, l := range cut(route, nominal, 6*float64(nominal.Width)) {
 		asLogged += scatter(l.misfits(nominal, 0, nil))
 		swapped += scatter(l.misfits(mirror, 0, nil))
 	}

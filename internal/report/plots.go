@@ -70,7 +70,7 @@ func roundTicks(low, high float64) (ticks []plot.Tick) {
 // picture is a plot as an address that holds it, so that the page is one file.
 func picture(p *plot.Plot, width, height vg.Length) (template.URL, error) {
 	canvas := vgsvg.New(width, height)
-	p.Draw(draw.New(canvas))
+	p.Draw(draw.Crop(draw.New(canvas), 0, -8, 0, 0)) // room for a label at the end of the axis
 	var svg bytes.Buffer
 	_, err := canvas.WriteTo(&svg)
 	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg.Bytes())), err
