@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tankd/arena"
+	"tankd/internal/battle"
 	"tankd/internal/config"
 	"tankd/internal/daemon"
 	"tankd/internal/match/guest"
@@ -26,7 +28,7 @@ func (a *app) joinCommand() *cobra.Command {
 		Use:   "join BOT",
 		Short: "Take a seat in a match with a simulated or a real tank",
 		Long: `Take a seat in the match that tankd host referees, and play it to the end. The bot runs here.
-The host need not be up yet. Every seat needs a name of its own.`,
+The host need not be up yet. Every seat needs a name of its own; a simulated one that is given none takes its bot's.`,
 		Example: `  tankd join walls --id red
   tankd join bubonic --id blue --hal pi --mqtt mqtt://laptop.local`,
 		Args: cobra.ExactArgs(1),
@@ -35,6 +37,8 @@ The host need not be up yet. Every seat needs a name of its own.`,
 	o.tankOptions.addFlags(cmd)
 	o.addArmFlag(cmd)
 	o.matchOptions.addFlags(cmd, "tank", "what carries the orders out: the tank that --hal names, or ideal")
+	cmd.Flags().Lookup("id").Usage = "the seat's `NAME`, and the tank's in MQTT topics (default: the configured id, or on the simulator the bot's name)"
+	cmd.Flags().Lookup("seed").Usage = "fixes this simulator's noise; the host's seed fixes the rest"
 	cmd.Flags().Lookup("mqtt").Usage = "the host's broker, as a `URL` (default: the one that tankd host embeds on this computer)"
 	return cmd
 }
@@ -53,7 +57,7 @@ func (a *app) join(o *joinOptions, bot []string) error {
 		_, port, _ := net.SplitHostPort(c.MQTT.Listen)
 		c.MQTT.URL = "mqtt://" + net.JoinHostPort("127.0.0.1", port)
 	}
-	result, err := a.takeSeat(o, c, guest.Options{Match: o.match, Name: c.ID, Entry: entries[0]})
+	result, err := a.findSeat(o, c, entries[0])
 	switch {
 	case errors.Is(err, guest.ErrRefused):
 		return usage(err)
@@ -70,20 +74,39 @@ func (a *app) join(o *joinOptions, bot []string) error {
 	return table.Flush()
 }
 
-func (a *app) takeSeat(o *joinOptions, c config.Config, seat guest.Options) (result protocol.Result, err error) {
-	const waiting = "Looking for the host of the match %q at %s."
+// findSeat names a seat that has no id after its bot, with a number if need be. A real tank keeps its id, since that is
+// where its owner sends arm and stop.
+func (a *app) findSeat(o *joinOptions, c config.Config, entry battle.Entry) (protocol.Result, error) {
+	stem := fmt.Sprintf("%.60s", entry.Bot.Name)
+	if c.IsSet("id") || o.real() || !protocol.IsName(stem) {
+		return a.takeSeat(o, c, entry)
+	}
+	c.ID = stem
+	for next := 2; ; next++ {
+		result, err := a.takeSeat(o, c, entry)
+		if !errors.Is(err, guest.ErrNameTaken) || next > arena.MaxEntrants {
+			return result, err
+		}
+		fmt.Fprintf(a.stderr, "The name %s is taken, so this seat tries the next.\n", c.ID)
+		c.ID = fmt.Sprintf("%s-%d", stem, next)
+	}
+}
+
+func (a *app) takeSeat(o *joinOptions, c config.Config, entry battle.Entry) (result protocol.Result, err error) {
+	const waiting = "%s is looking for the host of the match %q at %s."
+	seat := guest.Options{Match: o.match, Name: c.ID, Entry: entry}
 	if o.body == "ideal" {
 		p, err := a.openParty(c, "ideal")
 		if err != nil {
 			return result, err
 		}
 		defer p.close()
-		p.console.Sayf(waiting, o.match, p.telemetry.Endpoint().URL)
+		p.console.Sayf(waiting, c.ID, o.match, p.telemetry.Endpoint().URL)
 		seat.Network, seat.Note = protocol.Broker(p.telemetry.Endpoint(), nil), p.note
 		return guest.Play(p.ctx, seat)
 	}
 	err = a.withTank(&o.tankOptions, c, daemon.Options{}, func(d *daemon.Daemon) error {
-		d.Console.Sayf(waiting, o.match, d.Broker().URL)
+		d.Console.Sayf(waiting, c.ID, o.match, d.Broker().URL)
 		seat.Network = protocol.Broker(d.Broker(), nil)
 		return d.Do("join", func(ctx context.Context) (err error) {
 			result, err = d.Join(ctx, seat, o.arm)

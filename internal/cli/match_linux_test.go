@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"tankd/internal/dashboard/dashboardtest"
+	"tankd/internal/match/protocol"
 	"tankd/internal/mqtt/mqtttest"
 )
 
@@ -24,6 +27,36 @@ func TestARealTankWaitsToBeArmedAndLosesPowerWithTheHost(t *testing.T) {
 	_ = host.Process.Kill()
 	if events.Await(t, "the host is lost"); b.powered() {
 		t.Error("it has power with no host")
+	}
+}
+
+func TestArmDoesNotVouchForATankThatRejoins(t *testing.T) {
+	for underWay, want := range map[bool]string{false: `"body":`, true: "put the tank"} {
+		t.Run(fmt.Sprint("under way ", underWay), func(t *testing.T) {
+			m, b := newMeeting(t), newBase(t)
+			client := m.client()
+			heard := client.Subscribe("tankd/#")
+			red := b.tankd("join", "walls", "--id", "red", "--hal", "pi", "--arm", "--http", "off", "--mqtt", "mqtt://"+m.address)
+			if err := red.Start(); err != nil {
+				t.Fatal(err)
+			}
+			t.Cleanup(func() { _ = red.Wait() })
+			hello, _ := protocol.Parse[protocol.Message](heard.Await(t, `"hello"`).Payload)
+			call := func(rest string) {
+				client.Publish("tankd/match/main/to/red", fmt.Sprintf(`{"protocol":1,"host":"h","guest":%q,%s}`, hello.Guest, rest))
+			}
+			call(fmt.Sprintf(`"seq":1,"terms":{"floor_width_m":4.8,"floor_height_m":3.8,"width":800,"height":600,"unit_m":0.004,"tick_s":5,"under_way":%v}`, underWay))
+			heard.Await(t, `"needs"`)
+			call(`"seq":2,"place":{"x":200,"y":300,"heading":0}`)
+			mqtttest.Eventually(t, "the tank to be placed, or to ask", func() bool {
+				said := string(heard.Next(t).Payload)
+				decided := strings.Contains(said, `"body":`) || strings.Contains(said, "put the tank")
+				if decided && !strings.Contains(said, want) {
+					t.Errorf("it said %s", said)
+				}
+				return decided
+			})
+		})
 	}
 }
 

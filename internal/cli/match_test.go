@@ -100,6 +100,21 @@ func TestFourProcessesPlayTheBattleOfOne(t *testing.T) {
 	}
 }
 
+func TestSeatsWithNoIDGoByTheirBots(t *testing.T) {
+	m := newMeeting(t)
+	seats := []*attendee{m.start("join walls"), m.start("join ramfire"), m.start("join ramfire --body ideal")}
+	var names []string
+	for _, s := range m.start("host --seats 3 --ticks 5").exits(exitDone, "").Seats {
+		names = append(names, s.Seat)
+	}
+	if got := strings.Join(names, " "); got != "ramfire ramfire-2 walls" {
+		t.Errorf("the seats are %s", got)
+	}
+	for _, seat := range seats {
+		seat.exits(exitDone, "")
+	}
+}
+
 func TestAMatchFinishesThroughASlowProxy(t *testing.T) {
 	m := newMeeting(t)
 	m.address = mqtttest.SlowProxy(t, m.address, 50*time.Millisecond)

@@ -14,14 +14,18 @@ import (
 )
 
 // Join plays a seat in somebody's match with this tank, as part of a task. The options say which seat and with which
-// bot. With consent, a real tank is taken to be on its mark and arms itself, the first time that the host asks.
+// bot. With consent, a real tank is taken to be on its mark and arms itself, the first time that the host asks,
+// unless the match is under way.
 func (d *Daemon) Join(ctx context.Context, o guest.Options, consent bool) (protocol.Result, error) {
 	s := &seated{match: match{Daemon: d}, consent: consent}
 	o.Tank = &guest.Tank{Rig: d.Rig, Person: s}
 	if !d.realClock() {
 		o.Tank = guest.Simulated(d.Rig)
 	}
-	o.Tank.OnTerms = func(scale driven.Scale) {
+	o.Tank.OnTerms = func(scale driven.Scale, underWay bool) {
+		// The same command, repeated to rejoin, finds the tank wherever it stopped. Believing itself on a mark, it would
+		// drive through the others.
+		s.consent = s.consent && !underWay
 		s.agreed.Store(&scale)
 		d.Console.Sayf("In this match %v.", scale)
 	}

@@ -27,6 +27,9 @@ const (
 // ErrRefused is wrapped by the error of a guest that the host will not seat.
 var ErrRefused = errors.New("no seat")
 
+// ErrNameTaken is the [ErrRefused] of a guest whose name another holds.
+var ErrNameTaken = fmt.Errorf("%w", ErrRefused)
+
 // Options describe a guest.
 type Options struct {
 	Network     protocol.Network
@@ -215,6 +218,8 @@ func (g *guest) obey(payload []byte) error {
 	call, err := protocol.Parse[protocol.Call](payload)
 	switch usable := err == nil; {
 	case call.Guest != g.id:
+	case call.NameTaken:
+		return fmt.Errorf("%w: the host says %.*q", ErrNameTaken, protocol.MaxText, call.Refusal)
 	case call.Refusal != "":
 		return fmt.Errorf("%w: the host says %.*q", ErrRefused, protocol.MaxText, call.Refusal)
 	case !usable || !g.follows(call.Host):

@@ -26,8 +26,8 @@ type Tank struct {
 	Stepped bool
 	// Person puts the tank down and arms it.
 	Person driven.Person
-	// OnTerms, if set, is told how the host has laid the field.
-	OnTerms func(driven.Scale)
+	// OnTerms, if set, is told how the host has laid the field, and whether the match has begun without this process.
+	OnTerms func(scale driven.Scale, underWay bool)
 }
 
 // Simulated returns a tank that places and arms itself, for a rig whose loop has not been started.
@@ -148,7 +148,7 @@ func (c *chassis) agree(terms *protocol.Terms) (*protocol.Needs, error) {
 	}
 	scale.Tick = time.Duration(terms.Tick * float64(time.Second)).Round(control.Period)
 	if c.scale = scale; c.OnTerms != nil {
-		c.OnTerms(scale)
+		c.OnTerms(scale, terms.UnderWay)
 	}
 	c.renewBody()
 	return needs, nil

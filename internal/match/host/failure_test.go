@@ -2,6 +2,7 @@ package host_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -11,6 +12,7 @@ import (
 	"tankd/bots"
 	"tankd/bots/sample"
 	"tankd/control"
+	"tankd/internal/driven"
 	"tankd/internal/match/guest"
 	"tankd/internal/match/host"
 	"tankd/internal/stage"
@@ -113,8 +115,13 @@ func TestAKilledSeatIsPlayedAroundAndMayBeRestarted(t *testing.T) {
 		if _, err := c.join("a", sample.Walls, c.simulated(0)).wait(); !errors.Is(err, guest.ErrRefused) {
 			t.Errorf("another bot in its seat: %v", err)
 		}
-		again := c.join("a", sample.RamFire, c.simulated(0))
+		restarted := c.simulated(0)
+		restarted.OnTerms = func(_ driven.Scale, underWay bool) { c.note(fmt.Sprint("under way: ", underWay)) }
+		again := c.join("a", sample.RamFire, restarted)
 		outcome := h.must(t)
+		if !c.noted("under way: true") {
+			t.Error("it was not told that it cannot be on its mark")
+		}
 		if s := outcome.Standings[0]; s.Faults != 2 || s.Shots == 0 || outcome.Truth.Contacts != 0 || again.must(t).Rounds != 3 {
 			t.Errorf("%+v, %+v", s, outcome.Truth)
 		}

@@ -125,6 +125,7 @@ func Run(ctx context.Context, o Options) (outcome Outcome, err error) {
 }
 
 func (h *host) play() (Outcome, error) {
+	h.terms.UnderWay = true
 	// The seed is that of a series' first block, so that tankd battle plays the same rounds.
 	b := arena.Battle{
 		Field: h.scale.Field, Seed: mathrand.NewPCG(h.Seed, 0).Uint64(), Rounds: h.Rounds, Ticks: h.Ticks,

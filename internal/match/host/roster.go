@@ -131,7 +131,7 @@ func (h *host) admit(name string, m *protocol.Message) (note string) {
 			return ""
 		}
 		r.rival = ""
-		return h.refuse(name, m.Guest, fmt.Sprintf("the name %s is taken: choose another with --id", name))
+		return h.turnAway(name, m.Guest, protocol.Call{Refusal: fmt.Sprintf("the name %s is taken: choose another with --id", name), NameTaken: true})
 	}
 	if !h.closed {
 		h.dropAbsent()
@@ -173,13 +173,17 @@ func (h *host) dropAbsent() {
 	}
 }
 
-// refuse is limited in rate, so that a flood of hellos crowds out neither the calls nor the terminal.
 func (h *host) refuse(name, guest, reason string) (note string) {
+	return h.turnAway(name, guest, protocol.Call{Refusal: reason})
+}
+
+// turnAway is limited in rate, so that a flood of hellos crowds out neither the calls nor the terminal.
+func (h *host) turnAway(name, guest string, refusal protocol.Call) (note string) {
 	if !h.complaints.Allow() {
 		return ""
 	}
-	h.send(name, fmt.Sprintf("%.64s", guest), protocol.Call{Refusal: reason})
-	return fmt.Sprintf("%s is refused: %s", name, reason)
+	h.send(name, fmt.Sprintf("%.64s", guest), refusal)
+	return fmt.Sprintf("%s is refused: %s", name, refusal.Refusal)
 }
 
 func (h *host) send(name, guest string, call protocol.Call) {

@@ -45,7 +45,7 @@ func (b brokered) Publish(topic string, payload []byte) {
 // Broker is the network of an MQTT broker.
 func Broker(endpoint mqtt.Endpoint, log *slog.Logger) Network {
 	return func(p Party) (Connection, error) {
-		// With a client id of its own, a namesake is refused by the host and evicts nobody at the broker.
+		// With a client id of its own, a namesake is refused by the host and cannot cut off the seat's calls.
 		link, err := mqtt.New(mqtt.Options{Endpoint: endpoint, ClientID: "tankd-" + rand.Text()[:16], Will: p.Will, Log: log})
 		if err != nil {
 			return nil, err

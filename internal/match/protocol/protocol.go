@@ -87,6 +87,8 @@ type Call struct {
 	// Welcome and Refusal answer a hello, in words for people.
 	Welcome string `json:"welcome,omitempty"`
 	Refusal string `json:"refusal,omitempty"`
+	// NameTaken marks a refusal that another name might escape.
+	NameTaken bool `json:"name_taken,omitempty"`
 
 	Terms *Terms `json:"terms,omitempty"`
 	// Place is where the tank is to be put by hand, and armed.
@@ -105,6 +107,8 @@ type Terms struct {
 	Height      float64 `json:"height"`
 	Unit        float64 `json:"unit_m"`
 	Tick        float64 `json:"tick_s"`
+	// UnderWay says that tanks have left their marks.
+	UnderWay bool `json:"under_way,omitempty"`
 }
 
 // Message goes from a seat to the host.
