@@ -45,7 +45,7 @@ func (a *app) printMatch(outcome host.Outcome, o *hostOptions) error {
 		return a.printJSON(report)
 	}
 	for i, s := range report.Seats {
-		report.Results[i].Bot = fmt.Sprintf("%s (%s)", s.Seat, report.Results[i].Bot)
+		report.Results[i].Bot = host.Label(s.Seat, report.Results[i].Bot)
 	}
 	return errors.Join(report.printTable(a.stdout), a.printSeats(report))
 }

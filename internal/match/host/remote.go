@@ -50,7 +50,15 @@ type remote struct {
 	attendance Attendance
 }
 
-func (r *remote) label() string { return fmt.Sprintf("%s (%s)", r.name, r.hello.Bot) }
+// Label names a seat for people, with its bot unless its name tells that.
+func Label(name, bot string) string {
+	if name == bot || strings.HasPrefix(name, bot+"-") {
+		return name
+	}
+	return fmt.Sprintf("%s (%s)", name, bot)
+}
+
+func (r *remote) label() string { return Label(r.name, r.hello.Bot) }
 
 func (r *remote) Simple() bool { return r.hello.Simple }
 
