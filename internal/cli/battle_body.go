@@ -22,7 +22,7 @@ func (o *battleOptions) configuration() (config.Config, error) {
 	case err != nil:
 		return config.Config{}, err
 	case o.simulated() || o.file != "":
-		return o.load(field...)
+		return config.Load(o.file, append(o.sets, field...))
 	}
 	return config.Default().With(append(o.sets, field...)...)
 }

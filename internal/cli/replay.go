@@ -66,7 +66,7 @@ Verifying runs the bots and the controller again on the recorded readings, and n
 }
 
 func (a *app) show(r *recording.Reader, o *replayOptions) error {
-	c, err := o.loadWith(httpFlag(o.http))
+	c, err := o.load(httpFlag(o.http))
 	if err != nil {
 		return err
 	}

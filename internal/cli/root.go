@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"tankd/bots"
 	"tankd/internal/catalogue"
@@ -67,6 +69,7 @@ func (a *app) execute(args []string) error {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(a.commands()...)
+	root.SetFlagErrorFunc(plainFlagError)
 	root.SetArgs(args)
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
@@ -77,7 +80,20 @@ func (a *app) execute(args []string) error {
 	onStart(root, func() { started = true })
 	cmd, err := root.ExecuteContextC(a.ctx)
 	if err != nil && !started {
-		return usagef("%w\nRun \"%s --help\" for the usage", err, cmd.CommandPath())
+		return usagef("%w\nUsage: %s\nRun \"%s --help\" for more", err, cmd.UseLine(), cmd.CommandPath())
+	}
+	return err
+}
+
+// plainFlagError keeps the names of Go's functions out of what is said about a bad number.
+func plainFlagError(_ *cobra.Command, err error) error {
+	invalid, ok := errors.AsType[*pflag.InvalidValueError](err)
+	if !ok {
+		return err
+	}
+	wanted := map[string]string{"int": "a whole number", "uint64": "a whole number from 0 up", "float64": "a number", "bool": "true or false"}
+	if what, ok := wanted[invalid.GetFlag().Value.Type()]; ok {
+		return fmt.Errorf("--%s must be %s, not %.60q", invalid.GetFlag().Name, what, invalid.GetValue())
 	}
 	return err
 }

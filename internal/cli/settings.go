@@ -17,14 +17,8 @@ func (s *settings) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&s.sets, "set", nil, "set any configuration key, as `KEY=VALUE`")
 }
 
-// load returns the configuration, with further KEY=VALUE settings over it.
-func (s *settings) load(further ...string) (config.Config, error) {
-	c, err := config.Load(s.file, append(s.sets, further...))
-	return c, usage(err)
-}
-
-// loadWith returns the configuration, with the flags that stand for keys over it.
-func (s *settings) loadWith(flags ...config.Flag) (config.Config, error) {
+// load returns the configuration, with the flags that stand for keys over it.
+func (s *settings) load(flags ...config.Flag) (config.Config, error) {
 	c, err := config.Load(s.file, s.sets, flags...)
 	return c, usage(err)
 }

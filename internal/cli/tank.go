@@ -59,7 +59,7 @@ func (o *tankOptions) load() (config.Config, error) {
 	case o.real() && o.simulation.Chassis != 0:
 		return config.Config{}, usagef("--chassis chooses a simulated tank, so it cannot go with --hal pi")
 	}
-	return o.loadWith(
+	return o.settings.load(
 		config.Flag{Name: "--id", Key: "id", Value: o.id},
 		config.Flag{Name: "--mqtt", Key: "mqtt.url", Value: o.mqtt},
 		config.Flag{Name: "--calibration", Key: "calibration.file", Value: o.calibration},
@@ -101,6 +101,7 @@ func (a *app) withTank(o *tankOptions, c config.Config, options daemon.Options, 
 		}
 		options.Scale = &scale
 		options.Console.Sayf("On this floor %v.", scale)
+		options.Rig.Warnings = append(options.Rig.Warnings, scale.Cautions(options.Rig)...)
 	}
 	if options.Recorder, err = o.recorder(options); err != nil {
 		return errors.Join(err, options.Rig.Close())

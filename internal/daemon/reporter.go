@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -120,19 +121,23 @@ func (d *Daemon) stopReporting() {
 	d.Console.Status("")
 }
 
+// wantedStops are those that are no fault.
+var wantedStops = []control.Cause{control.StopCommand, control.Signal, control.Finished, control.Attended}
+
 func (d *Daemon) reportChange(s *loop.Step) {
 	event := telemetry.Event{Time: telemetry.Number(s.Readings.Now.Seconds()), What: telemetry.Armed{}}
 	line := "Armed."
 	if cause := s.State.Stopped; !s.State.Armed {
 		stop := telemetry.Stopped{Code: string(cause), Cause: s.Why().Error()}
 		event.What, line = stop, fmt.Sprintf("Stopped: %s.", stop.Cause)
-		if cause != control.StopCommand && cause != control.Signal && cause != control.Finished {
+		if !slices.Contains(wantedStops, cause) {
 			event.What = telemetry.Fault(stop)
 		}
 	}
 	d.send(event)
-	// A simulated tank that arms itself and finishes its run has nothing to warn anyone of.
-	if d.realClock() {
+	// A simulated tank that arms itself and finishes its run has nothing to warn anyone of, and a tank that waits for a
+	// person says so by its question.
+	if d.realClock() && s.State.Stopped != control.Attended {
 		d.Console.Sayf("%s", line)
 	}
 }

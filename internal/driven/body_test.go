@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -80,8 +81,9 @@ func TestEveryBotRunsOnPWMAndAGyroAlone(t *testing.T) {
 	all, _ := catalogue.New()
 	for _, bot := range all {
 		d := newDuel(t, bot, "crazy", rig.Simulation{Seed: 3}, "encoders.enabled=false", "battery.enabled=false")
-		if d.play(t); d.World.Truth.WallContacts() != 0 {
-			t.Errorf("%s touched a real wall", bot.Name)
+		ours := d.play(t).Standings[0]
+		if acted := ours.Shots > 0 || ours.MeanSpeed() > 0; ours.Fault != nil || acted == (bot.Name == "sittingduck") || d.World.Truth.WallContacts() != 0 {
+			t.Errorf("%+v, with %d contacts", ours, d.World.Truth.WallContacts())
 		}
 	}
 }
@@ -171,7 +173,7 @@ func TestALostTankIsPutBackAndItsBotNoticesNothing(t *testing.T) {
 
 func TestAFloorTooLargeForTheTanksAccuracyIsRefusedWithTheRemedy(t *testing.T) {
 	d := newDuel(t, named(t, "walls"), "sittingduck", rig.Simulation{Seed: 1}, "floor.width=16m", "floor.height=12m", "floor.margin=40cm")
-	if _, err := d.Run(t.Context()); err == nil || d.World.Truth.WallContacts() != 0 {
+	if _, err := d.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "widen floor.margin") || d.World.Truth.WallContacts() != 0 {
 		t.Errorf("%v, with %d contacts", err, d.World.Truth.WallContacts())
 	}
 }

@@ -19,6 +19,7 @@ const (
 	powerShare = 0.8
 	// A tick has to hold enough control steps for the tank to answer within it.
 	shortestTick, longestTick = 10 * control.Period, 10 * time.Second
+	leastAllowance            = 0.05
 )
 
 // Scale lays the game's field on the floor, in its middle, and converts between the two.
@@ -40,13 +41,26 @@ type Scale struct {
 // NewScale derives the unit and the tick where the configuration leaves them open. No track goes faster than
 // speedLimit, which may be infinite. Its errors are faults of the configuration.
 func NewScale(c config.Config, model control.Model, speedLimit hal.MetresPerSecond) (Scale, error) {
-	floor, field := c.Floor, c.Field
-	largest := min(float64(floor.Width-2*floor.Margin)/field.Width, float64(floor.Height-2*floor.Margin)/field.Height)
-	unit := cmp.Or(float64(field.Unit), largest)
-	if unit > largest*1.0001 {
+	s := laidOut(c)
+	if largest := largestUnit(c); s.Unit > largest*1.0001 {
 		return Scale{}, c.Errorf("field.unit", "at %v the field does not fit inside the floor's margin: use %v at most, or a larger floor",
-			field.Unit, quantity.Length(largest))
+			c.Field.Unit, quantity.Length(largest))
 	}
+	if s.Allowance < leastAllowance {
+		return Scale{}, c.Errorf("floor.margin", "%v would let this tank touch the walls: %s", c.Floor.Margin, marginAdvice(c, model))
+	}
+	return s, s.chooseTick(c, model, speedLimit)
+}
+
+func largestUnit(c config.Config) hal.Metres {
+	floor, field := c.Floor, c.Field
+	return hal.Metres(min(float64(floor.Width-2*floor.Margin)/field.Width, float64(floor.Height-2*floor.Margin)/field.Height))
+}
+
+// laidOut is a scale without its tick, and unchecked.
+func laidOut(c config.Config) Scale {
+	floor, field := c.Floor, c.Field
+	unit := cmp.Or(float64(field.Unit), float64(largestUnit(c)))
 	s := Scale{
 		Field: arena.Field{Width: field.Width, Height: field.Height}, Unit: hal.Metres(unit),
 		Mark:    arena.Pose{X: field.MarkX, Y: field.MarkY, Heading: rules.Absolute(float64(field.MarkHeading))},
@@ -54,17 +68,11 @@ func NewScale(c config.Config, model control.Model, speedLimit hal.MetresPerSeco
 		originX: hal.Metres(float64(floor.Width)-field.Width*unit) / 2,
 		originY: hal.Metres(float64(floor.Height)-field.Height*unit) / 2,
 	}
-
 	// The real hull's corners reach past the game's box, and it overshoots the plan by a leash and a tick when the
 	// rules stop it dead.
 	overhang := math.Hypot(float64(c.Tank.Length), float64(c.Tank.Width))/2 - rules.TankSize/2*unit
-	needed := hal.Metres(overhang + (field.Leash+rules.MaxVelocity)*unit)
-	const leastAllowance = 0.05
-	if s.Allowance = min(s.originX, s.originY) - needed; s.Allowance < leastAllowance {
-		return Scale{}, c.Errorf("floor.margin", "%v would let this tank touch the walls: use at least %v",
-			floor.Margin, quantity.Length(math.Ceil(float64(needed+leastAllowance)*100)/100))
-	}
-	return s, s.chooseTick(c, model, speedLimit)
+	s.Allowance = min(s.originX, s.originY) - hal.Metres(overhang+(field.Leash+rules.MaxVelocity)*unit)
+	return s
 }
 
 func (s *Scale) chooseTick(c config.Config, model control.Model, speedLimit hal.MetresPerSecond) error {

@@ -2,6 +2,7 @@ package driven_test
 
 import (
 	"math"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -55,7 +56,7 @@ func TestUnitAndTickAreDerivedOrSet(t *testing.T) {
 func TestImpossibleScalesNameTheKeyAndTheRemedy(t *testing.T) {
 	for set, want := range map[string]string{
 		"field.unit=6mm":    "field.unit: at 6 mm the field does not fit inside the floor's margin: use 5 mm at most",
-		"floor.margin=10cm": "floor.margin: 10 cm would let this tank touch the walls: use at least",
+		"floor.margin=10cm": "floor.margin: 10 cm would let this tank touch the walls: set floor.margin to",
 		"field.tick=100ms":  "run tankd calibrate, or lengthen the tick",
 	} {
 		if _, err := scale(t, 0.15, set); err == nil || !strings.Contains(err.Error(), want) {
@@ -84,4 +85,35 @@ func TestTheFieldLiesInTheMiddleOfTheFloor(t *testing.T) {
 			r.Fatalf("%+v came back as %+v", p, back)
 		}
 	})
+}
+
+func TestCautionsNameARemedyThatWorks(t *testing.T) {
+	cautions := func(sets ...string) string {
+		r := simulated(t, rig.Simulation{}, sets...)
+		s, err := driven.NewScale(r.Config, r.Model, r.SpeedLimit)
+		if err != nil {
+			return err.Error()
+		}
+		return strings.Join(s.Cautions(r), "\n")
+	}
+	for set, want := range map[string]string{"encoders.enabled=false": "tankd calibrate", "field.tick=50ms": "lengthen field.tick"} {
+		if got := cautions(set); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q", set, got)
+		}
+	}
+	if got := cautions(); got != "" {
+		t.Errorf("by default: %q", got)
+	}
+	for _, sets := range [][]string{
+		{"floor.margin=10cm"}, {"floor.margin=25cm"}, {"floor.width=10m", "floor.height=8m"}, {"field.mark_x=50", "field.mark_y=50"},
+	} {
+		advice := regexp.MustCompile(`set floor.margin to (.*) or more`).FindStringSubmatch(cautions(sets...))
+		if advice == nil {
+			t.Fatalf("%v: got %q", sets, cautions(sets...))
+		}
+		d := newDuel(t, named(t, "walls"), "sittingduck", rig.Simulation{Seed: 1}, append(sets, "floor.margin="+advice[1])...)
+		if d.play(t); d.World.Truth.WallContacts() != 0 {
+			t.Errorf("%v, with a margin of %s: it touched a wall", sets, advice[1])
+		}
+	}
 }

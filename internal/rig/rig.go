@@ -24,7 +24,7 @@ type Rig struct {
 	Calibration *calibration.Calibration
 	// SpeedLimit is infinite, except on a real tank that has not been calibrated.
 	SpeedLimit hal.MetresPerSecond
-	// Warnings are the failsafes that this tank lacks, for whoever arms it.
+	// Warnings are for whoever arms the tank: above all, the failsafes that it lacks.
 	Warnings []string
 	// World is the simulation, or nil on hardware.
 	World *World
