@@ -101,7 +101,8 @@ func TestStopsShortOfAThingSaysWhichAndPlaysOn(t *testing.T) {
 		var collisions []driven.Collision
 		var blocked bool
 		o.play(bots.Bot{Name: "pusher", Run: func(tank *bots.Tank) {
-			for tank.SetAhead(1000 * way); len(collisions) < 10; {
+			for len(collisions) < 10 {
+				tank.SetAhead(1000 * way)
 				tank.Execute()
 			}
 			tank.SetAhead(0)
