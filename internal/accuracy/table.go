@@ -20,6 +20,8 @@ import (
 // Study says which chassis to try.
 type Study struct {
 	First, Count, Seed uint64
+	// Lidar has each chassis calibrated with one, which is taken off before it drives.
+	Lidar bool
 	// Progress, if set, is called from any goroutine as each chassis is done.
 	Progress func()
 }
@@ -77,7 +79,7 @@ func (s Study) Run(ctx context.Context) (Table, error) {
 func (s Study) try(ctx context.Context, chassis uint64) (r result) {
 	seed := s.Seed<<32 + chassis<<8
 	for way := range r.trials {
-		t := trial{config: config.Default(), chassis: chassis, seed: seed + uint64(way)<<4}
+		t := trial{config: config.Default(), chassis: chassis, byLidar: s.Lidar, seed: seed + uint64(way)<<4}
 		t.config.Encoders.Enabled = way == Encoders || way == EncodersNoMonitor
 		t.config.Battery.Enabled = way == Encoders || way == GyroAlone
 		errs, err := t.run(ctx)

@@ -17,6 +17,7 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/driven"
 	"tankd/internal/loop"
+	"tankd/internal/plane"
 	"tankd/internal/rig"
 	"tankd/sim"
 )
@@ -63,6 +64,7 @@ func apart(a, b hal.Pose) hal.Metres {
 type trial struct {
 	config  config.Config
 	chassis uint64
+	byLidar bool
 	// seed changes with each use, so that no drive meets the noise that the calibration met.
 	seed     uint64
 	measured *calibration.Calibration
@@ -95,18 +97,30 @@ func (t *trial) run(ctx context.Context) (Errors, error) {
 	return errs, nil
 }
 
-func (t *trial) calibrate(ctx context.Context) error {
+func (t *trial) calibrate(ctx context.Context) (err error) {
+	if t.byLidar {
+		defer func(without config.Config) { t.config = without }(t.config)
+		t.config.Lidar.Model = "ld19"
+	}
 	r := t.rig(true)
-	tank := calibrate.Attach(r)
-	corner := hal.Metres(math.Hypot(float64(r.Config.Tank.Length), float64(r.Config.Tank.Width)) / 2)
+	tank, surveyor := calibrate.Attach(r), calibrate.SimulatedPerson(r, t.seed)
+	if t.byLidar {
+		r.World.WallIn()
+	}
+	corner, start := hal.Metres(math.Hypot(float64(r.Config.Tank.Length), float64(r.Config.Tank.Width))/2), r.World.Truth.Pose()
 	r.Watch(func(s *loop.Step) {
-		at := r.World.Truth.Pose()
+		at := plane.Between(start, r.World.Truth.Pose())
 		t.reach, t.lasts = max(t.reach, corner+max(at.X, -at.X, at.Y, -at.Y)), s.Readings.Now
 	})
+	if t.byLidar {
+		if surveyor, err = tank.Walls(ctx); err != nil {
+			return err
+		}
+	}
 	if err := r.Arm(ctx); err != nil {
 		return err
 	}
-	outcome, err := tank.Run(ctx, calibrate.SimulatedPerson(r, t.seed), nil)
+	outcome, err := tank.Run(ctx, surveyor, nil)
 	if err == nil {
 		t.measured = &outcome.Calibration
 	}

@@ -1,4 +1,4 @@
-// Package calibrate runs the calibration procedure on a rig, with a real or a simulated person.
+// Package calibrate runs the calibration procedure on a rig, with its lidar or with a real or a simulated person.
 package calibrate
 
 import (
@@ -20,6 +20,10 @@ type Tank struct {
 
 	mu    sync.Mutex
 	steps []measure.Step
+	// turned is by dead reckoning, and unlike heading it takes no notice of the tank's being placed.
+	turned, heading hal.Radians
+	// heldBack is for how many steps the guard has kept the tank off something.
+	heldBack int
 }
 
 // Attach starts keeping a rig's steps. Call it before the loop runs.
@@ -34,13 +38,30 @@ func Attach(r *rig.Rig) *Tank {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		t.steps = append(t.steps, measure.Step{Readings: s.Readings, Outputs: s.Outputs})
+		if s.Orders.Place != nil {
+			t.heading = s.Orders.Place.Heading
+		}
+		if s.State.Armed { // before that, the gyro's bias may be unknown
+			t.turned += s.State.Pose.Heading - t.heading
+		}
+		t.heading = s.State.Pose.Heading
+		if s.State.Blocked != 0 {
+			t.heldBack++
+		}
 	})
 	return t
 }
 
 // Do follows a plan to its end.
 func (t *Tank) Do(ctx context.Context, plan control.Plan) error {
+	// A moment's braking near the square's edge does no harm, since the fits go by the duties that were really given.
+	const harmless = int(time.Second / control.Period)
 	_, err := t.rig.Do(ctx, plan)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err == nil && t.heldBack > harmless {
+		return fmt.Errorf("%w: the lidar sees something in the tank's way: stand it in the middle of a clear square of 1.5 m", measure.ErrRefused)
+	}
 	return err
 }
 
@@ -58,9 +79,14 @@ func (t *Tank) Steps() []measure.Step {
 }
 
 // Run calibrates the tank, which must be armed and have its nominal model. Progress may be nil.
-func (t *Tank) Run(ctx context.Context, person measure.Surveyor, progress func(stage, of int, doing string)) (measure.Outcome, error) {
+func (t *Tank) Run(ctx context.Context, surveyor measure.Surveyor, progress func(stage, of int, doing string)) (measure.Outcome, error) {
+	// Nobody goes near a tank that measures itself, and nobody would be there to consent to arming it again.
+	_, byLidar := surveyor.(*walls)
+	if !byLidar {
+		surveyor = safely{t.rig, surveyor}
+	}
 	outcome, err := measure.Procedure{
-		Tank: t, Surveyor: safely{t.rig, person}, Nominal: t.rig.Model, Setup: t.rig.Setup, Progress: progress,
+		Tank: t, Surveyor: surveyor, ByLidar: byLidar, Nominal: t.rig.Model, Setup: t.rig.Setup, Progress: progress,
 	}.Run(ctx)
 	outcome.Calibration.Floor, outcome.Calibration.Simulated = t.rig.Config.Calibration.Floor, t.rig.World != nil
 	return outcome, err
@@ -90,8 +116,15 @@ func (s safely) attend(ctx context.Context, task func(context.Context) error) er
 	return nil
 }
 
-func (s safely) LineUp(ctx context.Context) error { return s.attend(ctx, s.person.LineUp) }
-func (s safely) Mark(ctx context.Context) error   { return s.attend(ctx, s.person.Mark) }
+func (s safely) LineUp(ctx context.Context) (askew hal.Radians, err error) {
+	err = s.attend(ctx, func(ctx context.Context) (err error) {
+		askew, err = s.person.LineUp(ctx)
+		return err
+	})
+	return askew, err
+}
+
+func (s safely) Mark(ctx context.Context) error { return s.attend(ctx, s.person.Mark) }
 
 func (s safely) Distance(ctx context.Context, again bool) (distance hal.Metres, err error) {
 	err = s.attend(ctx, func(ctx context.Context) (err error) {

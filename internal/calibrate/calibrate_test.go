@@ -42,6 +42,12 @@ func (b *bench) run(ctx context.Context) (measure.Outcome, error) {
 	var stage int
 	var began time.Duration
 	b.Watch(func(s *loop.Step) { b.during(stage, s.Readings.Now-began) })
+	if b.Lookout != nil {
+		var err error
+		if b.person, err = tank.Walls(ctx); err != nil {
+			return measure.Outcome{}, err
+		}
+	}
 	if err := b.Arm(ctx); err != nil {
 		return measure.Outcome{}, err
 	}
@@ -136,13 +142,13 @@ type askew struct {
 	bench *bench
 }
 
-func (a askew) LineUp(ctx context.Context) error {
-	err := a.Surveyor.LineUp(ctx)
+func (a askew) LineUp(ctx context.Context) (hal.Radians, error) {
+	_, err := a.Surveyor.LineUp(ctx)
 	a.bench.World.Truth.Twist(170*degree, time.Second)
 	for range 150 {
 		err = errors.Join(err, a.bench.Between(ctx, func() {}))
 	}
-	return err
+	return 0, err
 }
 
 func TestWhatCannotBeTrustedIsRefusedWithItsCause(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"tankd/hal"
 	"tankd/internal/calfile"
 	"tankd/internal/calibrate"
+	"tankd/internal/measure"
 	"tankd/internal/mockup"
 	"tankd/internal/rig"
 	"tankd/sim"
@@ -24,11 +25,11 @@ type bystander struct {
 	mark hal.Pose
 }
 
-func (b *bystander) LineUp(context.Context) error {
+func (b *bystander) LineUp(context.Context) (hal.Radians, error) {
 	by := math.Remainder(-float64(b.Pose().Heading), 2*math.Pi)
 	b.Do(func(tank *sim.Tank) { tank.Twist(hal.Radians(by), time.Second) })
 	time.Sleep(3 * time.Second)
-	return nil
+	return 0, nil
 }
 
 func (b *bystander) Mark(context.Context) error {
@@ -47,22 +48,34 @@ func apart(a, b hal.Pose) hal.Metres {
 }
 
 // calibrateOnChips calibrates through the production drivers, saves the result, and drives by it after a restart.
-func calibrateOnChips(t *testing.T, v mockup.Variant, number uint64) {
+func calibrateOnChips(t *testing.T, v mockup.Variant, number uint64, sets ...string) {
 	chassis := sim.Numbered(number)
-	tank := mockup.New(t, v.Preset, mockup.Options{Chassis: &chassis, Board: v.Board, Sets: []string{"calibration.folder=" + t.TempDir()}})
+	tank := mockup.New(t, v.Preset, mockup.Options{Chassis: &chassis, Board: v.Board, Sets: append(sets, "calibration.folder="+t.TempDir())})
 	r, err := rig.Real(tank.Config, tank.Host())
 	must(t, err)
 	defer r.Close()
 	attached := calibrate.Attach(r)
 	r.Start()
+	var surveyor measure.Surveyor = &bystander{Tank: tank}
+	if r.Lookout != nil {
+		tank.Do(func(tank *sim.Tank) {
+			tank.Enclose(3.5, 2.6)
+			tank.Place(hal.Pose{X: 1.4, Y: 1.2, Heading: 20 * degree})
+		})
+		surveyor, err = attached.Walls(t.Context())
+		must(t, err)
+	}
 	must(t, r.Arm(t.Context()))
-	outcome, err := attached.Run(t.Context(), &bystander{Tank: tank}, nil)
+	outcome, err := attached.Run(t.Context(), surveyor, nil)
 	must(t, err)
 	must(t, r.Close())
 	_, err = calfile.Save(filepath.Join(string(tank.Config.Calibration.Folder), "default.json"), outcome.Calibration)
 	must(t, err)
 
-	tank.Do(func(tank *sim.Tank) { tank.Place(hal.Pose{}) })
+	tank.Do(func(tank *sim.Tank) {
+		tank.Enclose(0, 0)
+		tank.Place(hal.Pose{})
+	})
 	r, err = rig.Real(tank.Config, tank.Host())
 	must(t, err)
 	defer r.Close()
@@ -96,6 +109,16 @@ func TestEveryPresetCalibratesOnItsChipModels(t *testing.T) {
 	for _, v := range mockup.Variants() {
 		t.Run(v.Name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) { calibrateOnChips(t, v, cmp.Or(awkward[v.Name], 5)) })
+		})
+	}
+}
+
+func TestALidarCalibratesThroughItsDriver(t *testing.T) {
+	for _, preset := range []string{"l298n", "waveshare-ugv"} {
+		t.Run(preset, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				calibrateOnChips(t, mockup.Variant{Preset: preset}, 5, "lidar.model=ld19", "lidar.ahead=4cm", "lidar.facing=180deg")
+			})
 		})
 	}
 }

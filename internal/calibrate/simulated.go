@@ -30,17 +30,17 @@ func SimulatedPerson(r *rig.Rig, seed uint64) measure.Surveyor {
 	return p
 }
 
-func (p *simulated) LineUp(ctx context.Context) error {
+func (p *simulated) LineUp(ctx context.Context) (hal.Radians, error) {
 	const twisting, inAll = time.Second, 3 * time.Second
 	truth := p.rig.World.Truth
 	by := math.Remainder(float64(p.line-truth.Pose().Heading), 2*math.Pi) + lineError*p.random.NormFloat64()
 	truth.Twist(hal.Radians(by), twisting)
 	for range inAll / control.Period {
 		if err := p.rig.Between(ctx, func() {}); err != nil {
-			return err
+			return 0, err
 		}
 	}
-	return nil
+	return 0, nil
 }
 
 func (p *simulated) Mark(context.Context) error {

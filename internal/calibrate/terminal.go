@@ -83,13 +83,27 @@ func (t *Terminal) Prepare(ctx context.Context, consented bool) error {
 	return err
 }
 
+// Clear is Prepare for a tank that will measure itself with its lidar.
+func (t *Terminal) Clear(ctx context.Context, consented bool) error {
+	if consented {
+		t.console.Sayf("The tank should be in the middle of a clear square of 1.5 m. Ctrl-C stops it.")
+		return nil
+	}
+	_, err := t.ask(ctx,
+		"Put the tank in the middle of a clear square of floor 1.5 m wide, facing one",
+		"side, where its lidar can see four walls. It will drive for a few minutes",
+		"without a pause: keep hands, feet and pets out. Ctrl-C stops it at any time.",
+		"Press Enter when you are ready. The tank will start to move.")
+	return err
+}
+
 // LineUp asks for the tank to be turned back to its line.
-func (t *Terminal) LineUp(ctx context.Context) error {
+func (t *Terminal) LineUp(ctx context.Context) (hal.Radians, error) {
 	_, err := t.ask(ctx,
 		"The motors are off. Turn the tank gently by hand, flat on the floor, until it",
 		"is exactly parallel to the line and faces the way it did at the start.",
 		"Then let go, stand back and press Enter. The tank will move again.")
-	return err
+	return 0, err
 }
 
 // Mark asks for a mark on the floor.

@@ -54,7 +54,7 @@ func TestAnEarlyEnterDoesNotStartTheTank(t *testing.T) {
 
 func TestEveryQuestionWarnsOfMotionAndCanBeLeft(t *testing.T) {
 	atKeyboard(t, func(t *testing.T, person *calibrate.Terminal, keys io.WriteCloser, said *strings.Builder) {
-		if err := person.LineUp(t.Context()); err == nil || !strings.Contains(err.Error(), "nobody answered") {
+		if _, err := person.LineUp(t.Context()); err == nil || !strings.Contains(err.Error(), "nobody answered") {
 			t.Errorf("walking away gives %v", err)
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)

@@ -51,11 +51,13 @@ func (a *app) calibrateCommand() *cobra.Command {
 		Use:   "calibrate",
 		Short: "Measure a tank, so that it drives accurately",
 		Long: `Measure a tank's gyro, motors and tracks, check the result with a short drive, and save it with a report.
-It takes a few minutes, a tape measure and a clear square of 1.5 m. Ctrl-C stops it at any time.
-A real tank uses its calibration from then on. On the simulator a simulated person does the measuring.`,
+It takes a few minutes, a clear square of 1.5 m, and a tape measure unless a lidar sees four walls.
+Ctrl-C stops it at any time.
+A real tank uses its calibration from then on. On the simulator a simulated person holds the tape.`,
 		Example: `  tankd calibrate --hal pi
   tankd calibrate --hal pi --set calibration.floor=carpet
-  tankd calibrate --chassis 7 --out seven.json`,
+  tankd calibrate --chassis 7 --out seven.json
+  tankd calibrate --chassis 7 --set lidar.model=ld19`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return a.calibrate(&o) },
 	}
@@ -128,11 +130,11 @@ func (a *app) runProcedure(o *calibrateOptions, c config.Config) (r report.Repor
 			return usagef("there is no terminal at which to ask before the tank moves: add --arm")
 		}
 		return d.Do("calibrate", func(ctx context.Context) error {
-			person, err := a.readyPerson(ctx, o, d, atTerminal)
+			surveyor, err := a.readySurveyor(ctx, o, d, tank, atTerminal)
 			if err != nil {
 				return err
 			}
-			r.Outcome, err = tank.Run(ctx, person, func(stage, of int, doing string) {
+			r.Outcome, err = tank.Run(ctx, surveyor, func(stage, of int, doing string) {
 				d.Console.Sayf("[%s%s] %d of %d: %s", strings.Repeat("#", stage), strings.Repeat(".", of-stage), stage, of, doing)
 			})
 			r.Steps, r.Setup, c = tank.Steps(), d.Rig.Setup, d.Rig.Config
@@ -142,13 +144,33 @@ func (a *app) runProcedure(o *calibrateOptions, c config.Config) (r report.Repor
 	return r, c, err
 }
 
-// readyPerson returns once the tank is lined up and armed.
-func (a *app) readyPerson(ctx context.Context, o *calibrateOptions, d *daemon.Daemon, atTerminal bool) (measure.Surveyor, error) {
+// readySurveyor returns once the tank is in its place and armed.
+func (a *app) readySurveyor(ctx context.Context, o *calibrateOptions, d *daemon.Daemon, tank *calibrate.Tank, atTerminal bool) (measure.Surveyor, error) {
+	var person *calibrate.Terminal
+	if o.real() {
+		person = calibrate.NewTerminal(a.stdin, atTerminal, d.Console)
+	}
+	if d.Rig.Lookout != nil {
+		if !o.real() {
+			d.Rig.World.WallIn()
+		} else if err := person.Clear(ctx, o.arm); err != nil {
+			return nil, err
+		}
+		walls, err := tank.Walls(ctx)
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		if err == nil {
+			d.Console.Sayf("The lidar sees four walls, so there is nothing to tape.")
+			return walls, d.Arm(ctx)
+		}
+		d.Console.Sayf("This calibration needs a tape measure, because %v.", err)
+	}
 	if !o.real() {
 		return calibrate.SimulatedPerson(d.Rig, o.simulation.Seed), d.Arm(ctx)
 	}
-	person := calibrate.NewTerminal(a.stdin, atTerminal, d.Console)
-	if err := person.Prepare(ctx, o.arm); err != nil {
+	// Whoever counted on the lidar has laid no line, so is asked even with --arm.
+	if err := person.Prepare(ctx, o.arm && d.Rig.Lookout == nil); err != nil {
 		return nil, err
 	}
 	return person, d.Arm(ctx)

@@ -30,13 +30,14 @@ func Configured(c config.Config) Setup {
 }
 
 // Gather takes a second and a half of scans from a tank at rest, as points in its own frame. It calls pause between looks.
+// A scan that was begun before the call is passed over, since the tank may have been moving.
 func (s *Setup) Gather(ctx context.Context, tank hal.Tank, pause func()) (scans [][]plane.Point, _ error) {
 	const wanted, patience = 15, 5 * time.Second
 	var last time.Duration
 	for began := tank.Clock.Now(); len(scans) < wanted; {
 		pause()
 		scan, err := tank.Lidar.Scan()
-		if len(scan.Beams) > 0 && scan.At != last {
+		if len(scan.Beams) > 0 && scan.At != last && scan.Beams[0].At >= began {
 			scans, last = append(scans, s.unsmear(scan, &trail{count: 1}).Points), scan.At
 		}
 		if ctx.Err() != nil || tank.Clock.Now()-began > patience {

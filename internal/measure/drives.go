@@ -80,8 +80,8 @@ func (s *session) askDistance(ctx context.Context, expected hal.Metres) (taped h
 			return taped, err
 		}
 	}
-	return 0, refuse("the tape says %.1f cm, where the tank made it %.1f cm: check the measurement, and the [tank] and [encoders] figures in the configuration",
-		taped*100, expected*100)
+	return 0, refuse("the %s says %.1f cm, where the tank made it %.1f cm: check the measurement, and the [tank] and [encoders] figures in the configuration",
+		s.Instrument, taped*100, expected*100)
 }
 
 func apart(a, b hal.Pose) hal.Metres { return hal.Metres(cmplx.Abs(place(a) - place(b))) }

@@ -5,6 +5,7 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
+	"tankd/internal/plane"
 )
 
 // Here the tank's steps become the runs and legs that the fits take.
@@ -133,5 +134,5 @@ func (s *session) pose() hal.Pose {
 		from = s.linedUp
 	}
 	path := s.reckon(s.model(), from, s.now())
-	return path[len(path)-1]
+	return plane.After(hal.Pose{Heading: s.askew}, path[len(path)-1])
 }

@@ -27,8 +27,11 @@ func (s *session) judge() error {
 		path, taped := s.reckon(s.model(), stint.From, stint.To), math.Abs(float64(stint.Taped))
 		off := float64(apart(path[0], path[len(path)-1])) - taped
 		if math.Abs(off) > 0.01+allowed*taped {
-			return refuse("the taped distances disagree, by %.1f cm on the one of %.1f cm: measure to the same spot on the tank each time, and keep hands off it",
-				math.Abs(off)*100, taped*100)
+			which, remedy := "taped", "measure to the same spot on the tank each time, and keep hands off it"
+			if s.ByLidar {
+				which, remedy = "lidar's", "use an even floor, and keep people out of the lidar's view"
+			}
+			return refuse("the %s distances disagree, by %.1f cm on the one of %.1f cm: %s", which, math.Abs(off)*100, taped*100, remedy)
 		}
 		squares, driven = squares+off*off, driven+taped
 	}

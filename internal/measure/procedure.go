@@ -34,8 +34,9 @@ type Step struct {
 // Surveyor tells what the gyro and the encoders cannot: how the tank really stands on the floor. It is a person with a
 // tape, or anything else that sees the tank from outside. The tank stands still meanwhile.
 type Surveyor interface {
-	// LineUp turns the tank by hand, the short way, until it faces exactly as it did at the start.
-	LineUp(context.Context) error
+	// LineUp tells how far anticlockwise the tank faces from how it did at the start, give or take whole turns.
+	// A person, who cannot judge an angle, turns the tank by hand until that is 0.
+	LineUp(context.Context) (askew hal.Radians, _ error)
 	// Mark marks where the tank stands.
 	Mark(context.Context) error
 	// Distance measures how far the tank is from the last mark. It is asked again if the answer is hard to believe.
@@ -46,6 +47,8 @@ type Surveyor interface {
 type Procedure struct {
 	Tank     Tank
 	Surveyor Surveyor
+	// ByLidar says that the surveyor is a lidar, which measures an angle finely, but only to within a quarter turn.
+	ByLidar bool
 	// Nominal is a first guess, which may be out by a factor of two.
 	Nominal control.Model
 	Setup   control.Setup
@@ -70,6 +73,8 @@ type Outcome struct {
 	RSquared float64
 	// Check is the drive that tried the calibration out.
 	Check Check
+	// Instrument is what distances and angles were measured with.
+	Instrument string
 }
 
 // Stint is one manoeuvre, from rest to rest.
@@ -77,7 +82,7 @@ type Stint struct {
 	Name string
 	// From and To are indices of steps, both included.
 	From, To int
-	// Taped is the distance that the person measured, negative if backward, or else 0.
+	// Taped is the distance that the surveyor measured, negative if backward, or else 0.
 	Taped hal.Metres
 
 	use use
@@ -108,7 +113,7 @@ type Check struct {
 	Corners []hal.Pose
 	// Before and After are the same readings dead-reckoned with the nominal model and with the new one.
 	Before, After []hal.Pose
-	// Gap is how far from its start the person found the tank at the end.
+	// Gap is how far from its start the surveyor found the tank at the end.
 	Gap hal.Metres
 }
 
@@ -116,8 +121,9 @@ type Check struct {
 type session struct {
 	Procedure
 	Outcome
-	// start and linedUp are the steps at which the tank is on its line, before and after its spins.
+	// start and linedUp are the steps before and after the tank's spins, and askew is its heading at the second.
 	start, linedUp int
+	askew          hal.Radians
 	spin           spinDuties
 	motors         *driveFit
 	// taped is true once a distance has given the model its scale.
@@ -127,7 +133,10 @@ type session struct {
 // Run measures the tank. With an error, the outcome holds what evidence there is, and its Calibration must not be used.
 func (p Procedure) Run(ctx context.Context) (Outcome, error) {
 	s := &session{Procedure: p}
-	s.Calibration.Model = p.Nominal
+	s.Calibration.Model, s.Instrument = p.Nominal, "tape"
+	if p.ByLidar {
+		s.Instrument = "lidar"
+	}
 	stages := []struct {
 		doing string
 		run   func(context.Context) error

@@ -132,17 +132,22 @@ func wayName[T ~float64](way T, positive, negative string) string {
 	return negative
 }
 
-// spinWholeTurns finds the gyro's scale. The person lines the tank up by hand, which the gyro feels too, so that
+const turn = 2 * math.Pi
+
+// spinWholeTurns finds the gyro's scale. A person lines the tank up by hand, which the gyro feels too, so that
 // nobody has to measure an angle.
 func (s *session) spinWholeTurns(ctx context.Context) error {
 	const (
-		turn                   = 2 * math.Pi
 		comfortable, patience  = 25.0, 100 * time.Second
 		fewestTurns, mostTurns = 3, 6
 		look                   = 50 * time.Millisecond
 	)
 	before := math.Floor(s.turned(s.start, s.now()) / turn)
 	goal := turn * max(fewestTurns, before+2, min(math.Round(comfortable*s.spin.rate/turn), mostTurns))
+	if s.ByLidar {
+		// After more, a gyro that is 3% out could be nearer to the wrong wall than to the right one.
+		goal = turn * max(2, before+1)
+	}
 	err := s.stint(ctx, "long spin", geometryOnly, func() error {
 		for spent := time.Duration(0); spent < patience; spent += look {
 			if s.turned(s.start, s.now())+s.spin.rate*timeConstant(s.model())/2 >= goal {
@@ -157,21 +162,28 @@ func (s *session) spinWholeTurns(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Surveyor.LineUp(ctx); err != nil {
+	if s.askew, err = s.Surveyor.LineUp(ctx); err != nil {
 		return err
 	}
-	// Whichever way round the person went, the tank has made whole turns.
 	s.linedUp = s.now()
-	seen := s.turned(s.start, s.linedUp)
-	truly := turn * math.Round(seen/turn)
+	return s.learnGyroScale()
+}
+
+func (s *session) learnGyroScale() error {
+	// Whichever way round a person went, the tank has made whole turns.
+	seen, askew := s.turned(s.start, s.linedUp), float64(s.askew)
+	truly := askew + turn*math.Round((seen-askew)/turn)
+	doubt, remedy := degree, "line the tank up exactly as it started, and check that the gyro lies flat"
+	if s.ByLidar {
+		doubt, remedy = degree/4, "check that the gyro and the lidar lie flat"
+	}
 	// Data sheets allow 3%. Twice that is more likely a tank that was not lined up.
 	if scale := seen / truly; !(math.Abs(scale-1) < 0.06) {
-		return refuse("the gyro saw %.0f degrees in %.0f whole turns: line the tank up exactly as it started, and check that the gyro lies flat",
-			seen/degree, truly/turn)
+		return refuse("the gyro saw %.0f degrees in %.3g whole turns: %s", seen/degree, truly/turn, remedy)
 	}
 	s.Calibration.Model.GyroScale *= seen / truly
-	// The tank was lined up twice, to a degree each time, and a scale changes a little with temperature.
-	s.Calibration.Model.Doubt.Turn = math.Hypot(math.Sqrt2*degree/truly, 0.0005)
+	// The heading was judged twice, and a scale changes a little with temperature.
+	s.Calibration.Model.Doubt.Turn = math.Hypot(math.Sqrt2*doubt/truly, 0.0005)
 	return nil
 }
 

@@ -45,7 +45,7 @@ func (r Report) Figures() [][]string {
 		{"top speed", fmt.Sprintf("%.2f m/s", c.TopSpeed())},
 		{"battery", battery},
 		{"fit", fmt.Sprintf("R² %.4f; distances good to %.1f%%, turns to %.2f%%", r.RSquared, m.Doubt.Distance*100, m.Doubt.Turn*100)},
-		{"check drive", "ended " + r.Gap() + " from its start"},
+		{"check drive", "ended " + r.Gap() + " from its start, by the " + r.Instrument},
 		{"feedback gains", fmt.Sprintf("speed %.1f/s, distance %.1f/s, heading %.1f/s", gains.Speed, gains.Distance, gains.Heading)},
 		{"game", r.Game},
 	}

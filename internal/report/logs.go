@@ -38,7 +38,7 @@ func (r Report) stepsCSV() ([]byte, error) {
 	return asCSV(rows)
 }
 
-// stintsCSV says when each manoeuvre was, and what the person taped of it.
+// stintsCSV says when each manoeuvre was, and how long the tape or the lidar made it.
 func (r Report) stintsCSV() ([]byte, error) {
 	rows := [][]string{{"stint", "from_s", "to_s", "taped_m"}}
 	for _, stint := range r.Stints {

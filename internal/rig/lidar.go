@@ -12,6 +12,7 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/locate"
 	"tankd/internal/lookout"
+	"tankd/internal/plane"
 	"tankd/internal/quantity"
 )
 
@@ -49,6 +50,12 @@ func (r *Rig) Survey(ctx context.Context) {
 	c.Floor, r.Surveyed = floor, true
 	r.Lookout.Enclose(arena)
 	r.SurveyNote = fmt.Sprintf("The lidar measures the arena as %v by %v, and the margin is %v.", floor.Width, floor.Height, floor.Margin)
+}
+
+// Gather takes scans from a tank at rest whose loop is running, as points in its own frame.
+func (r *Rig) Gather(ctx context.Context) ([][]plane.Point, error) {
+	setup := lookout.Configured(r.Config)
+	return setup.Gather(ctx, r.tank, func() { _ = r.Between(ctx, func() {}) }) // it sees for itself that ctx or the scans have ended
 }
 
 // lidarMargin clears the hull's corners wherever the rules allow its middle, and leaves a little for dead reckoning

@@ -6,6 +6,20 @@ import (
 	"tankd/sim"
 )
 
+// WallIn gives an open floor the configured walls and their clutter, and stands the tank roughly in the middle, as
+// someone would who had cleared a square to calibrate it in. Call it while nothing steps the loop.
+func (w *World) WallIn() {
+	const leastSide, offBy, askewBy = 2, 0.03, 0.05
+	floor := w.rig.Config.Floor
+	width, height := hal.Metres(max(floor.Width, leastSide)), hal.Metres(max(floor.Height, leastSide))
+	w.Truth.Enclose(width, height)
+	w.Truth.Clutter(float64(floor.Clutter))
+	w.Truth.Place(hal.Pose{
+		X: width/2 + hal.Metres(offBy*w.hands.NormFloat64()), Y: height/2 + hal.Metres(offBy*w.hands.NormFloat64()),
+		Heading: hal.Radians(askewBy * w.hands.NormFloat64()),
+	})
+}
+
 // furnish puts on a simulated floor what the configuration asks for, or as much of it as there is room for.
 func furnish(truth *sim.Tank, c config.Config) {
 	truth.Clutter(float64(c.Floor.Clutter))

@@ -1,0 +1,87 @@
+package calibrate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"tankd/hal"
+	"tankd/internal/locate"
+	"tankd/internal/measure"
+	"tankd/internal/plane"
+)
+
+// walls is a surveyor that finds the tank from its own lidar's scans. The controller is told nothing of them, so the
+// check drive still tests dead reckoning.
+type walls struct {
+	tank        *Tank
+	arena       locate.Arena
+	start, mark hal.Pose
+	// lead is how far the heading by the walls was ahead of dead reckoning's, at the last look.
+	lead hal.Radians
+}
+
+// Walls has a tank with a lidar look round, standing where it is to start. The error says why it needs a person instead.
+func (t *Tank) Walls(ctx context.Context) (measure.Surveyor, error) {
+	scans, err := t.rig.Gather(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Any wall will do as the first, so long as every look takes the same one.
+	heading := hal.Radians(locate.FindWalls(scans[0], 0).Heading)
+	w := &walls{tank: t, lead: heading - t.turnedSoFar()}
+	if w.arena, err = locate.Measure(scans, heading); err != nil {
+		return nil, err
+	}
+	if w.start, err = w.look(ctx); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+func (t *Tank) turnedSoFar() hal.Radians {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.turned
+}
+
+// look finds the tank, and gives anyone who is in the way time to pass.
+func (w *walls) look(ctx context.Context) (hal.Pose, error) {
+	const tries = 5
+	for range tries {
+		scans, err := w.tank.rig.Gather(ctx)
+		if err != nil {
+			return hal.Pose{}, err
+		}
+		turned := w.tank.turnedSoFar()
+		if pose, found := w.arena.Standing(scans, turned+w.lead); found {
+			w.lead = pose.Heading - turned
+			return pose, nil
+		}
+	}
+	return hal.Pose{}, errors.New("the lidar cannot tell where the tank is between the walls")
+}
+
+// lookAgain is for a procedure under way, in which it is too late for a person to take over: they made no mark.
+func (w *walls) lookAgain(ctx context.Context) (hal.Pose, error) {
+	pose, err := w.look(ctx)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w: %w: check its wire and its view, or add --set lidar.model=none to use a tape measure", measure.ErrRefused, err)
+	}
+	return pose, err
+}
+
+func (w *walls) LineUp(ctx context.Context) (hal.Radians, error) {
+	pose, err := w.lookAgain(ctx)
+	return pose.Heading - w.start.Heading, err
+}
+
+func (w *walls) Mark(ctx context.Context) (err error) {
+	w.mark, err = w.lookAgain(ctx)
+	return err
+}
+
+func (w *walls) Distance(ctx context.Context, _ bool) (hal.Metres, error) {
+	pose, err := w.lookAgain(ctx)
+	return hal.Metres(plane.Of(pose).To(plane.Of(w.mark))), err
+}
