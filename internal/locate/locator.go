@@ -79,7 +79,8 @@ func (l *Locator) See(points []plane.Point) bool {
 		}
 	case witnesses > 2:
 		// Dead reckoning rules this pose out. Either the tank has been carried, or the scan deceives.
-		if rival := l.fuse(points, placed(pose), pose); rival.merit > best.merit {
+		// A rough pose that settles where the tank already is, is no rival.
+		if rival := l.settle(points, pose); rival.merit > best.merit && (best.merit == 0 || !best.admits(rival.Pose)) {
 			return l.consider(rival.Estimate)
 		}
 	}
@@ -106,6 +107,22 @@ func (l *Locator) consider(rival Estimate) bool {
 type match struct {
 	Estimate
 	merit float64
+}
+
+// settle fits a scan alone, near a rough pose. Shallow clutter makes false fits a few centimetres from the true one,
+// which later scans would be slow to leave, so it searches from all round.
+func (l *Locator) settle(points []plane.Point, rough hal.Pose) match {
+	best := l.fuse(points, placed(rough), rough)
+	for _, by := range [...]hal.Pose{{X: onWall}, {X: -onWall}, {Y: onWall}, {Y: -onWall}, {Heading: plane.Degree}, {Heading: -plane.Degree}, {}} {
+		if best.merit == 0 {
+			break
+		}
+		start := plane.Of(best.Pose).Plus(plane.Of(by)).Facing(best.Pose.Heading + by.Heading)
+		if m := l.fuse(points, placed(start), start); m.merit > best.merit {
+			best = m
+		}
+	}
+	return best
 }
 
 // fuse finds the likeliest pose given both an estimate and a scan, searching from a start. It is the update of an

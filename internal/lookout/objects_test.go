@@ -92,6 +92,16 @@ func TestTracksBoxesAndACar(t *testing.T) {
 	}
 }
 
+func TestKeepsUpWithACarThatStartsAndStops(t *testing.T) {
+	var car tracking
+	for seed := range uint64(2) {
+		car.try(t, 1, seed+1, 2*time.Minute, "floor.cars=1")
+	}
+	if off := car.changingMillimetres.percentile(95); !(off <= 75) {
+		t.Errorf("it is %.0f mm off", off)
+	}
+}
+
 func TestWallsAndClutterAreNoObjects(t *testing.T) {
 	o := newOuting(t, 0, 1, "floor.clutter=33%")
 	o.play(randommovement.Bot, time.Minute, func(hal.Pose) {

@@ -115,8 +115,9 @@ func (o *outing) carry(random *rand.Rand) float64 {
 }
 
 func TestFindsItselfAfterBeingCarried(t *testing.T) {
-	o, random := newOuting(t, 0, 1, cluttered...), rand.New(rand.NewPCG(1, 1))
-	for range 15 {
+	// This arena has shallow clutter, which offers false fits close to the true one.
+	o, random := newOuting(t, 0, 3, cluttered...), rand.New(rand.NewPCG(2, 1))
+	for range 25 {
 		if seconds := o.carry(random); seconds > 2 {
 			t.Errorf("took %.1f s at %+v", seconds, o.truth.Pose())
 		}

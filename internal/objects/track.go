@@ -93,12 +93,25 @@ func (t *track) add(v sighting, sweeps []Sweep) {
 	}
 	if !t.moving() {
 		t.course.velocity = plane.Point{}
+		t.catchUp()
 		return
 	}
 	t.heading = t.course.velocity.Angle()
 	if latest := t.fit(recent[max(0, len(recent)-3):]); t.person && latest.doubt < 1 {
 		// Nobody walks a straight line for long.
 		t.course.at, t.course.position = latest.at, latest.position
+	}
+	t.catchUp()
+}
+
+// catchUp moves the course to the last sighting, if that is further off it than noise explains. A start or a stop
+// shows there some scans before the speed can be sure of it.
+func (t *track) catchUp() {
+	const deviations = 2.5
+	v := t.last()
+	off := t.middle(v).Minus(t.course.on(v.at))
+	if noise := deviations * t.doubt(v); off.Length() > noise {
+		t.course.position = t.course.position.Plus(off.Times(1 - noise*noise/off.Dot(off)))
 	}
 }
 
