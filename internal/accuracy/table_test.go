@@ -11,7 +11,12 @@ import (
 
 // The full table is "tankd calibrate accuracy". With so few chassis, each figure here is the worst one.
 func TestCalibratedTanksMeetTheirTargets(t *testing.T) {
-	table, err := accuracy.Study{First: 1, Count: 3, Seed: 1}.Run(t.Context())
+	t.Run("by tape", func(t *testing.T) { meetsTargets(t, accuracy.Study{First: 1, Count: 3, Seed: 1}) })
+	t.Run("by lidar", func(t *testing.T) { meetsTargets(t, accuracy.Study{First: 1, Count: 1, Seed: 1, Lidar: true}) })
+}
+
+func meetsTargets(t *testing.T, study accuracy.Study) {
+	table, err := study.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -58,19 +58,24 @@ func (a Arena) from(p hal.Pose) Walls {
 	return Walls{Heading: float64(p.Heading), Distance: [sides]float64{a.Width - x, a.Height - y, x, y}}
 }
 
-// place is where an outline puts the tank, and how many walls say so. That is 0 if they leave it open, or are not
+// witnesses counts the walls that give each coordinate of a pose.
+type witnesses struct{ x, y int }
+
+func (w witnesses) all() int { return w.x + w.y }
+
+// place is where an outline puts the tank, and which walls say so. None do if they leave it open, or are not
 // this arena's.
-func (a Arena) place(o outline) (pose hal.Pose, witnesses int) {
+func (a Arena) place(o outline) (hal.Pose, witnesses) {
 	x, acrossX := between(o.lines[west], o.lines[east], a.Width, a.Height)
 	y, acrossY := between(o.lines[south], o.lines[north], a.Height, a.Width)
 	if acrossX == 0 || acrossY == 0 {
-		return hal.Pose{}, 0
+		return hal.Pose{}, witnesses{}
 	}
-	return plane.Point{X: x, Y: y}.Facing(hal.Radians(o.heading)), acrossX + acrossY
+	return plane.Point{X: x, Y: y}.Facing(hal.Radians(o.heading)), witnesses{acrossX, acrossY}
 }
 
 // between places the tank between two opposite walls, which are a distance apart and have a length.
-func between(lows, highs []line, apart, length float64) (at float64, witnesses int) {
+func between(lows, highs []line, apart, length float64) (at float64, walls int) {
 	// Nothing in the arena is as far apart as its walls, so two lines that are need not be long.
 	most := 0.0
 	for _, low := range lows {

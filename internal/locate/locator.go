@@ -70,14 +70,14 @@ func (l *Locator) See(points []plane.Point) bool {
 	if l.Doubt < known && l.HeadingDoubt < knownAngle {
 		best = l.fuse(points, l.Estimate, l.Pose)
 	}
-	pose, witnesses := l.arena.place(outlineOf(points, l.Pose.Heading))
+	pose, walls := l.arena.place(outlineOf(points, l.Pose.Heading))
 	switch {
-	case witnesses == 0 || math.Abs(float64(pose.Heading-l.Pose.Heading)) > mostAskew:
+	case walls.all() == 0 || math.Abs(float64(pose.Heading-l.Pose.Heading)) > mostAskew:
 	case l.admits(pose):
 		if afresh := l.fuse(points, l.Estimate, pose); afresh.merit > best.merit {
 			best = afresh
 		}
-	case witnesses > 2:
+	case walls.all() > 2 && !l.admits(l.corroborated(pose, walls)):
 		// Dead reckoning rules this pose out. Either the tank has been carried, or the scan deceives.
 		// A rough pose that settles where the tank already is, is no rival.
 		if rival := l.settle(points, pose); rival.merit > best.merit && (best.merit == 0 || !best.admits(rival.Pose)) {
@@ -88,6 +88,18 @@ func (l *Locator) See(points []plane.Point) bool {
 		l.Estimate, l.agreeing = best.Estimate, 0
 	}
 	return best.merit > 0
+}
+
+// corroborated is a pose, with dead reckoning's in place of any coordinate that rests on one wall. If that coordinate is
+// all that has changed, then its wall is more likely a board or a sofa than the tank to have been carried so exactly.
+func (l *Locator) corroborated(pose hal.Pose, walls witnesses) hal.Pose {
+	if walls.x < 2 {
+		pose.X = l.Pose.X
+	}
+	if walls.y < 2 {
+		pose.Y = l.Pose.Y
+	}
+	return pose
 }
 
 // consider reports whether a rival has won.

@@ -14,7 +14,7 @@ func (a Arena) Standing(scans [][]plane.Point, hint hal.Radians) (hal.Pose, bool
 	var poses []hal.Pose
 	l := Locator{arena: a}
 	for _, points := range scans {
-		if pose, witnesses := a.place(outlineOf(points, hint)); witnesses > 0 {
+		if pose, walls := a.place(outlineOf(points, hint)); walls.all() > 0 {
 			if m := l.settle(points, pose); m.merit > 0 {
 				poses = append(poses, m.Pose)
 			}

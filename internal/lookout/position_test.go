@@ -15,6 +15,7 @@ import (
 	"tankd/internal/loop"
 	"tankd/internal/plane"
 	"tankd/internal/rig"
+	"tankd/sim"
 )
 
 var chassisCount = flag.Uint64("chassis", 50, "how many random chassis the benchmarks try")
@@ -159,5 +160,22 @@ func BenchmarkSurvey(b *testing.B) {
 			b.ReportMetric(millimetres.percentile(100), "worst-mm")
 			b.ReportMetric(refused, "refused")
 		})
+	}
+}
+
+// A sofa or a board that is pushed in beside the tank looks like a wall, and the wall across from it may be hidden.
+func TestALongThingIsNotTakenForTheWallBehindIt(t *testing.T) {
+	for _, length := range []hal.Metres{1.6, 2.4, 3.2} {
+		for _, screened := range []hal.Metres{0.1, 0.4, 0.7, 1.2} {
+			o := newOuting(t, 0, 1)
+			o.truth.Place(hal.Pose{X: 0.8, Y: 1.9, Heading: math.Pi / 2})
+			o.wait(time.Second)
+			o.truth.Add(sim.Thing{Pose: hal.Pose{X: 0.4, Y: 1.9}, Length: 0.1, Width: length})
+			o.truth.Add(sim.Thing{Form: sim.Disc, Pose: hal.Pose{X: 1.3 + screened/2, Y: 1.9}, Width: screened})
+			o.wait(3 * time.Second)
+			if metres, _ := o.off(); metres > 0.02 {
+				t.Errorf("beside %.1f m, and behind %.1f m, it is %.2f m out", length, screened, metres)
+			}
+		}
 	}
 }
