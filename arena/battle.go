@@ -48,6 +48,7 @@ type Entrant struct {
 
 // Battle describes a series of rounds. The same description always plays out the same way.
 type Battle struct {
+	// Entrants are two or more, or one alone with a body, which hunts the objects that it reports.
 	Entrants []Entrant
 	Field    Field
 	Seed     uint64
@@ -79,8 +80,9 @@ func (b Battle) Run(ctx context.Context) (Result, error) {
 // Check reports why the battle cannot be played, or nil if it can.
 func (b Battle) Check() error {
 	field := b.Field.orUsual()
+	hunt := len(b.Entrants) == 1 && b.Entrants[0].Body != nil
 	switch {
-	case len(b.Entrants) < 2 || len(b.Entrants) > MaxEntrants:
+	case len(b.Entrants) < 2 && !hunt || len(b.Entrants) > MaxEntrants:
 		return fmt.Errorf("a battle takes 2 to %d tanks, not %d", MaxEntrants, len(b.Entrants))
 	case !between(field.Width, minSide, maxSide) || !between(field.Height, minSide, maxSide):
 		return fmt.Errorf("the field is %g by %g; each side must be from %d to %d", field.Width, field.Height, minSide, maxSide)
@@ -143,6 +145,7 @@ type game struct {
 	bullets     []bullet
 	idle        int     // turns since the last 10 energy were lost
 	lost        float64 // energy lost towards the next 10
+	cleared     bool    // a tank that is alone has destroyed the last object
 }
 
 func newGame(b Battle) *game {

@@ -38,6 +38,10 @@ type Report struct {
 	// Room is for bodies that share a floor: the radius round the tank that its hull may reach into before it has
 	// stopped. Two tanks that both claim room ram each other where their circles meet, and a dead one stays in the way.
 	Room float64
+	// Objects are for the tank to hunt. The arena does not keep the slice.
+	Objects []Object
+	// Obstacle is what the body stopped short of in this tick, or nil. Its bot gets a collision event.
+	Obstacle *Obstacle
 }
 
 // Leash is how far the measured pose may be from the planned one before the plan is pulled after it.
@@ -70,11 +74,23 @@ func (g *game) driveBodies() error {
 		t.Measured, t.Sensors, t.room = report.Pose, report.Sensors, report.Room
 		g.pullPosition(t, report.Leash.Distance)
 		t.pullHeading(report.Leash.Angle)
+		g.sense(t, report.Objects)
+		if report.Obstacle != nil {
+			t.stopShort(report.Obstacle)
+		}
 	}
 	return nil
 }
 
-func (r Report) check() error {
+func (r *Report) check() error {
+	for _, o := range r.Objects {
+		if o.ID <= 0 || !finite(o.X+o.Y+o.Heading+o.Velocity) {
+			return fmt.Errorf("its body reported the impossible object %+v", o)
+		}
+	}
+	if r.Obstacle != nil && !finite(r.Obstacle.Bearing) {
+		return fmt.Errorf("its body reported the impossible obstacle %+v", *r.Obstacle)
+	}
 	if finite(square(r.Pose.X, r.Pose.Y)+r.Pose.Heading) && r.Leash.Distance >= 0 && r.Leash.Angle >= 0 && r.Room >= 0 {
 		return nil
 	}

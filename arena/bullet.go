@@ -56,7 +56,7 @@ func (g *game) moveBullets() {
 		}
 		s := &b.step
 		s.x0, s.y0, s.x1, s.y1 = s.x1, s.y1, s.x1+b.dx, s.y1+b.dy
-		if g.leavesField(b) || g.hitsTank(b) || g.hitsBullet(b) {
+		if g.leavesField(b) || g.hitsTank(b) || len(b.owner.targets) > 0 && g.hitsTarget(b) || g.hitsBullet(b) {
 			b.spent, anySpent = true, true
 		}
 	}

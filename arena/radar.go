@@ -43,8 +43,11 @@ func (g *game) scan(t *tank) {
 			continue
 		}
 		if t.sweepMeets(from, to, &other.box) {
-			t.sight(other)
+			t.sight(other.name, other.Pose, other.Velocity, other.Energy)
 		}
+	}
+	if len(t.targets) > 0 {
+		t.scanTargets(from, to)
 	}
 }
 
@@ -60,12 +63,12 @@ func (t *tank) sweep() float64 {
 	}
 }
 
-func (t *tank) sight(other *tank) {
-	dx, dy := other.X-t.X, other.Y-t.Y
+func (t *tank) sight(name string, at Pose, velocity, energy float64) {
+	dx, dy := at.X-t.X, at.Y-t.Y
 	e := t.tell(seat.ScannedRobot)
-	e.Name, e.X, e.Y = other.name, other.X, other.Y
+	e.Name, e.X, e.Y = name, at.X, at.Y
 	e.Bearing, e.Distance = rules.Relative(math.Atan2(dx, dy)-t.Heading), math.Sqrt(square(dx, dy))
-	e.Heading, e.Velocity, e.Energy = other.Heading, other.Velocity, other.Energy
+	e.Heading, e.Velocity, e.Energy = at.Heading, velocity, energy
 }
 
 // sweepMeets reports whether the sector of the radar's range, clockwise between two headings, meets a box.

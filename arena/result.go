@@ -124,6 +124,9 @@ func (g *game) keepStatistics(t *tank) {
 			nearest = d
 		}
 	}
+	if g.alone() {
+		nearest = t.nearestTarget()
+	}
 	s := &t.standing
 	s.ticks++
 	s.distance += math.Sqrt(nearest)

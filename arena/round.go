@@ -39,11 +39,11 @@ func (g *game) playRound(ctx context.Context) error {
 	}
 }
 
-func (g *game) decided() bool { return len(g.living) < 2 }
+func (g *game) decided() bool { return len(g.living) < min(2, len(g.tanks)) || g.cleared }
 
 func (g *game) setUp() error {
 	g.round++
-	g.idle, g.lost = 0, 0
+	g.idle, g.lost, g.cleared = 0, 0, false
 	g.bullets, g.living = g.bullets[:0], g.living[:0]
 	for _, t := range g.tanks {
 		if t.entrant.Start != nil {
@@ -123,7 +123,9 @@ func (g *game) turn() error {
 		g.keepStatistics(t)
 		t.Tick = g.tick
 	}
-	if g.deaths > 0 {
+	if g.cleared || g.deaths > 0 && g.alone() {
+		g.settleHunt()
+	} else if g.deaths > 0 {
 		g.settleDeaths()
 	}
 	g.idle++
@@ -135,7 +137,7 @@ func (g *game) settleDeaths() {
 	survivors := len(g.living) - g.deaths
 	g.deaths = 0
 	for _, t := range g.living {
-		t.Others = survivors
+		t.Others = survivors + t.liveTargets()
 		if !t.dead {
 			t.Others--
 			g.outlive(t)

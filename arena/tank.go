@@ -44,6 +44,8 @@ type life struct {
 	fired   float64 // the power of the last turn's shot
 	impact  float64 // the speed lost against a wall or a tank in the last turn
 
+	targets []target // the objects that its body senses
+
 	standing Standing
 	dealt    []float64 // damage done to each tank, which sets the bonus for killing it
 	lastWay  float64   // the last velocity that was not 0

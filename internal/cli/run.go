@@ -40,10 +40,11 @@ func (a *app) runCommand() *cobra.Command {
 	var o runOptions
 	cmd := &cobra.Command{
 		Use:   "run [BOT]",
-		Short: "Let a bot drive a simulated or a real tank against simulated opponents",
+		Short: "Let a bot drive a simulated or a real tank against simulated opponents or real things",
 		Example: `  tankd run
   tankd run walls --against crazy --against spinbot --rounds 3 --speed max
-  tankd run bubonic --hal pi --arm`,
+  tankd run bubonic --hal pi --arm
+  tankd run bubonic --against objects --set lidar.model=ld19 --set floor.boxes=1`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.byTicks = o.game.Ticks > 0 && !cmd.Flags().Changed("rounds")
@@ -53,7 +54,7 @@ func (a *app) runCommand() *cobra.Command {
 	o.addFlags(cmd)
 	o.addArmFlag(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.against, "against", []string{defaultOpponent}, "an opponent `BOT`; repeat it for a melee")
+	flags.StringArrayVar(&o.against, "against", []string{defaultOpponent}, "an opponent `BOT`, or objects for the real things that a lidar sees; repeat it for a melee")
 	flags.IntVar(&o.game.Rounds, "rounds", 1, "rounds to play; with --ticks alone, as many as fit")
 	flags.IntVar(&o.game.Ticks, "ticks", 0, "end after `N` ticks in all")
 	flags.StringVar(&o.speed, "speed", "", "run the simulator at `X` times real time, or max (default: about 30 ticks a second)")
@@ -71,7 +72,15 @@ func (a *app) cast(game daemon.Game, bot string, against []string) (_ daemon.Gam
 	case len(against) >= arena.MaxEntrants:
 		return game, usagef("a tank can have %d opponents at most, not %d", arena.MaxEntrants-1, len(against))
 	}
-	game.Entries, err = a.findBots(append([]string{bot}, against...))
+	bots := []string{bot}
+	for _, name := range against {
+		if strings.EqualFold(strings.TrimSpace(name), daemon.Objects) {
+			game.Hunting = true
+		} else {
+			bots = append(bots, name)
+		}
+	}
+	game.Entries, err = a.findBots(bots)
 	return game, err
 }
 
@@ -106,6 +115,9 @@ func (a *app) run(o *runOptions, bot string) error {
 	}
 	var report runReport
 	err := a.withTank(&o.tankOptions, c, daemon.Options{}, func(d *daemon.Daemon) error {
+		if err := game.Check(d.Rig); err != nil {
+			return usage(err)
+		}
 		return d.Do("run", func(ctx context.Context) error {
 			if err := o.armFor(ctx, d, d.StartRequest()); err != nil {
 				return err

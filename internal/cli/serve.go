@@ -8,6 +8,7 @@ import (
 	"tankd/internal/command"
 	"tankd/internal/config"
 	"tankd/internal/daemon"
+	"tankd/internal/rig"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -34,13 +35,15 @@ func (a *app) serve(o *tankOptions) error {
 		return usagef("with MQTT and the dashboard both off nothing could reach the tank: use --http 127.0.0.1:8080 or --mqtt embedded")
 	}
 	seed := o.simulation.Seed
+	var tank *rig.Rig
+	o.attach = func(r *rig.Rig) { tank = r }
 	cast := func(s command.Start) (daemon.Game, error) {
 		if len(s.Against) == 0 {
 			s.Against = []string{defaultOpponent}
 		}
-		game := daemon.Game{Rounds: cmp.Or(s.Rounds, 1), Seed: seed}
+		game, err := a.cast(daemon.Game{Rounds: cmp.Or(s.Rounds, 1), Seed: seed}, s.Bot, s.Against)
 		seed++
-		return a.cast(game, s.Bot, s.Against)
+		return game, cmp.Or(err, game.Check(tank))
 	}
 	var names []string
 	for _, bot := range a.bots {

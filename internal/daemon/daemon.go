@@ -59,6 +59,8 @@ type Daemon struct {
 	asking atomic.Bool
 	// request is what a person is being asked to do, or nil.
 	request atomic.Pointer[string]
+	// games counts those that have been recorded, and inGame is the number of the one in play, or 0.
+	games, inGame atomic.Int32
 }
 
 // Open starts the loop and the telemetry. The tank is disarmed, and is stopped when ctx ends.
@@ -69,6 +71,7 @@ func Open(ctx context.Context, o Options) (*Daemon, error) {
 	d.life, d.end = context.WithCancel(ctx)
 	d.commands = command.NewDispatcher(recordedCommands{commands{d}, d.Recorder})
 	d.Rig.Watch(d.watch)
+	d.recordScans()
 	if d.Rig.World != nil {
 		d.Rig.World.Truth.Place(d.home())
 	}

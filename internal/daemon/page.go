@@ -31,10 +31,11 @@ func (d *Daemon) openPage() error {
 	if c.HTTP.Listen == config.Off || d.Scale == nil && d.Rig.World != nil {
 		return nil
 	}
-	server, err := dashboard.Start(dashboard.Options{
-		Listen: c.HTTP.Listen, Source: pageSource{d}, Commands: d.commands, Console: d.Console,
-		About: dashboard.About{Name: c.ID, Kind: d.Rig.Kind(), Version: d.Version, Bots: d.Bots},
-	})
+	about := dashboard.About{Name: c.ID, Kind: d.Rig.Kind(), Version: d.Version, Bots: d.Bots}
+	if d.Rig.Surveyed {
+		about.Opponents = []string{Objects}
+	}
+	server, err := dashboard.Start(dashboard.Options{Listen: c.HTTP.Listen, Source: pageSource{d}, Commands: d.commands, Console: d.Console, About: about})
 	d.page.server.Store(server)
 	return err
 }
@@ -86,6 +87,9 @@ type pageSource struct{ d *Daemon }
 func (s pageSource) Frame() dashboard.Frame {
 	d, p := s.d, &s.d.page
 	scene := dashboard.Scene{Config: &d.Rig.Config, Scale: d.Scale}
+	if k := d.Rig.Lookout; k != nil {
+		scene.LidarStatus, scene.Scan = k.Status().String(), k.Latest()
+	}
 	p.mu.Lock()
 	if len(p.view.Tanks) > 0 {
 		scene.View = new(arena.View)

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"tankd/arena"
@@ -9,6 +10,7 @@ import (
 	"tankd/internal/battle"
 	"tankd/internal/driven"
 	"tankd/internal/recording"
+	"tankd/internal/rig"
 )
 
 // Game is a battle in which the first bot drives the tank, and the others have ideal bodies.
@@ -16,6 +18,23 @@ type Game struct {
 	Entries       []battle.Entry
 	Rounds, Ticks int
 	Seed          uint64
+	// Hunting makes opponents of the objects that the tank's lidar tracks. The first bot may then be the only one.
+	Hunting bool
+}
+
+// Objects is the name by which users ask for those as an opponent.
+const Objects = "objects"
+
+// Check reports why a tank cannot play the game, or nil if it can.
+func (g Game) Check(r *rig.Rig) error {
+	switch {
+	case !g.Hunting || r.Surveyed:
+		return nil
+	case r.Lookout == nil:
+		return errors.New("only a tank with a lidar can play against objects: set lidar.model, or choose a bot as the opponent")
+	default:
+		return errors.New("objects are not tracked, since the lidar could not measure the arena: stand the tank in the open between four walls, and start tankd again")
+	}
 }
 
 // Battle is the game as the arena plays it, with a body for the tank.
@@ -60,7 +79,7 @@ func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
 	defer abandon(nil)
 	m := &match{Daemon: d, abandon: abandon, body: driven.New(ctx, d.recordGame(game, driven.Setup{
 		Tank: d.Rig, Person: person{d}, Scale: *d.Scale, Model: d.Rig.Model, SpeedLimit: d.Rig.SpeedLimit,
-		Carried: d.Rig.World != nil,
+		Carried: d.Rig.World != nil, Hunting: game.Hunting,
 	}))}
 	if !d.realClock() {
 		m.truth = new(Truth)
@@ -75,6 +94,7 @@ func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
 	if err == nil {
 		err = m.body.Rest()
 	}
+	d.inGame.Store(0)
 	d.Recorder.Add(recording.Line{GameOver: new(recording.EndingOf(err))})
 	d.reporter.show(nil)
 	d.page.show(nil)

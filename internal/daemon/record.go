@@ -9,6 +9,7 @@ import (
 	"tankd/hal"
 	"tankd/internal/command"
 	"tankd/internal/driven"
+	"tankd/internal/lookout"
 	"tankd/internal/loop"
 	"tankd/internal/recording"
 	"tankd/internal/rig"
@@ -33,7 +34,17 @@ func (d *Daemon) recordStep(s *loop.Step) {
 	if t := d.task.Load(); t != nil {
 		status.Task = t.name
 	}
+	if k := d.Rig.Lookout; k != nil {
+		status.Lidar = k.Status().String()
+	}
+	status.Game = int(d.inGame.Load())
 	d.Recorder.Step(s, status)
+}
+
+func (d *Daemon) recordScans() {
+	if d.Recorder != nil && d.Rig.Lookout != nil {
+		d.Rig.Lookout.Watch(func(v *lookout.View) { d.Recorder.Add(recording.Line{Scan: recording.ScanOf(v)}) })
+	}
 }
 
 func (d *Daemon) recordEvent(event telemetry.Event) {
@@ -84,11 +95,14 @@ func (d *Daemon) recordGame(game Game, setup driven.Setup) driven.Setup {
 	if d.Recorder == nil {
 		return setup
 	}
-	start := recording.Game{Seed: game.Seed, Rounds: game.Rounds, Ticks: game.Ticks, Carried: setup.Carried, Sighted: d.Rig.Sight() != nil}
+	start := recording.Game{
+		Seed: game.Seed, Rounds: game.Rounds, Ticks: game.Ticks, Carried: setup.Carried, Sighted: d.Rig.Surveyed, Hunting: game.Hunting,
+	}
 	for _, entry := range game.Entries {
 		start.Bots = append(start.Bots, entry.Name)
 	}
 	d.Recorder.Add(recording.Line{Game: &start})
+	d.inGame.Store(d.games.Add(1))
 	tap := &recordedBody{Rig: d.Rig, person: setup.Person, recorder: d.Recorder}
 	setup.Tank, setup.Person = tap, tap
 	return setup
@@ -101,7 +115,11 @@ type recordedBody struct {
 	person   driven.Person
 	recorder *recording.Recorder
 	plan     control.Plan
+	sighting driven.Sighting
 }
+
+// Sighting is the one that was recorded, although on a real clock the lookout may have a newer one by now.
+func (b *recordedBody) Sighting() (driven.Sighting, bool) { return b.sighting, b.Surveyed }
 
 func (b *recordedBody) Follow(plan control.Plan) {
 	b.plan = plan
@@ -112,8 +130,9 @@ func (b *recordedBody) Await(ctx context.Context) (loop.Step, error) {
 	step, err := b.Rig.Await(ctx)
 	seen := step
 	seen.Orders = loop.Orders{} // they point into the loop, which has moved on
+	b.sighting, _ = driven.SightingOf(b.Sight())
 	b.recorder.Add(recording.Line{Followed: &recording.Answer{
-		Plan: recording.PlanOf(b.plan), Step: *recording.StepOf(&seen), Ending: recording.EndingOf(err),
+		Plan: recording.PlanOf(b.plan), Step: *recording.StepOf(&seen), Sighting: recording.SightingOf(b.sighting), Ending: recording.EndingOf(err),
 	}})
 	return step, err
 }

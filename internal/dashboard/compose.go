@@ -9,6 +9,7 @@ import (
 	"tankd/hal"
 	"tankd/internal/config"
 	"tankd/internal/driven"
+	"tankd/internal/lookout"
 	"tankd/internal/telemetry"
 )
 
@@ -20,6 +21,9 @@ type Scene struct {
 	View   *arena.View
 	State  *telemetry.State
 	Events []telemetry.Event
+	// LidarStatus is empty for a tank without one, and Scan is its latest.
+	LidarStatus string
+	Scan        *lookout.View
 }
 
 // Compose makes a frame, which keeps nothing of the scene. Its time is the state's.
@@ -38,6 +42,9 @@ func Compose(s Scene) Frame {
 		if s.Scale != nil {
 			f.Bodies = []Body{s.body()}
 		}
+	}
+	if s.LidarStatus != "" {
+		f.Lidar = s.lidar()
 	}
 	for _, e := range s.Events {
 		if text, err := json.Marshal(e); err == nil {

@@ -23,6 +23,8 @@ type Frame struct {
 	Game *Game `json:"game,omitempty"`
 	// Bodies are the tanks that stand on the floor, whether or not a game is on.
 	Bodies []Body `json:"bodies,omitempty"`
+	// Lidar is nil unless the page's own tank has one.
+	Lidar *Lidar `json:"lidar,omitempty"`
 	// State is nil if the page has no tank of its own.
 	State *telemetry.State `json:"state,omitempty"`
 	// Request is what a person is being asked to do before arming, if anything.

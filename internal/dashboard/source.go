@@ -46,4 +46,6 @@ type About struct {
 	Version string `json:"version"`
 	// Bots are those that can be started. If there are any, the page also offers arming and driving by hand.
 	Bots []string `json:"bots,omitempty"`
+	// Opponents are what a bot can be started against, beside the bots.
+	Opponents []string `json:"opponents,omitempty"`
 }

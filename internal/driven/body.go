@@ -36,6 +36,8 @@ type Setup struct {
 	// Carried says that the person puts the tank on each round's start, wherever that is. Otherwise it drives there,
 	// and the person is asked only to put it on its mark when it is lost.
 	Carried bool
+	// Hunting puts the objects that a lidar tracks on the bot's radar.
+	Hunting bool
 }
 
 // Body is an [arena.Body] for one battle.
@@ -55,6 +57,9 @@ type Body struct {
 	// awaited is when the last tick ended, and measured where the tank was then.
 	awaited  time.Duration
 	measured hal.Pose
+	// speed and turn are the last plan's, in the game's terms.
+	speed, turn float64
+	shown       []Object
 }
 
 // New returns a body whose waits end with ctx.
@@ -82,11 +87,12 @@ func (b *Body) Place(start arena.Pose) error {
 func (b *Body) Follow(p arena.Plan) {
 	from := b.Scale.OnFloor(p.From)
 	b.goal, b.gun, b.moving = b.Scale.OnFloor(p.To), hal.Radians(-p.Gun), true
-	b.goal.Heading = from.Heading - hal.Radians(rules.Relative(p.To.Heading-p.From.Heading))
+	b.speed, b.turn = p.Velocity, rules.Relative(p.To.Heading-p.From.Heading)
+	b.goal.Heading = from.Heading - hal.Radians(b.turn)
 	b.impact.begin(p.Impact)
 	// A bot may be late by a tick and a half, so one that hangs has lost its power within two.
 	plan := control.Plan{From: from, To: b.goal, Lasts: b.Scale.Tick, Linger: b.Scale.Tick * 3 / 2, Gun: b.gun, Fire: p.Fired}
-	if b.lookout() != nil {
+	if b.sighted() {
 		b.favourHeading(&plan)
 	}
 	b.Tank.Follow(plan)
@@ -110,7 +116,14 @@ func (b *Body) Await() (arena.Report, error) {
 		// A degree still hides the noise in a heading that has not changed.
 		leash = arena.Leash{Angle: min(leash.Angle, math.Pi/180)}
 	}
-	return arena.Report{Pose: b.Scale.InGame(measured), Leash: leash, Sensors: b.sensors(&step)}, nil
+	report := arena.Report{Pose: b.Scale.InGame(measured), Leash: leash, Sensors: b.sensors(&step)}
+	if collision, blocked := b.Blocked(); blocked {
+		report.Obstacle = new(collision)
+	}
+	if b.Hunting {
+		report.Objects = b.targets()
+	}
+	return report, nil
 }
 
 // Rest brings the tank to a stop where the game left it. Call it when no more plans will come for now.

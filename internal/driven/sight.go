@@ -1,6 +1,7 @@
 package driven
 
 import (
+	"math"
 	"time"
 
 	"tankd/arena"
@@ -8,35 +9,49 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/lookout"
+	"tankd/internal/objects"
 	"tankd/internal/plane"
 )
 
-// sighted is a [Tank] that may have a lidar.
-type sighted interface{ Sight() *lookout.Lookout }
+// Sighting is all that a lidar tells a game.
+type Sighting struct {
+	Objects  []objects.Object
+	Obstacle lookout.Obstacle
+}
 
-// lookout is nil unless a lidar has measured the arena.
-func (b *Body) lookout() *lookout.Lookout {
-	if tank, ok := b.Tank.(sighted); ok {
-		return tank.Sight()
+// SightingOf is what a lookout sees now. It reports false for a nil one.
+func SightingOf(k *lookout.Lookout) (Sighting, bool) {
+	if k == nil {
+		return Sighting{}, false
 	}
-	return nil
+	return Sighting{k.Objects(), k.Obstacle()}, true
+}
+
+// sighting reports false unless a lidar has measured the arena. A [Tank] either has a lookout, or, to be recorded or
+// replayed, says itself what was seen as its last plan ended.
+func (b *Body) sighting() (Sighting, bool) {
+	switch tank := b.Tank.(type) {
+	case interface{ Sighting() (Sighting, bool) }:
+		return tank.Sighting()
+	case interface{ Sight() *lookout.Lookout }:
+		return SightingOf(tank.Sight())
+	default:
+		return Sighting{}, false
+	}
+}
+
+func (b *Body) sighted() bool {
+	_, is := b.sighting()
+	return is
 }
 
 // Object is a real thing on the floor, in the game's units. It may stand in the margin, outside the field.
-type Object struct {
-	// ID counts from 1, and stays with the object for as long as it is tracked.
-	ID int
-	arena.Pose
-	// Velocity is in units a tick, along the heading, and exactly 0 for an object that stands still.
-	Velocity float64
-}
+type Object = arena.Object
 
 // Objects is what the lidar tracks, as it stands at the end of the last tick. It is empty without one.
 func (b *Body) Objects() (all []Object) {
-	if b.lookout() == nil {
-		return nil
-	}
-	for _, o := range b.lookout().Objects() {
+	seen, _ := b.sighting()
+	for _, o := range seen.Objects {
 		all = append(all, Object{
 			ID: o.ID, Pose: b.Scale.InGame(o.After(b.awaited + control.Period)),
 			Velocity: float64(o.Speed) * b.Scale.Tick.Seconds() / float64(b.Scale.Unit),
@@ -45,24 +60,36 @@ func (b *Body) Objects() (all []Object) {
 	return all
 }
 
-// Collision is the guard's stopping the tank short of something real.
-type Collision struct {
-	// Object is its ID, or 0 for a wall, clutter against one, or a thing not yet tracked.
-	Object int
-	// Bearing is clockwise from the hull's front, within ±π.
-	Bearing float64
+// targets is the objects as a bot is shown them. Bots expect what stands still to stay in one place, while the middle
+// of a box is an estimate that wavers with each scan. So it is held until that has really changed.
+func (b *Body) targets() []Object {
+	const waver = 0.012 // metres
+	now := b.Objects()
+	for i, o := range now {
+		for _, was := range b.shown {
+			if was.ID == o.ID && was.Velocity == 0 && o.Velocity == 0 && math.Hypot(o.X-was.X, o.Y-was.Y)*float64(b.Scale.Unit) < waver {
+				now[i] = was
+			}
+		}
+	}
+	b.shown = now
+	return now
 }
 
-// Blocked reports whether the guard held the tank back during the last tick, and from what.
+// Collision is the guard's stopping the tank short of something real. Its Object is 0 for a wall, clutter against one,
+// or a thing not yet tracked.
+type Collision = arena.Obstacle
+
+// Blocked reports whether the guard kept the tank from following the last tick's plan, and what was in the way.
 func (b *Body) Blocked() (Collision, bool) {
-	if b.lookout() == nil {
+	seen, _ := b.sighting()
+	o := seen.Obstacle
+	// A tank still rolls toward a thing after its bot has turned back, which is no second collision.
+	wanted := [...]bool{control.Ahead: b.speed > 0, control.Behind: b.speed < 0, control.Left: b.turn < 0, control.Right: b.turn > 0}
+	if o.At <= b.awaited-b.Scale.Tick || uint(o.Way) >= uint(len(wanted)) || !wanted[o.Way] {
 		return Collision{}, false
 	}
-	o := b.lookout().Obstacle()
-	if o.Way == 0 || o.At <= b.awaited-b.Scale.Tick {
-		return Collision{}, false
-	}
-	return Collision{Object: o.Object, Bearing: rules.Relative(-float64(o.Bearing))}, true
+	return Collision{Object: o.Object, Bearing: rules.Relative(-float64(o.Bearing)), Turning: o.Way == control.Left || o.Way == control.Right}, true
 }
 
 // favourHeading moves a plan sideways, most of the way to where the tank is.
@@ -79,7 +106,7 @@ func (b *Body) favourHeading(plan *control.Plan) {
 // awaitFix gives a lost tank's lidar time to find it: for whoever hides the walls to move on, or a plug to settle.
 func (b *Body) awaitFix() (found bool, err error) {
 	const patience, look = 3 * time.Second, 100 * time.Millisecond
-	for waited := time.Duration(0); b.lookout() != nil && waited < patience; waited += look {
+	for waited := time.Duration(0); b.sighted() && waited < patience; waited += look {
 		step, err := b.do(control.Plan{OpenLoop: true, Lasts: look, Last: true})
 		if err != nil || !b.lost(&step) {
 			return err == nil, err

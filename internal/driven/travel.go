@@ -51,7 +51,7 @@ func (b *Body) travel(to hal.Pose) (loop.Step, error) {
 	step, err := b.beeline(to)
 	for _, aside := range [...]hal.Metres{0.5, -0.5, 1, -1, 0.5, -0.5} {
 		at := step.State.Pose
-		if err != nil || b.lookout() == nil || apart(at, to) <= hal.Metres(b.Scale.Leash.Distance)*b.Scale.Unit {
+		if err != nil || !b.sighted() || apart(at, to) <= hal.Metres(b.Scale.Leash.Distance)*b.Scale.Unit {
 			break
 		}
 		at.Heading = hal.Radians(plane.Of(to).Minus(plane.Of(at)).Angle())

@@ -76,6 +76,7 @@ func survives[S, L any](t *testing.T, link func(*S, way, *L), options ...cmp.Opt
 func TestEveryFieldThatDecidesARunIsRecorded(t *testing.T) {
 	survives(t, (*Step).link)
 	survives(t, (*Setup).link)
+	survives(t, (*Sighting).link)
 	survives(t, (*BotOrders).link)
 	survives(t, (*Scale).link, cmp.AllowUnexported(driven.Scale{}))
 	survives(t, (*Tick).link, cmpopts.IgnoreFields(arena.View{}, "Field"), cmpopts.IgnoreFields(arena.TankView{}, "Scanned", "Events", "Log"))

@@ -18,13 +18,16 @@ type Game struct {
 	Carried bool `json:"carried,omitempty"`
 	// Sighted says that a lidar has measured the arena.
 	Sighted bool `json:"sighted,omitempty"`
+	// Hunting says that the objects that it tracks are opponents.
+	Hunting bool `json:"hunting,omitempty"`
 }
 
 // Answer is a plan that the game gave the tank, and the step at which that ended. On a real clock, nothing else says
 // which step the game saw.
 type Answer struct {
-	Plan Plan `json:"plan"`
-	Step Step `json:"step"`
+	Plan     Plan     `json:"plan"`
+	Step     Step     `json:"step"`
+	Sighting Sighting `json:"sighting,omitzero"`
 	Ending
 }
 

@@ -1,7 +1,9 @@
 package recording
 
 import (
+	"encoding/binary"
 	"encoding/json"
+	"hash/crc32"
 	"runtime"
 	"time"
 
@@ -30,6 +32,8 @@ type Header struct {
 	Chassis       uint64          `json:"chassis,omitempty"`
 	Configuration string          `json:"configuration_toml"`
 	Calibration   json.RawMessage `json:"calibration,omitempty"`
+	// Check shows a change to the seed or the chassis, which a replay cannot, since it takes the readings as recorded.
+	Check uint32 `json:"crc32,omitempty"`
 
 	Model      Model `json:"model"`
 	Setup      Setup `json:"setup"`
@@ -38,6 +42,13 @@ type Header struct {
 	Hull       Size  `json:"hull"`
 	// Scale is nil for a tank that only made moves.
 	Scale *Scale `json:"scale,omitempty"`
+}
+
+// Intact reports whether the seed and the chassis are those that were written, as far as the header can tell.
+func (h *Header) Intact() bool { return h.Check == 0 || h.Check == h.checksum() }
+
+func (h *Header) checksum() uint32 {
+	return crc32.ChecksumIEEE(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, h.Seed), h.Chassis))
 }
 
 // Size is a rectangle. A hull faces along X.

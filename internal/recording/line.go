@@ -24,6 +24,7 @@ type Line struct {
 	Time Float `json:"time_s"`
 
 	Step    *Step           `json:"step,omitempty"`
+	Scan    *Scan           `json:"scan,omitempty"`
 	Command *Command        `json:"command,omitempty"`
 	Event   json.RawMessage `json:"event,omitempty"` // as on MQTT
 

@@ -32,6 +32,10 @@ type Status struct {
 	Task      string        `json:"task,omitempty"`
 	WorstLate time.Duration `json:"worst_late_ns,omitempty"`
 	Overruns  uint64        `json:"overruns,omitempty"`
+	// Game is the one in play, counted from 1 at the start of the program, or 0.
+	Game int `json:"in_game,omitempty"`
+	// Lidar is the status of one, if the tank has it.
+	Lidar string `json:"lidar,omitempty"`
 }
 
 // StepOf returns a step that shares no memory with the loop.

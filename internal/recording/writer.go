@@ -82,7 +82,7 @@ func (w *writer) write(lines []Line) (ok bool) {
 
 func (w *writer) encodeHeader(follows string) {
 	header := w.Header
-	header.Follows = follows
+	header.Follows, header.Check = follows, header.checksum()
 	_ = json.NewEncoder(&w.pending).Encode(header) // it holds nothing that JSON cannot
 }
 

@@ -41,6 +41,7 @@ type Player struct {
 	next   *recording.Line
 	step   *recording.Step
 	tick   *recording.Tick
+	scan   *recording.Scan
 	over   bool
 	events []json.RawMessage
 }
@@ -91,7 +92,7 @@ func (p *Player) SeekTo(position time.Duration) {
 	// A game's last tick is a little way back, unless it is waiting for the tank to be brought somewhere.
 	for _, back := range [...]time.Duration{time.Second, 8 * time.Second, time.Minute} {
 		p.reader.SeekTo(p.first + position - back)
-		p.next, p.step, p.tick, p.events, p.shownAt = p.reader.NextSound(), nil, nil, nil, time.Time{}
+		p.next, p.step, p.tick, p.scan, p.events, p.shownAt = p.reader.NextSound(), nil, nil, nil, nil, time.Time{}
 		if p.readTo(position); p.tick != nil || p.step == nil || p.step.Task != "run" {
 			return
 		}
@@ -104,6 +105,8 @@ func (p *Player) readTo(position time.Duration) {
 		switch line := p.next; {
 		case line.Step != nil:
 			p.step = line.Step
+		case line.Scan != nil:
+			p.scan = line.Scan
 		case line.Game != nil:
 			p.tick = nil
 		case line.Tick != nil:
@@ -129,7 +132,10 @@ func (p *Player) Frame() dashboard.Frame {
 	p.play()
 	scene := p.scene
 	if p.step != nil {
-		scene.State = new(daemon.StateOf(p.step))
+		scene.State, scene.LidarStatus = new(daemon.StateOf(p.step)), p.step.Lidar
+	}
+	if p.scan != nil {
+		scene.Scan = p.scan.View()
 	}
 	if p.tick != nil {
 		scene.View = new(p.tick.View())

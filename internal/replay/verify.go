@@ -139,6 +139,9 @@ func (v *verifier) next() (line *recording.Line, err error) {
 			return nil, err
 		}
 		v.files = v.files[1:]
+		if !v.reader.Header.Intact() {
+			return nil, v.differs("the header's seed or chassis has been altered since it was recorded")
+		}
 	}
 }
 
@@ -170,6 +173,9 @@ func (v *verifier) nextOfGame(ctx context.Context) (*recording.Line, error) {
 func (v *verifier) stepAgain(recorded *recording.Step) error {
 	if v.Steps++; recorded.Number != v.Steps {
 		return v.differs("the recording has step %d in its place", recorded.Number)
+	}
+	if recorded.Game > v.Games {
+		return v.differs("it is part of game %d, which the recording lacks", recorded.Game)
 	}
 	s := recorded.Live()
 	v.steppedAt = s.Readings.Now

@@ -11,7 +11,6 @@ import (
 	"tankd/internal/battle"
 	"tankd/internal/daemon"
 	"tankd/internal/driven"
-	"tankd/internal/lookout"
 	"tankd/internal/loop"
 	"tankd/internal/recording"
 )
@@ -29,7 +28,9 @@ type rerun struct {
 	body  *driven.Body
 	seats recording.Seats
 	plan  control.Plan
-	sight *lookout.Lookout
+	// sighted says that the tank had a lidar, and sighting is what that saw as the last plan ended.
+	sighted  bool
+	sighting driven.Sighting
 	// due is the recorded tick, from when the first bot is asked until all have answered.
 	due *recording.Tick
 	// round and tick are the last that were played, for messages.
@@ -37,7 +38,7 @@ type rerun struct {
 }
 
 func (v *verifier) playAgain(ctx context.Context, start *recording.Game) error {
-	if v.header.Scale == nil || len(start.Bots) < 2 || len(start.Bots) > arena.MaxEntrants {
+	if v.header.Scale == nil || len(start.Bots) == 0 || len(start.Bots) == 1 && !start.Hunting || len(start.Bots) > arena.MaxEntrants {
 		return fmt.Errorf("%s: the game has no field, or a wrong number of bots: the file is damaged", v.reader.Place())
 	}
 	game := daemon.Game{Seed: start.Seed, Rounds: start.Rounds, Ticks: start.Ticks}
@@ -50,15 +51,12 @@ func (v *verifier) playAgain(ctx context.Context, start *recording.Game) error {
 	}
 	v.Games++
 
-	r := &rerun{verifier: v}
-	if start.Sighted {
-		r.sight = new(lookout.Lookout)
-	}
+	r := &rerun{verifier: v, sighted: start.Sighted}
 	r.ctx, r.halt = context.WithCancelCause(ctx)
 	defer r.halt(nil)
 	r.body = driven.New(r.ctx, driven.Setup{
 		Tank: r, Person: r, Scale: v.header.Scale.Live(), Model: v.header.Model.Live(),
-		SpeedLimit: hal.MetresPerSecond(v.header.SpeedLimit), Carried: start.Carried,
+		SpeedLimit: hal.MetresPerSecond(v.header.SpeedLimit), Carried: start.Carried, Hunting: start.Hunting,
 	})
 	b := game.Battle(r.body)
 	r.seats, b.OnTick = recording.Tap(b.Entrants), r.onTick
@@ -140,8 +138,8 @@ func (r *rerun) onTick(view *arena.View) {
 	}
 }
 
-// Sight tells the body whether it has a lidar to wait for when it is lost. The lookout itself sees nothing.
-func (r *rerun) Sight() *lookout.Lookout { return r.sight }
+// Sighting stands in for the tank's lookout.
+func (r *rerun) Sighting() (driven.Sighting, bool) { return r.sighting, r.sighted }
 
 // Follow implements [driven.Tank].
 func (r *rerun) Follow(plan control.Plan) { r.plan = plan }
@@ -158,7 +156,7 @@ func (r *rerun) Await(context.Context) (loop.Step, error) {
 		r.disagree("the step that the game saw is not as it was: %s", altered)
 	}
 	seen := line.Followed.Step.Live()
-	r.seenAt = seen.Readings.Now
+	r.seenAt, r.sighting = seen.Readings.Now, line.Followed.Sighting.Live()
 	return seen, r.answer(line.Followed.Ending)
 }
 

@@ -5,6 +5,7 @@ import { Bursts } from "./layers/bursts.js";
 import { Drawings } from "./layers/drawings.js";
 import { Floor } from "./layers/floor.js";
 import { Labels } from "./layers/labels.js";
+import { Lidar } from "./layers/lidar.js";
 import { Radars } from "./layers/radars.js";
 import { Tanks } from "./layers/tanks.js";
 import { Trails } from "./layers/trails.js";
@@ -14,7 +15,7 @@ import { View } from "./view.js";
 // Arena draws the field in layers, from the floor up. A layer has draw(view, scene), and may have take(scene) and
 // reset() to keep a history. A scene is a frame with the tanks and bullets that Motion adds.
 export class Arena {
-  layers = [new Floor(), new Trails(), new Radars(), new Drawings(), new Tanks(), new Bodies(), new Bullets(), new Bursts(), new Labels()];
+  layers = [new Floor(), new Trails(), new Radars(), new Lidar(), new Drawings(), new Tanks(), new Bodies(), new Bullets(), new Bursts(), new Labels()];
   view;
   #motion = new Motion();
   #scene;

@@ -6,6 +6,7 @@ const outages = {
   ended: ["tankd has ended", "This is how it finished. The page carries on when tankd is back."],
   refused: ["Not let in"],
 };
+const lidars = { scanning: "scanning", located: "position found", misfit: "scans do not fit the arena", silent: "scans have stopped" };
 const doings = { run: "running", drive: "by hand", move: "moving", calibrate: "calibrating" };
 
 // Status is the page's words about the tank as a whole: the header, an outage, a request, and the last stop.
@@ -27,7 +28,7 @@ export class Status {
     setText($("outage-detail"), reason ? sentence(reason) : detail);
   }
 
-  draw({ time_s, stage, game, bodies, state, request }) {
+  draw({ time_s, stage, game, bodies, lidar, state, request }) {
     document.body.classList.add("shown");
     document.body.classList.toggle("match", !state);
     setText($("clock"), game && !game.over ? `Round ${game.round} · tick ${game.tick}` : clock(time_s));
@@ -44,6 +45,8 @@ export class Status {
     setText($("stop-reason"), sentence(state?.stop_reason ?? ""));
 
     $("legend").hidden = !bodies?.length;
+    showText($("lidar"), lidar && `lidar: ${lidars[lidar.status] ?? lidar.status}`);
+    $("lidar").dataset.status = lidar?.status ?? "";
     setText($("scale"), stage.unit_m ? `a square is ${fixed(100 * stage.unit_m, 2)} m, a tick ${fixed(1000 * stage.tick_s)} ms` : "");
   }
 }
