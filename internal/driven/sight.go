@@ -76,7 +76,7 @@ func (b *Body) targets() []Object {
 	return now
 }
 
-// Collision is the guard's stopping the tank short of something real. Its Object is 0 for a wall, clutter against one,
+// Collision is the guard's stopping the tank short of something real. Its Object is 0 for clutter against a wall,
 // or a thing not yet tracked.
 type Collision = arena.Obstacle
 
@@ -86,10 +86,20 @@ func (b *Body) Blocked() (Collision, bool) {
 	o := seen.Obstacle
 	// A tank still rolls toward a thing after its bot has turned back, which is no second collision.
 	wanted := [...]bool{control.Ahead: b.speed > 0, control.Behind: b.speed < 0, control.Left: b.turn < 0, control.Right: b.turn > 0}
-	if o.At <= b.awaited-b.Scale.Tick || uint(o.Way) >= uint(len(wanted)) || !wanted[o.Way] {
+	if o.At <= b.awaited-b.Scale.Tick || uint(o.Way) >= uint(len(wanted)) || !wanted[o.Way] || b.atWall(o.Point) {
 		return Collision{}, false
 	}
 	return Collision{Object: o.Object, Bearing: rules.Relative(-float64(o.Bearing)), Turning: o.Way == control.Left || o.Way == control.Right}, true
+}
+
+// atWall reports whether a point is part of a real wall. The guard may brake for one while the tank is at the field's
+// edge, but the bot has the rules' own walls, and should meet no others on a clear floor.
+func (b *Body) atWall(p plane.Point) bool {
+	const noise = 0.06 // metres
+	marginX, marginY := b.Scale.Origin()
+	unit := float64(b.Scale.Unit)
+	width, height := 2*float64(marginX)+b.Scale.Field.Width*unit, 2*float64(marginY)+b.Scale.Field.Height*unit
+	return min(p.X, p.Y, width-p.X, height-p.Y) < noise
 }
 
 // favourHeading moves a plan sideways, most of the way to where the tank is.

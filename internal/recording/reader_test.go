@@ -39,7 +39,18 @@ func readAll(data []byte) (lines []*Line, err error) {
 }
 
 func TestVersion1OpensWhole(t *testing.T) {
-	data := sample(t)
+	opensWhole(t, sample(t), "step command event game tick followed put game_over gap end")
+}
+
+// This sample is frozen too.
+func TestVersion1WithALidarOpensWhole(t *testing.T) {
+	data, err := os.ReadFile("testdata/v1-lidar.jsonl")
+	must(t, err)
+	opensWhole(t, data, "step scan game tick followed end")
+}
+
+func opensWhole(t *testing.T, data []byte, wanted string) {
+	t.Helper()
 	r := read(t, data)
 	kinds := map[string]bool{}
 	var now any = r.Header
@@ -59,13 +70,15 @@ func TestVersion1OpensWhole(t *testing.T) {
 			t.Fatalf("%s has another checksum", r.Place())
 		}
 	}
-	for _, kind := range strings.Fields("step command event game tick followed put game_over gap end") {
+	for _, kind := range strings.Fields(wanted) {
 		if !kinds[kind] {
 			t.Errorf("the sample has no %s", kind)
 		}
 	}
 	_, err := config.Parse("header", []byte(r.Header.Configuration))
-	must(t, errors.Join(err, json.Unmarshal(r.Header.Calibration, new(calibration.Calibration))))
+	if must(t, err); r.Header.Calibration != nil {
+		must(t, json.Unmarshal(r.Header.Calibration, new(calibration.Calibration)))
+	}
 }
 
 func holds(is, was any) bool {

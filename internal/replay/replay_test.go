@@ -52,10 +52,15 @@ func weaver(turnAt int) func(string) (bots.Bot, error) {
 // play runs a simulated tank at full speed, and records it unless sink is nil.
 func play(tb testing.TB, sink recording.Sink, ticks int, names ...string) daemon.Outcome {
 	tb.Helper()
-	c, err := config.Default().With("mqtt.url=off", "http.listen=off")
+	sets, game := []string{"mqtt.url=off", "http.listen=off"}, daemon.Game{Ticks: ticks, Seed: 1}
+	if last := len(names) - 1; names[last] == daemon.Objects {
+		sets = append(sets, "lidar.model=ld19", "floor.boxes=3", "floor.cars=1", "floor.clutter=20%")
+		names, game.Hunting = names[:last], true
+	}
+	c, err := config.Default().With(sets...)
 	must(tb, err)
 	r := rig.Simulated(c, rig.Simulation{Seed: 1})
-	scale, err := driven.NewScale(c, r.Model, r.SpeedLimit)
+	scale, err := driven.NewScale(r.Config, r.Model, r.SpeedLimit)
 	must(tb, err)
 	o := daemon.Options{Rig: r, Scale: &scale, Console: console.New(io.Discard)}
 	if sink != nil {
@@ -63,7 +68,6 @@ func play(tb testing.TB, sink recording.Sink, ticks int, names ...string) daemon
 		must(tb, err)
 		o.Recorder = recording.New(recording.Options{Header: header, Sink: sink, Simulated: true, Sayf: tb.Errorf})
 	}
-	game := daemon.Game{Ticks: ticks, Seed: 1}
 	for _, name := range names {
 		bot, err := weaver(10)(name)
 		must(tb, err)
@@ -126,20 +130,22 @@ func TestVerifyNamesTheFirstStepThatDiffers(t *testing.T) {
 		step        int64
 		says        string
 	}{
-		"gyro":             {step + `"turned_rad":)[^,]*`, "${1}0.5", 300, "altered since they were recorded, and the controller's outputs.left_duty"},
-		"encoder":          {step + `"left_counts":)`, "${1}1", 300, "outputs.left_duty"},
-		"an idle reading":  {step + `"tilt_rad":|"number":300,"readings":\{)`, `${1}"tilt_rad":0.001,`, 300, "altered"},
-		"output":           {step + `"right_duty":)[^,]*`, "${1}0.25", 300, "outputs.right_duty was recorded as 0.25, and is now"},
-		"estimate":         {step + `"pose":\{"x_m":)[^,]*`, "${1}2", 300, "state.pose.x_m was recorded as 2,"},
-		"a missing step":   {step + `\n)`, `"number":301,"readings":{}}}` + "\n", 300, "step 301 in its place"},
-		"the last steps":   {`"step":\{"number":[3-9]\d\d,`, `"gone":{`, 300, "lacks it"},
-		"a gap":            {`"step":\{` + step + `)`, `"gap":{"lost_lines":7}}`, 300, "did not take 7 lines"},
-		"model":            {`"scrub_v":1`, `"scrub_v":2`, 204, "outputs.left_duty"},
-		"seed":             {`("game":.*"seed":)1`, "${1}2", 203, "tick 0, spinbot's x_units"},
-		"a bot's order":    {tick + `"ahead_units":)100`, "${1}99", 308, "tick 5, weaver's orders.ahead_units was recorded as 99, and is now 100"},
-		"a missing tick":   {`"tick":\{` + tick + `)`, `"tock":{$1`, 329, "has another tick"},
-		"a shorter game":   {`"ticks":15`, `"ticks":5`, 329, "plan.to"},
-		"the game's start": {`"game":`, `"gone":`, 203, "never started"},
+		"gyro":              {step + `"turned_rad":)[^,]*`, "${1}0.5", 300, "altered since they were recorded, and the controller's outputs.left_duty"},
+		"encoder":           {step + `"left_counts":)`, "${1}1", 300, "outputs.left_duty"},
+		"an idle reading":   {step + `"tilt_rad":|"number":300,"readings":\{)`, `${1}"tilt_rad":0.001,`, 300, "altered"},
+		"output":            {step + `"right_duty":)[^,]*`, "${1}0.25", 300, "outputs.right_duty was recorded as 0.25, and is now"},
+		"estimate":          {step + `"pose":\{"x_m":)[^,]*`, "${1}2", 300, "state.pose.x_m was recorded as 2,"},
+		"a missing step":    {step + `\n)`, `"number":301,"readings":{}}}` + "\n", 300, "step 301 in its place"},
+		"the last steps":    {`"step":\{"number":[3-9]\d\d,`, `"gone":{`, 300, "lacks it"},
+		"a gap":             {`"step":\{` + step + `)`, `"gap":{"lost_lines":7}}`, 300, "did not take 7 lines"},
+		"model":             {`"scrub_v":1`, `"scrub_v":2`, 204, "outputs.left_duty"},
+		"seed":              {`("game":.*"seed":)1`, "${1}2", 203, "tick 0, spinbot's x_units"},
+		"a bot's order":     {tick + `"ahead_units":)100`, "${1}99", 308, "tick 5, weaver's orders.ahead_units was recorded as 99, and is now 100"},
+		"a missing tick":    {`"tick":\{` + tick + `)`, `"tock":{$1`, 329, "has another tick"},
+		"a shorter game":    {`"ticks":15`, `"ticks":5`, 329, "plan.to"},
+		"the header's seed": {`^(.*?"seed":)0`, "${1}2", 0, "the header's seed"},
+		"the whole game":    {`(?m)^\{"time_s":[\d.]+,"(game|tick|followed|put|game_over)".*\n`, "", 203, "game 1, which the recording lacks"},
+		"the game's start":  {`"game":`, `"gone":`, 203, "which the recording lacks"},
 	} {
 		altered := regexp.MustCompile(c.pattern).ReplaceAll(original, []byte(c.by))
 		must(t, os.WriteFile(path, altered, 0o644))

@@ -3,7 +3,7 @@ import { order } from "./switches.js";
 
 // BattleForm chooses a bot and its opponents, and starts a game.
 export class BattleForm {
-  #bots = [];
+  #opponents = [];
 
   constructor(connection) {
     $("battle").onsubmit = (submit) => {
@@ -13,11 +13,12 @@ export class BattleForm {
     };
   }
 
-  about({ bots = [] }) {
+  about({ bots = [], opponents = [] }) {
     $("battle").hidden = bots.length === 0;
-    if (String(bots) === String(this.#bots)) return; // the choices outlast an outage
-    this.#bots = bots;
-    $("bot").replaceChildren(...this.#options("bubonic"));
+    const all = [...bots, ...opponents];
+    if (String(all) === String(this.#opponents)) return; // the choices outlast an outage
+    this.#opponents = all;
+    $("bot").replaceChildren(...this.#options(bots, "bubonic"));
     $("opponents").replaceChildren(this.#opponent("Against", "+", "Add an opponent", () => this.#addOpponent()));
   }
 
@@ -30,14 +31,14 @@ export class BattleForm {
     $("start").title = state?.armed ? "" : "Arm the tank first";
   }
 
-  #options(usual) {
-    return this.#bots.map((name) => element("option", { value: name, selected: name === usual }, name));
+  #options(names, usual) {
+    return names.map((name) => element("option", { value: name, selected: name === usual }, name));
   }
 
   #opponent(label, sign, meaning, onclick) {
     return element("div", { className: "row" },
       element("span", {}, label),
-      element("select", { ariaLabel: "Opponent" }, ...this.#options("randommovement")),
+      element("select", { ariaLabel: "Opponent" }, ...this.#options(this.#opponents, "randommovement")),
       element("button", { type: "button", className: "small", ariaLabel: meaning, title: meaning, onclick }, sign));
   }
 

@@ -1,0 +1,131 @@
+package arena_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"tankd/arena"
+	"tankd/bots"
+	"tankd/internal/seat"
+	"tankd/internal/stage"
+)
+
+// seeing is an obedient body, to whose reports a test adds.
+type seeing struct {
+	roomy
+	tick int
+	add  func(tick int, r *arena.Report)
+}
+
+func (b *seeing) Await() (arena.Report, error) {
+	r, err := b.roomy.Await()
+	b.tick++
+	b.add(b.tick, &r)
+	return r, err
+}
+
+// sensing enters a bot at (400, 100), facing north.
+func sensing(bot bots.Bot, add func(tick int, r *arena.Report)) arena.Entrant {
+	e := stage.At(bot, 400, 100, 0)
+	e.Body = &seeing{add: add}
+	return e
+}
+
+func standing(id int, x, y float64) arena.Object {
+	return arena.Object{ID: id, Pose: arena.Pose{X: x, Y: y}}
+}
+
+func always(objects ...arena.Object) func(int, *arena.Report) {
+	return func(_ int, r *arena.Report) { r.Objects = objects }
+}
+
+var hunter = stage.Simple(func(t *bots.SimpleTank) {
+	t.OnScannedRobot(func(bots.ScannedRobot) { t.Fire(3) })
+	for {
+		t.Scan()
+	}
+})
+
+func TestAnObjectIsScannedAsATankInItsPlaceWouldBe(t *testing.T) {
+	sweeper := stage.Advanced(func(t *bots.Tank) { t.TurnRadarRight(720) })
+	object := stage.Play(t, 20, sensing(sweeper, always(standing(7, 600, 300), standing(8, 810, 300))))
+	tank := stage.Play(t, 20, stage.At(sweeper, 400, 100, 0), stage.Duck(600, 300))
+	when := tank.When(0, seat.ScannedRobot)
+	if got := object.When(0, seat.ScannedRobot); len(got) == 0 || !slices.Equal(got, when) {
+		t.Fatalf("seen at %v, and a tank at %v", got, when)
+	}
+	want := tank.Track(0)[when[0]].Events[0]
+	want.Name = "object 7"
+	if got := object.Track(0)[when[0]].Events; len(got) != 1 || got[0] != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestATankAloneWinsByDestroyingEveryObject(t *testing.T) {
+	film := stage.Play(t, 1000, sensing(hunter, func(tick int, r *arena.Report) {
+		if tick < 70 || tick > 75 { // losing sight of them neither wins nor mends them
+			r.Objects = []arena.Object{standing(1, 400, 200), standing(2, 400, 300)}
+		}
+	}))
+	deaths, s := film.When(0, seat.RobotDeath), film.Standings[0]
+	if len(deaths) != 2 || !slices.Equal(film.When(0, seat.Win), deaths[1:]) || s.Firsts != 1 || s.Hits != 14 || s.Score != 240 {
+		t.Errorf("they died at %v, leaving %+v", deaths, s)
+	}
+}
+
+func TestATankAloneWithNothingToHuntIsDrainedAndDoesNotWin(t *testing.T) {
+	result := stage.Run(t, arena.Battle{Entrants: []arena.Entrant{sensing(hunter, always())}, Rounds: 2})
+	if s := result.Standings[0]; result.Rounds != 2 || s.Firsts != 0 || s.MeanDistance() != 0 {
+		t.Errorf("%+v", result)
+	}
+}
+
+func TestObjectsAreNothingToOtherTanksAndDoNotDecideTheirRound(t *testing.T) {
+	others := 0
+	counter := stage.Advanced(func(t *bots.Tank) {
+		t.Execute()
+		others = t.Others()
+	})
+	film := stage.Play(t, 1000, sensing(counter, always(standing(1, 400, 200))), stage.At(hunter, 400, 400, 180))
+	if s := film.Standings[1]; others != 2 || s.Firsts != 1 || s.Hits != 7 {
+		t.Errorf("%d others, and %+v", others, s)
+	}
+}
+
+func TestStoppingShortIsAHarmlessCollisionThatEndsTheOrder(t *testing.T) {
+	for _, c := range []struct {
+		obstacle arena.Obstacle
+		want     arena.Event
+	}{
+		{arena.Obstacle{Object: 1, Bearing: 0.5}, arena.Event{Kind: seat.HitRobot, Name: "object 1", Bearing: 0.5, Energy: 100, MyFault: true}},
+		{arena.Obstacle{Object: 2, Bearing: -0.5}, arena.Event{Kind: seat.HitWall, Bearing: -0.5}},
+		{arena.Obstacle{Bearing: 1, Turning: true}, arena.Event{Kind: seat.HitWall, Bearing: 1}},
+	} {
+		ended := 0
+		bot := stage.Advanced(func(t *bots.Tank) {
+			if c.obstacle.Turning {
+				t.TurnRight(180)
+			} else {
+				t.Ahead(300)
+			}
+			ended = t.Tick()
+		})
+		film := stage.Play(t, 20, sensing(bot, func(tick int, r *arena.Report) {
+			if r.Objects = []arena.Object{standing(1, 100, 100)}; tick == 10 {
+				r.Obstacle = &c.obstacle
+			}
+		}))
+		if then := film.Track(0)[10]; !slices.Equal(then.Events, []arena.Event{c.want}) || then.Energy != 100 || then.Velocity != 0 || ended != 10 {
+			t.Errorf("%+v: its order ended at %d, as %+v", c.obstacle, ended, then)
+		}
+	}
+}
+
+func TestAnImpossibleObjectEndsTheBattle(t *testing.T) {
+	_, err := arena.Battle{Entrants: []arena.Entrant{sensing(hunter, always(standing(1, math.NaN(), 0)))}}.Run(t.Context())
+	if err == nil || !strings.Contains(err.Error(), "impossible object") {
+		t.Error(err)
+	}
+}
