@@ -57,6 +57,8 @@ type Body struct {
 	// awaited is when the last tick ended, and measured where the tank was then.
 	awaited  time.Duration
 	measured hal.Pose
+	// held counts the ticks in a row that ended with the guard holding the tank back.
+	held int
 	// speed and turn are the last plan's, in the game's terms.
 	speed, turn float64
 	shown       []Object
@@ -111,7 +113,10 @@ func (b *Body) Await() (arena.Report, error) {
 	b.awaited, b.measured = step.Readings.Now, measured
 	leash := b.Scale.Leash
 	leash.Distance += b.impact.slack(float64(apart(measured, b.goal)/b.Scale.Unit), leash.Distance)
-	if step.State.Blocked != 0 {
+	if step.State.Blocked == 0 {
+		b.held = 0
+	} else {
+		b.held++
 		// A tank that the guard holds back is not going to catch up, so its bot should see where it stands.
 		// A degree still hides the noise in a heading that has not changed.
 		leash = arena.Leash{Angle: min(leash.Angle, math.Pi/180)}

@@ -89,6 +89,9 @@ func (b *Body) Blocked() (Collision, bool) {
 	if o.At <= b.awaited-b.Scale.Tick || uint(o.Way) >= uint(len(wanted)) || !wanted[o.Way] || b.atWall(o.Point) {
 		return Collision{}, false
 	}
+	if o.Object == 0 && b.held < 2 {
+		return Collision{}, false // the guard also brakes for a stray return, which is gone in the next scan
+	}
 	return Collision{Object: o.Object, Bearing: rules.Relative(-float64(o.Bearing)), Turning: o.Way == control.Left || o.Way == control.Right}, true
 }
 
