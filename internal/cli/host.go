@@ -29,7 +29,7 @@ type hostOptions struct {
 	matchOptions
 	host.Options
 	against []string
-	speed   string
+	extent  extent
 }
 
 func (a *app) hostCommand() *cobra.Command {
@@ -42,19 +42,12 @@ A stop, on the page or sent to the host or to any tank, stops them all.`,
 		Example: `  tankd host --seats 2 --rounds 3 --set mqtt.listen=0.0.0.0:1883
   tankd host --seats 1 --against walls --against crazy --mqtt mqtt://broker.local`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if o.Ticks > 0 && !cmd.Flags().Changed("rounds") {
-				o.Rounds = maxRounds
-			}
-			return a.host(&o)
-		},
+		RunE: func(*cobra.Command, []string) error { return a.host(&o) },
 	}
 	flags := cmd.Flags()
 	flags.IntVar(&o.Seats, "seats", 2, "wait for `N` tanks to join")
 	flags.StringArrayVar(&o.against, "against", nil, "add a `BOT` that runs here; repeat it for more")
-	flags.IntVar(&o.Rounds, "rounds", 1, "rounds to play; with --ticks alone, as many as fit")
-	flags.IntVar(&o.Ticks, "ticks", 0, "end after `N` ticks in all")
-	flags.StringVar(&o.speed, "speed", "", "with no real tank, play at `X` times real time, or max (default: about 30 ticks a second)")
+	o.extent.addFlags(cmd)
 	o.tankOptions.addFlags(cmd)
 	flags.Lookup("id").Usage = "the host's `NAME` in MQTT topics (default: host, or host-MATCH)"
 	flags.Lookup("hal").Hidden, flags.Lookup("record").Hidden = true, true
@@ -73,21 +66,18 @@ func (a *app) prepareHost(o *hostOptions) (err error) {
 	}
 	o.id = cmp.Or(o.id, "host")
 	o.Match, o.Name, o.Seed = o.match, o.id, o.simulation.Seed
-	var botErr, speedErr, configErr error
+	var botErr, limitsErr, speedErr, configErr error
 	o.Against, botErr = a.findBots(o.against)
-	o.Speed, speedErr = (&runOptions{speed: o.speed}).parseSpeed()
+	o.Rounds, o.Ticks, limitsErr = o.extent.limits()
+	o.Speed, speedErr = o.extent.pace(false)
 	o.Config, configErr = o.load()
-	switch tanks, err := o.Seats+len(o.against), errors.Join(botErr, speedErr, configErr); {
+	switch tanks, err := o.Seats+len(o.against), errors.Join(botErr, limitsErr, speedErr, configErr); {
 	case err != nil:
 		return err
 	case o.real() || o.record != "":
 		return usagef("the host has no tank to drive or record: run tankd join beside it, and give that --hal and --record")
 	case o.Seats < 0 || tanks < 2 || tanks > arena.MaxEntrants:
 		return usagef("--seats %d and %s with --against do not make 2 to %d tanks", o.Seats, counted(int64(len(o.against)), "bot"), arena.MaxEntrants)
-	case o.Rounds < 1 || o.Rounds > maxRounds:
-		return usagef("--rounds must be from 1 to %d, not %d", maxRounds, o.Rounds)
-	case o.Ticks < 0:
-		return usagef("--ticks cannot be negative")
 	case o.Seats > 0 && o.Config.MQTT.URL == config.Off:
 		return usagef("seats join over MQTT, so --mqtt can be off only with --seats 0")
 	case o.body == "sim":

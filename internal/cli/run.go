@@ -10,7 +10,6 @@ import (
 
 	"tankd/arena"
 	"tankd/internal/daemon"
-	"tankd/internal/quantity"
 )
 
 const (
@@ -21,11 +20,9 @@ const (
 
 type runOptions struct {
 	tankOptions
-	game    daemon.Game
+	extent  extent
 	against []string
-	speed   string
 	asJSON  bool
-	byTicks bool // there is no limit on the rounds
 }
 
 type runReport struct {
@@ -46,30 +43,20 @@ func (a *app) runCommand() *cobra.Command {
   tankd run bubonic --hal pi --arm
   tankd run bubonic --against objects --set lidar.model=ld19 --set floor.boxes=1`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			o.byTicks = o.game.Ticks > 0 && !cmd.Flags().Changed("rounds")
-			return a.run(&o, append(args, defaultBot)[0])
-		},
+		RunE: func(_ *cobra.Command, args []string) error { return a.run(&o, append(args, defaultBot)[0]) },
 	}
 	o.addFlags(cmd)
 	o.addArmFlag(cmd)
-	flags := cmd.Flags()
-	flags.StringArrayVar(&o.against, "against", []string{defaultOpponent}, "an opponent `BOT`, or objects for the real things that a lidar sees; repeat it for a melee")
-	flags.IntVar(&o.game.Rounds, "rounds", 1, "rounds to play; with --ticks alone, as many as fit")
-	flags.IntVar(&o.game.Ticks, "ticks", 0, "end after `N` ticks in all")
-	flags.StringVar(&o.speed, "speed", "", "run the simulator at `X` times real time, or max (default: about 30 ticks a second)")
+	cmd.Flags().StringArrayVar(&o.against, "against", []string{defaultOpponent},
+		"an opponent `BOT`, or objects for the real things that a lidar sees; repeat it for a melee")
+	o.extent.addFlags(cmd)
 	jsonFlag(cmd, &o.asJSON)
 	return cmd
 }
 
 // cast completes a game from the names of its bots.
 func (a *app) cast(game daemon.Game, bot string, against []string) (_ daemon.Game, err error) {
-	switch {
-	case game.Rounds < 1 || game.Rounds > maxRounds:
-		return game, usagef("the rounds must be from 1 to %d, not %d", maxRounds, game.Rounds)
-	case game.Ticks < 0:
-		return game, usagef("--ticks cannot be negative")
-	case len(against) >= arena.MaxEntrants:
+	if len(against) >= arena.MaxEntrants {
 		return game, usagef("a tank can have %d opponents at most, not %d", arena.MaxEntrants-1, len(against))
 	}
 	bots := []string{bot}
@@ -84,34 +71,13 @@ func (a *app) cast(game daemon.Game, bot string, against []string) (_ daemon.Gam
 	return game, err
 }
 
-// parseSpeed returns a multiple of real time, which is 0 for max and negative if the user left it open.
-func (o *runOptions) parseSpeed() (float64, error) {
-	const slowest, fastest = 0.01, 10000.0
-	text := strings.ToLower(strings.TrimSpace(o.speed))
-	speed, err := quantity.ParseNumber(strings.TrimSuffix(text, "x"))
-	switch {
-	case text == "":
-		return -1, nil
-	case o.real() && speed != 1:
-		return 0, usagef("a real tank runs in real time, so --speed can only be 1; to slow it down, set field.tick")
-	case text == "max":
-		return 0, nil
-	case err != nil || speed < slowest || speed > fastest:
-		return 0, usagef("--speed must be max or a number from %g to %g, not %q", slowest, fastest, o.speed)
-	}
-	return speed, nil
-}
-
 func (a *app) run(o *runOptions, bot string) error {
-	o.game.Seed = o.simulation.Seed
-	game, castErr := a.cast(o.game, bot, o.against)
-	speed, speedErr := o.parseSpeed()
+	rounds, ticks, limitsErr := o.extent.limits()
+	game, castErr := a.cast(daemon.Game{Rounds: rounds, Ticks: ticks, Seed: o.simulation.Seed}, bot, o.against)
+	speed, speedErr := o.extent.pace(o.real())
 	c, configErr := o.load()
-	if err := errors.Join(castErr, speedErr, configErr); err != nil {
+	if err := errors.Join(limitsErr, castErr, speedErr, configErr); err != nil {
 		return err
-	}
-	if o.byTicks {
-		game.Rounds = 0
 	}
 	var report runReport
 	err := a.withTank(&o.tankOptions, c, daemon.Options{}, func(d *daemon.Daemon) error {
