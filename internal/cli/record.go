@@ -34,6 +34,6 @@ func (o *tankOptions) recorder(d daemon.Options) (*recording.Recorder, error) {
 		return nil, nil
 	}
 	d.Console.Sayf("Recording in %s.", folder)
-	options.Sink = &recording.Folder{Path: folder, Cap: int64(c.Recording.CapMB) * 1e6}
+	options.Sink = &recording.Folder{Path: folder, Cap: int64(c.Recording.Cap)}
 	return recording.New(options), nil
 }

@@ -43,13 +43,13 @@ type Gyro struct {
 
 // Turret is a servo on a PCA9685 of its own.
 type Turret struct {
-	Enabled    bool              `key:"enabled" default:"false" help:"Whether a servo follows the bot's gun."`
-	Address    uint16            `key:"address" default:"0x44" range:"0x08..0x77" format:"%#x" help:"The I2C address of its PCA9685, which cannot be a motor HAT's. 0x44 is with A2 bridged."`
-	Channel    int               `key:"channel" default:"0" range:"0..15" help:"The servo's channel."`
-	Travel     quantity.Angle    `key:"travel" default:"90°" range:"1°..360°" help:"How far the turret turns from one end to the other, centred on the tank's front."`
-	RightPulse quantity.Duration `key:"right_pulse" default:"1 ms" range:"0.4 ms..2.6 ms" help:"The pulse that turns it fully right."`
-	LeftPulse  quantity.Duration `key:"left_pulse" default:"2 ms" range:"0.4 ms..2.6 ms" help:"The pulse that turns it fully left."`
-	Oscillator int               `key:"oscillator_hz" default:"25000000" range:"20000000..30000000" help:"The PCA9685's clock, which can be 8% off. Raise it if the pulses are too short."`
+	Enabled    bool               `key:"enabled" default:"false" help:"Whether a servo follows the bot's gun."`
+	Address    uint16             `key:"address" default:"0x44" range:"0x08..0x77" format:"%#x" help:"The I2C address of its PCA9685, which cannot be a motor HAT's. 0x44 is with A2 bridged."`
+	Channel    int                `key:"channel" default:"0" range:"0..15" help:"The servo's channel."`
+	Travel     quantity.Angle     `key:"travel" default:"90°" range:"1°..360°" help:"How far the turret turns from one end to the other, centred on the tank's front."`
+	RightPulse quantity.Duration  `key:"right_pulse" default:"1 ms" range:"0.4 ms..2.6 ms" help:"The pulse that turns it fully right."`
+	LeftPulse  quantity.Duration  `key:"left_pulse" default:"2 ms" range:"0.4 ms..2.6 ms" help:"The pulse that turns it fully left."`
+	Oscillator quantity.Frequency `key:"oscillator" default:"25 MHz" range:"20 MHz..30 MHz" help:"The PCA9685's clock, which can be 8% off. Raise it if the pulses are too short."`
 }
 
 // Trigger is the line that fires a real gun.

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+
+	"tankd/internal/quantity"
 )
 
 // Recording says where a real tank's runs are recorded.
 type Recording struct {
-	Enabled bool `key:"enabled" default:"true" help:"Whether to record every run of a real tank."`
-	Folder  Path `key:"folder" unset:"/var/lib/tankd/recordings for the service, else ~/.local/state/tankd/recordings" help:"Where those recordings are kept."`
-	CapMB   int  `key:"cap_mb" default:"2000" range:"1..1000000" help:"The megabytes that they may take in all. The oldest are deleted to make room."`
+	Enabled bool          `key:"enabled" default:"true" help:"Whether to record every run of a real tank."`
+	Folder  Path          `key:"folder" unset:"/var/lib/tankd/recordings for the service, else ~/.local/state/tankd/recordings" help:"Where those recordings are kept."`
+	Cap     quantity.Size `key:"cap" default:"2 GB" range:"1 MB..1000 GB" help:"The room that they may take in all. The oldest are deleted to make room."`
 }
 
 // RecordingFolder is where a real tank's recordings are kept.

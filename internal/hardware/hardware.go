@@ -41,7 +41,7 @@ func Describe(c config.Config) (pi.Description, error) {
 		Battery: pi.Battery{Enabled: c.Battery.Enabled, Address: c.Battery.Address},
 		Lidar:   pi.Lidar{Enabled: c.Lidar.Fitted(), Port: c.Lidar.Port, Mount: lookout.Configured(c).Mount},
 		Turret: pi.Turret{
-			Enabled: t.Enabled, Address: t.Address, Channel: t.Channel, OscillatorHz: t.Oscillator,
+			Enabled: t.Enabled, Address: t.Address, Channel: t.Channel, OscillatorHz: int(t.Oscillator),
 			Travel: hal.Radians(t.Travel), Right: t.RightPulse.Std(), Left: t.LeftPulse.Std(),
 		},
 		I2CBus:  c.I2C.Bus,

@@ -226,9 +226,9 @@ func TestDutyAndHaltArriveAtOnce(t *testing.T) {
 }
 
 func TestTurretTriggerAndHeartbeat(t *testing.T) {
-	for _, oscillator := range []string{"23000000", "25000000", "27000000"} {
+	for _, oscillator := range []string{"23MHz", "25MHz", "27MHz"} {
 		simulated(t, oscillator, func(t *testing.T) {
-			r := mockup.New(t, "waveshare-motor-hat", mockup.Options{Sets: append([]string{"turret.oscillator_hz=" + oscillator}, armament...)})
+			r := mockup.New(t, "waveshare-motor-hat", mockup.Options{Sets: append([]string{"turret.oscillator=" + oscillator}, armament...)})
 			tank := r.Open().Tank
 			for asked, want := range map[float64]float64{0: 0, 30: 30, -20: -20, 170: 45, -100: -45, 370: 10} {
 				must(t, tank.Turret.Aim(hal.Radians(asked*degree)))

@@ -16,12 +16,8 @@ type (
 	Angle = Of[angle]
 	// Speed is in metres a second.
 	Speed = Of[speed]
-	// TurnRate is in radians a second.
-	TurnRate = Of[turnRate]
 	// Voltage is in volts.
 	Voltage = Of[voltage]
-	// Resistance is in ohms.
-	Resistance = Of[resistance]
 	// Frequency is in hertz.
 	Frequency = Of[frequency]
 	// Fraction is in parts of one: 12% is 0.12.

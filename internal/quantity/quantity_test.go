@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 )
 
-var kinds = []*kind{&lengths, &angles, &durations, &speeds, &turnRates, &voltages, &resistances, &frequencies, &fractions, &sizes}
+var kinds = []*kind{&lengths, &angles, &durations, &speeds, &voltages, &frequencies, &fractions, &sizes}
 
 func TestReadsWhatPeopleType(t *testing.T) {
 	for _, c := range []struct {
@@ -34,9 +34,7 @@ func TestReadsWhatPeopleType(t *testing.T) {
 		{&durations, "200ms", 0.2, "200 ms"},
 		{&durations, "5 min", 300, "5 min"},
 		{&speeds, "40 cm / s", 0.4, "0.4 m/s"},
-		{&turnRates, "60rpm", 2 * math.Pi, "360°/s"},
 		{&voltages, "7.4v", 7.4, "7.4 V"},
-		{&resistances, "100 mΩ", 0.1, "0.1 ohm"},
 		{&frequencies, "2e4 Hz", 20000, "20 kHz"},
 		{&fractions, "12 %", 0.12, "12%"},
 		{&sizes, "1 MiB", 1 << 20, "1.049 MB"},

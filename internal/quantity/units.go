@@ -20,28 +20,24 @@ type kind struct {
 type dimension interface{ kind() *kind }
 
 type (
-	length     struct{}
-	angle      struct{}
-	duration   struct{}
-	speed      struct{}
-	turnRate   struct{}
-	voltage    struct{}
-	resistance struct{}
-	frequency  struct{}
-	fraction   struct{}
-	size       struct{}
+	length    struct{}
+	angle     struct{}
+	duration  struct{}
+	speed     struct{}
+	voltage   struct{}
+	frequency struct{}
+	fraction  struct{}
+	size      struct{}
 )
 
-func (length) kind() *kind     { return &lengths }
-func (angle) kind() *kind      { return &angles }
-func (duration) kind() *kind   { return &durations }
-func (speed) kind() *kind      { return &speeds }
-func (turnRate) kind() *kind   { return &turnRates }
-func (voltage) kind() *kind    { return &voltages }
-func (resistance) kind() *kind { return &resistances }
-func (frequency) kind() *kind  { return &frequencies }
-func (fraction) kind() *kind   { return &fractions }
-func (size) kind() *kind       { return &sizes }
+func (length) kind() *kind    { return &lengths }
+func (angle) kind() *kind     { return &angles }
+func (duration) kind() *kind  { return &durations }
+func (speed) kind() *kind     { return &speeds }
+func (voltage) kind() *kind   { return &voltages }
+func (frequency) kind() *kind { return &frequencies }
+func (fraction) kind() *kind  { return &fractions }
+func (size) kind() *kind      { return &sizes }
 
 var (
 	lengths = kind{name: "length", example: "30 cm",
@@ -73,19 +69,11 @@ var (
 			{"in/s", 254, 10000, ""}, {"ft/s", 3048, 10000, ""}, {"mph", 44704, 100000, ""},
 		},
 	}
-	turnRates = kind{name: "turn rate", example: "90 deg/s",
-		shown:  []unit{{"°/s", math.Pi, 180, "deg/s dps º/s"}},
-		others: []unit{{"rad/s", 1, 1, ""}, {"rpm", math.Pi, 30, ""}},
-	}
 	voltages = kind{name: "voltage", example: "7.4 V",
 		shown: []unit{{"mV", 1, 1000, "millivolt millivolts"}, {"V", 1, 1, "volt volts"}},
 	}
-	resistances = kind{name: "resistance", example: "0.1 ohm",
-		shown:  []unit{{"ohm", 1, 1, "ohms ω"}},
-		others: []unit{{"mohm", 1, 1000, "milliohm milliohms mω"}},
-	}
-	frequencies = kind{name: "frequency", example: "50 Hz",
-		shown: []unit{{"Hz", 1, 1, "hertz"}, {"kHz", 1000, 1, ""}},
+	frequencies = kind{name: "frequency", example: "25 MHz",
+		shown: []unit{{"Hz", 1, 1, "hertz"}, {"kHz", 1000, 1, ""}, {"MHz", 1e6, 1, ""}},
 	}
 	fractions = kind{name: "percentage", example: "12%",
 		shown: []unit{{"%", 1, 100, "percent pct"}},

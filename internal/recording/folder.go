@@ -96,7 +96,7 @@ func (f *Folder) makeRoom(needed int64) error {
 		others -= info.Size()
 	}
 	if f.room = f.Cap - others; needed > f.room {
-		return errors.New("it does not fit under recording.cap_mb")
+		return errors.New("it does not fit under recording.cap")
 	}
 	return nil
 }
