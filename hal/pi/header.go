@@ -11,7 +11,7 @@ import (
 	"periph.io/x/conn/v3/physic"
 
 	"tankd/hal/internal/pins"
-	"tankd/hal/quadrature"
+	"tankd/hal/internal/quadrature"
 )
 
 const needsPi = "this needs a Raspberry Pi; on any other computer use `--hal sim`, or a serial base"

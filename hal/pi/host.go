@@ -12,7 +12,7 @@ import (
 	"periph.io/x/conn/v3/i2c"
 	"periph.io/x/host/v3/sysfs"
 
-	"tankd/hal/quadrature"
+	"tankd/hal/internal/quadrature"
 )
 
 // Host is all that this package asks of the machine. Errors wrap fs.ErrNotExist, fs.ErrPermission or syscall.EBUSY
@@ -33,13 +33,16 @@ type GPIOChip struct {
 	Name, Label string
 }
 
+// Edge is a change on one of a request's lines.
+type Edge = quadrature.Edge
+
 // LineRequest asks for the sole use of some lines: as outputs that start low, or else as inputs with pull-ups.
 type LineRequest struct {
 	Chip    string
 	Offsets []int
 	Output  bool
 	// OnEdge, if set, is given each edge in turn. Its Channel is an index into Offsets.
-	OnEdge func(quadrature.Edge)
+	OnEdge func(Edge)
 	// Queue is how many edges may wait for OnEdge before the oldest is dropped.
 	Queue int
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/warthog618/go-gpiocdev"
-
-	"tankd/hal/quadrature"
 )
 
 func localChips() ([]GPIOChip, error) {
@@ -35,7 +33,7 @@ func requestLocalLines(r LineRequest) (Lines, error) {
 	if r.OnEdge != nil {
 		options = append(options, gpiocdev.WithBothEdges, gpiocdev.WithEventBufferSize(r.Queue),
 			gpiocdev.WithEventHandler(func(e gpiocdev.LineEvent) {
-				r.OnEdge(quadrature.Edge{
+				r.OnEdge(Edge{
 					Channel: slices.Index(r.Offsets, e.Offset), Rising: e.Type == gpiocdev.LineEventRisingEdge, Sequence: e.Seqno,
 				})
 			}))

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"tankd/hal"
-	"tankd/hal/ld19"
+	"tankd/hal/internal/ld19"
 )
 
 // Lidar describes an LD06 or LD19.

@@ -9,12 +9,12 @@ import (
 	"periph.io/x/conn/v3/gpio"
 	"periph.io/x/conn/v3/physic"
 
-	"tankd/hal/hbridge"
+	"tankd/hal/internal/hbridge"
+	"tankd/hal/internal/line"
+	"tankd/hal/internal/motorhat"
+	"tankd/hal/internal/pca9685"
+	"tankd/hal/internal/servo"
 	"tankd/hal/internal/syspwm"
-	"tankd/hal/line"
-	"tankd/hal/motorhat"
-	"tankd/hal/pca9685"
-	"tankd/hal/servo"
 )
 
 // frequency is above hearing where the bridge allows it. An L298N switches too slowly for that.

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"tankd/hal"
-	"tankd/hal/ina219"
-	"tankd/hal/line"
-	"tankd/hal/mpu6050"
-	"tankd/hal/quadrature"
-	"tankd/hal/waveshare"
+	"tankd/hal/internal/ina219"
+	"tankd/hal/internal/line"
+	"tankd/hal/internal/mpu6050"
+	"tankd/hal/internal/quadrature"
+	"tankd/hal/internal/waveshare"
 )
 
 type imu interface {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"syscall"
 
-	"tankd/hal/pca9685"
-	"tankd/hal/waveshare"
+	"tankd/hal/internal/pca9685"
+	"tankd/hal/internal/waveshare"
 )
 
 // Stop zeroes every output of a tank in any state, such as after a crash. It opens no sensor, and tries each output

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"tankd/internal/mockup"
+	"tankd/internal/mockup/board"
 	"tankd/internal/mqtt/mqtttest"
-	"tankd/sim/board"
 )
 
 // base is a modelled serial base on a real pseudo-terminal, for real tankd processes to drive on the real clock.

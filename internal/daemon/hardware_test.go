@@ -15,8 +15,8 @@ import (
 	"tankd/internal/catalogue"
 	"tankd/internal/daemon"
 	"tankd/internal/mockup"
+	"tankd/internal/mockup/board"
 	"tankd/sim"
-	"tankd/sim/board"
 )
 
 // onEveryPreset runs a test in simulated time on each preset's chip models.

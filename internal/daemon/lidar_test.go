@@ -10,9 +10,9 @@ import (
 	"tankd/hal"
 	"tankd/internal/daemon"
 	"tankd/internal/mockup"
+	"tankd/internal/mockup/board"
 	"tankd/internal/rig"
 	"tankd/sim"
-	"tankd/sim/board"
 )
 
 func surveyed(t *testing.T) (*mockup.Tank, *rig.Rig) {

@@ -19,11 +19,11 @@ import (
 	"tankd/internal/driven"
 	"tankd/internal/loop"
 	"tankd/internal/mockup"
+	"tankd/internal/mockup/board"
 	"tankd/internal/recording"
 	"tankd/internal/replay"
 	"tankd/internal/rig"
 	"tankd/sim"
-	"tankd/sim/board"
 )
 
 // recordedOn is a workbench that either serves short games of any bot, or makes one run.

@@ -13,8 +13,8 @@ import (
 	"tankd/bots"
 	"tankd/control"
 	"tankd/internal/mockup"
+	"tankd/internal/mockup/board"
 	"tankd/sim"
-	"tankd/sim/board"
 )
 
 // circler drives and turns without pause, and so needs every sensor.

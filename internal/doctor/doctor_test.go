@@ -18,8 +18,8 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/hardware"
 	"tankd/internal/mockup"
+	"tankd/internal/mockup/board"
 	"tankd/sim"
-	"tankd/sim/board"
 )
 
 func simulated(t *testing.T, name string, test func(*testing.T)) {

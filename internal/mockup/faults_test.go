@@ -13,7 +13,7 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/mockup"
-	"tankd/sim/board"
+	"tankd/internal/mockup/board"
 )
 
 // cruising returns a tank two seconds into a long drive.

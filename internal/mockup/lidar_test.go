@@ -12,9 +12,9 @@ import (
 	"tankd/internal/hardware"
 	"tankd/internal/lookout"
 	"tankd/internal/mockup"
+	"tankd/internal/mockup/board"
 	"tankd/internal/rig"
 	"tankd/sim"
-	"tankd/sim/board"
 )
 
 var withLidar = []string{"lidar.model=ld19", "lidar.ahead=4cm", "lidar.facing=180deg"}

@@ -14,9 +14,9 @@ import (
 	"tankd/hal/pi"
 	"tankd/internal/config"
 	"tankd/internal/hardware"
+	"tankd/internal/mockup/board"
 	"tankd/internal/preset"
 	"tankd/sim"
-	"tankd/sim/board"
 )
 
 // Options vary a mock-up. The zero value is the preset's typical tank, built just as it is configured.

@@ -10,9 +10,9 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/mockup"
+	"tankd/internal/mockup/board"
 	"tankd/internal/rig"
 	"tankd/sim"
-	"tankd/sim/board"
 )
 
 const degree = math.Pi / 180

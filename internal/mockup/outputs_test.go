@@ -19,9 +19,9 @@ import (
 	"tankd/hal/pi"
 	"tankd/internal/hardware"
 	"tankd/internal/mockup"
+	"tankd/internal/mockup/board"
 	"tankd/internal/outside"
 	"tankd/sim"
-	"tankd/sim/board"
 )
 
 const standbyPin, triggerPin, heartbeatPin = 25, 22, 26

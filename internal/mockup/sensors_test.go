@@ -13,8 +13,8 @@ import (
 	"tankd/hal/pi"
 	"tankd/internal/hardware"
 	"tankd/internal/mockup"
+	"tankd/internal/mockup/board"
 	"tankd/sim"
-	"tankd/sim/board"
 )
 
 func exactGyro() *sim.Chassis {

@@ -6,10 +6,9 @@ import (
 	"time"
 
 	"tankd/hal/pi"
-	"tankd/hal/waveshare"
 	"tankd/internal/hardware"
 	"tankd/internal/mockup"
-	"tankd/sim/board"
+	"tankd/internal/mockup/board"
 )
 
 // This runs on the real clock, so it waits for outcomes and sets no bound on how long they take.
@@ -28,7 +27,7 @@ func TestABaseWorksThroughARealTerminal(t *testing.T) {
 				drive(t, opened.Tank, 0.6, 0.6, 10*time.Millisecond)
 			}
 			travel, err := opened.Tank.Encoders.Travel()
-			if metres := float64(travel.Left) * float64(waveshare.MetresPerCount); err != nil || math.Abs(metres-0.2) > 0.1 {
+			if metres := float64(travel.Left) * math.Pi * float64(c.Tank.SprocketDiameter) / c.Encoders.CountsPerTurn; err != nil || math.Abs(metres-0.2) > 0.1 {
 				t.Errorf("ran %.3f m; error %v", metres, err)
 			}
 			must(t, opened.Close())

@@ -11,8 +11,8 @@ import (
 
 	"tankd/hal"
 	"tankd/hal/pi"
+	"tankd/internal/mockup/chips"
 	"tankd/sim"
-	"tankd/sim/internal/chips"
 )
 
 // step is the simulated tank's own.

@@ -1,6 +1,6 @@
 package board
 
-import "tankd/sim/internal/chips"
+import "tankd/internal/mockup/chips"
 
 // Fault is something that goes wrong with real hardware.
 type Fault int

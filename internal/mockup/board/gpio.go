@@ -6,7 +6,6 @@ import (
 	"syscall"
 
 	"tankd/hal/pi"
-	"tankd/hal/quadrature"
 )
 
 const headerLines = 28
@@ -46,7 +45,7 @@ func (h handle) gpioChips() ([]pi.GPIOChip, error) {
 type request struct {
 	handle
 	pi.LineRequest
-	queue    []quadrature.Edge
+	queue    []pi.Edge
 	sequence uint32
 }
 
@@ -174,5 +173,5 @@ func (b *Board) drive(gpio int, level bool) {
 		r.queue = r.queue[1:]
 	}
 	r.sequence++
-	r.queue = append(r.queue, quadrature.Edge{Channel: slices.Index(r.Offsets, gpio), Rising: level, Sequence: r.sequence})
+	r.queue = append(r.queue, pi.Edge{Channel: slices.Index(r.Offsets, gpio), Rising: level, Sequence: r.sequence})
 }

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"tankd/hal/pi"
-	"tankd/sim/internal/chips"
+	"tankd/internal/mockup/chips"
 )
 
 // Machine is a computer and its kernel.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"tankd/hal"
-	"tankd/sim/internal/chips"
+	"tankd/internal/mockup/chips"
 )
 
 // adapterHolds is how long a common USB serial adapter keeps bytes before it passes them on.

@@ -7,7 +7,7 @@ import (
 	"syscall"
 
 	"tankd/hal"
-	"tankd/sim/internal/chips"
+	"tankd/internal/mockup/chips"
 )
 
 // portQueue is about the 4 kB that the kernel holds for a slow reader, in steps' worth of bytes.

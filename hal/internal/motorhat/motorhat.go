@@ -5,8 +5,8 @@ package motorhat
 import (
 	"fmt"
 
-	"tankd/hal/hbridge"
-	"tankd/hal/pca9685"
+	"tankd/hal/internal/hbridge"
+	"tankd/hal/internal/pca9685"
 )
 
 // Adafruit returns terminal M1, M2, M3 or M4 of an Adafruit Motor HAT, whose usual address is 0x60.

@@ -5,7 +5,7 @@ import (
 
 	"tankd/hal"
 	"tankd/hal/pi"
-	"tankd/sim/internal/chips"
+	"tankd/internal/mockup/chips"
 )
 
 const degree = math.Pi / 180
