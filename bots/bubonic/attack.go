@@ -12,7 +12,11 @@ type gunsByEnemy map[string]targeting.Gun
 
 // note keeps track of every tank seen, and makes the first one of a wipe the target.
 func (b *bubonic) note(e bots.ScannedRobot) {
-	const shuffle = 1 // a real tank at rest may still be nudged about by its leash
+	shuffle := 1.0
+	if _, onFloor := b.Sensors(); onFloor {
+		// A real tank at rest is still nudged about by its leash, and a lidar's idea of a distant box wavers.
+		shuffle = rules.TankSize / 2
+	}
 	if first, known := b.resting[e.Name]; !known || e.Velocity != 0 || first.Position.DistanceTo(e.Position) > shuffle {
 		b.resting[e.Name] = e
 	}

@@ -147,7 +147,7 @@ func bubonicKills(tb testing.TB, seed uint64) (won bool, full, hits int) {
 
 func TestBubonicStopsAndFiresAtABoxUntilItIsDestroyed(t *testing.T) {
 	for seed := range uint64(3) {
-		if won, full, hits := bubonicKills(t, seed+1); !won || 2*full < hits {
+		if won, full, hits := bubonicKills(t, seed+1); !won || full < 5 {
 			t.Errorf("seed %d: won is %v, with %d of %d hits at full power", seed+1, won, full, hits)
 		}
 	}
