@@ -79,9 +79,10 @@ The same seed gives the same result, whatever --jobs is.`,
 // prepareBattle checks the command line and completes the series from it.
 func (a *app) prepareBattle(o *battleOptions, specs []string) (err error) {
 	s := &o.series
+	if err := checkRounds("--rounds", s.Rounds); err != nil {
+		return err
+	}
 	switch {
-	case s.Rounds < 1 || s.Rounds > maxRounds:
-		return fmt.Errorf("--rounds must be from 1 to %d, not %d", maxRounds, s.Rounds)
 	case s.Block < 1 || s.Block > maxRounds:
 		return fmt.Errorf("--block must be from 1 to %d, not %d", maxRounds, s.Block)
 	case s.Jobs < 1 || s.Jobs > maxJobs:

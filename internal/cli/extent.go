@@ -32,12 +32,12 @@ func (e *extent) limits() (rounds, ticks int, err error) {
 	case e.ticks > 0 && !e.roundsFlag.Changed:
 		return 0, e.ticks, nil
 	}
-	return e.rounds, e.ticks, checkRounds(e.rounds)
+	return e.rounds, e.ticks, checkRounds("--rounds", e.rounds)
 }
 
-func checkRounds(rounds int) error {
+func checkRounds(name string, rounds int) error {
 	if rounds < 1 || rounds > maxRounds {
-		return usagef("the rounds must be from 1 to %d, not %d", maxRounds, rounds)
+		return usagef("%s must be from 1 to %d, not %d", name, maxRounds, rounds)
 	}
 	return nil
 }

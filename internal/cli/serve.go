@@ -43,7 +43,7 @@ func (a *app) serve(o *tankOptions) error {
 		}
 		game, err := a.cast(daemon.Game{Rounds: cmp.Or(s.Rounds, 1), Seed: seed}, s.Bot, s.Against)
 		seed++
-		return game, cmp.Or(err, checkRounds(game.Rounds), game.Check(tank))
+		return game, cmp.Or(err, checkRounds("rounds", game.Rounds), game.Check(tank))
 	}
 	var names []string
 	for _, bot := range a.bots {
