@@ -155,7 +155,13 @@ func (t *Tab) Hold(selector string, spots ...Spot) (release func()) {
 		t.point(touch, mouse, x, y)
 		touch, mouse = input.DispatchTouchEventTypeTouchMove, input.DispatchMouseEventTypeMouseMoved
 	}
-	return func() { t.point(input.DispatchTouchEventTypeTouchEnd, input.DispatchMouseEventTypeMouseReleased, x, y) }
+	return func() {
+		if len(spots) > 1 {
+			// A finger that lifts while it moves makes a flick, and Chromium spends the next tap on ending that.
+			time.Sleep(150 * time.Millisecond)
+		}
+		t.point(input.DispatchTouchEventTypeTouchEnd, input.DispatchMouseEventTypeMouseReleased, x, y)
+	}
 }
 
 func (t *Tab) point(touch input.DispatchTouchEventType, mouse input.DispatchMouseEventType, x, y float64) {
