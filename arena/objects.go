@@ -35,7 +35,8 @@ type target struct {
 	name   string
 	box    box
 	energy float64
-	sensed bool // in the last report
+	// tracked says that it was in the last report, and sensed that it was on the field too.
+	tracked, sensed bool
 }
 
 func (o *target) live() bool { return o.sensed && o.energy > 0 }
@@ -58,26 +59,26 @@ func (t *tank) liveTargets() (count int) {
 	return count
 }
 
-// sense takes a report's objects. Those off the field are left out, since no bullet could reach them.
+// sense takes a report's objects. Those off the field are out of play, since no bullet could reach them.
 func (g *game) sense(t *tank, objects []Object) {
 	t.Others -= t.liveTargets()
 	for i := range t.targets {
-		t.targets[i].sensed = false
+		t.targets[i].tracked, t.targets[i].sensed = false, false
 	}
 	for _, o := range objects {
-		if !between(o.X, 0, g.Field.Width) || !between(o.Y, 0, g.Field.Height) {
+		known, onField := t.target(o.ID), between(o.X, 0, g.Field.Width) && between(o.Y, 0, g.Field.Height)
+		if known == nil && !onField {
 			continue
 		}
-		known := t.target(o.ID)
 		if known == nil {
 			t.targets = append(t.targets, target{name: "object " + strconv.Itoa(o.ID), energy: rules.StartEnergy})
 			known = &t.targets[len(t.targets)-1]
 		}
-		known.Object, known.box, known.sensed = o, boxAt(o.X, o.Y), true
+		known.Object, known.box, known.tracked, known.sensed = o, boxAt(o.X, o.Y), true, onField
 		known.Heading = rules.Absolute(o.Heading)
 	}
 	// Damage is remembered, in case the thing is sensed again.
-	t.targets = slices.DeleteFunc(t.targets, func(o target) bool { return !o.sensed && o.energy == rules.StartEnergy })
+	t.targets = slices.DeleteFunc(t.targets, func(o target) bool { return !o.tracked && o.energy == rules.StartEnergy })
 	t.Others += t.liveTargets()
 }
 
@@ -134,8 +135,8 @@ func (g *game) strikeTarget(b *bullet, o *target) {
 	t.standing.Score += bulletKillShare * rules.StartEnergy
 	t.tell(seat.RobotDeath).Name = o.name
 	t.Others--
-	// Only a kill wins, and never a lidar's losing sight of what is left.
-	g.cleared = g.alone() && t.Others == 0
+	// It takes a kill to win, and what has only strayed off the field is still to be destroyed.
+	g.cleared = g.alone() && !slices.ContainsFunc(t.targets, func(o target) bool { return o.tracked && o.energy > 0 })
 }
 
 // alone reports whether the battle is one tank's against objects.

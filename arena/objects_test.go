@@ -8,6 +8,7 @@ import (
 
 	"tankd/arena"
 	"tankd/bots"
+	"tankd/internal/catalogue"
 	"tankd/internal/seat"
 	"tankd/internal/stage"
 )
@@ -72,6 +73,42 @@ func TestATankAloneWinsByDestroyingEveryObject(t *testing.T) {
 	deaths, s := film.When(0, seat.RobotDeath), film.Standings[0]
 	if len(deaths) != 2 || !slices.Equal(film.When(0, seat.Win), deaths[1:]) || s.Firsts != 1 || s.Hits != 14 || s.Score != 240 {
 		t.Errorf("they died at %v, leaving %+v", deaths, s)
+	}
+}
+
+func TestAnObjectThatStraysOffTheFieldMustStillBeDestroyed(t *testing.T) {
+	film := stage.Play(t, 1000, sensing(hunter, func(tick int, r *arena.Report) {
+		strays := standing(2, 400, 300)
+		if tick > 5 && tick < 200 {
+			strays.Y = 610
+		}
+		r.Objects = []arena.Object{standing(1, 400, 200), strays, standing(3, 400, 620)} // the last is never in play
+	}))
+	deaths := film.When(0, seat.RobotDeath)
+	if len(deaths) != 2 || deaths[0] > 200 || !slices.Equal(film.When(0, seat.Win), deaths[1:]) {
+		t.Fatalf("they died at %v, and it won at %v", deaths, film.When(0, seat.Win))
+	}
+	if got, want := film.Track(0)[200].Objects, []arena.ObjectView{{ID: 1}, {ID: 2, Energy: 100}}; !slices.Equal(got, want) {
+		t.Errorf("a spectator sees %v, want %v", got, want)
+	}
+}
+
+func TestNoBuiltInBotIsDisabledByAThingThatOutrunsItsBullets(t *testing.T) {
+	all, err := catalogue.New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, bot := range all {
+		film := stage.Play(t, 300, sensing(bot, func(tick int, r *arena.Report) {
+			const radius = 150
+			round, speed := float64(tick)/6, 11+float64(tick%15) // the bullets' own speeds are among these
+			r.Objects = []arena.Object{{ID: 1, Velocity: speed, Pose: arena.Pose{
+				X: 400 + radius*math.Sin(round), Y: 350 + radius*math.Cos(round), Heading: round + math.Pi/2,
+			}}}
+		}))
+		if track := film.Track(0); track[len(track)-1].Fault != nil {
+			t.Error(track[len(track)-1].Fault)
+		}
 	}
 }
 

@@ -29,6 +29,14 @@ type TankView struct {
 	Events []Event // this tick's, in the order in which they arose
 	Shapes []Shape // what the bot drew in this tick
 	Log    []string
+
+	Objects []ObjectView // the real things in play against it, destroyed ones too
+}
+
+// ObjectView is an [Object] in play. One that has no energy is destroyed.
+type ObjectView struct {
+	ID     int
+	Energy float64
 }
 
 // BulletView is a bullet in flight.
@@ -57,6 +65,11 @@ func (g *game) look() *View {
 		}
 		if t.scanned {
 			shown.RadarSweep = t.sweep()
+		}
+		for k := range t.targets {
+			if o := &t.targets[k]; o.sensed {
+				shown.Objects = append(shown.Objects, ObjectView{o.ID, o.energy})
+			}
 		}
 		v.Tanks = append(v.Tanks, shown)
 	}

@@ -16,7 +16,8 @@ func (HeadOn) Watch(Scene) {}
 func (HeadOn) Aim(s Scene) bots.Angle { return s.direct() }
 
 // Linear leads a target that keeps its heading and speed, by formula. An aim point beyond a wall is moved to the
-// nearest place on the field, as if the target slid along that wall.
+// nearest place on the field, as if the target slid along that wall. At a real thing that would outrun the bullet, it
+// fires head-on.
 type Linear struct{}
 
 // Watch implements [Gun].
@@ -26,10 +27,13 @@ func (Linear) Watch(Scene) {}
 func (Linear) Aim(s Scene) bots.Angle {
 	speed, v := s.speed(), s.Target.Velocity
 	distance := s.From.DistanceTo(s.Target.Position)
-	// The flight time t solves |offset + velocity·t| = speed·t. A bullet outruns any tank, so one root is positive.
+	// The flight time t solves |offset + velocity·t| = speed·t. This root is the first that is positive, if any is.
 	receding := distance * v * (s.Target.Heading - s.direct()).Cos()
 	excess := speed*speed - v*v
 	flight := (receding + math.Sqrt(receding*receding+excess*distance*distance)) / excess
+	if !(flight >= 0) || math.IsInf(flight, 1) {
+		return s.direct()
+	}
 	return s.From.HeadingTo(s.Field.Clamp(s.Target.Position.Project(s.Target.Heading, v*flight), halfTank))
 }
 

@@ -44,14 +44,20 @@ func New(extra ...bots.Bot) (Catalogue, error) {
 	return c, nil
 }
 
+// Names is those of its bots.
+func (c Catalogue) Names() (names []string) {
+	for _, bot := range c {
+		names = append(names, bot.Name)
+	}
+	return names
+}
+
 // Find returns the bot that spec names, in any letter case and with any parameters set: "bubonic:power=3,backtrack=0".
 func (c Catalogue) Find(spec string) (bots.Bot, error) {
 	name, settings, _ := strings.Cut(tidy(spec), ":")
-	names := make([]string, len(c))
-	for i, bot := range c {
-		if names[i] = bot.Name; bot.Name == name {
-			return tune(bot, settings)
-		}
+	names := c.Names()
+	if i := slices.Index(names, name); i >= 0 {
+		return tune(c[i], settings)
 	}
 	return bots.Bot{}, fmt.Errorf("no bot is named %.40q; the nearest is %s, and \"tankd bots\" lists them all", name, suggest.Nearest(name, names))
 }

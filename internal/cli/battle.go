@@ -12,6 +12,7 @@ import (
 	"tankd/arena"
 	"tankd/internal/battle"
 	"tankd/internal/catalogue"
+	"tankd/internal/daemon"
 )
 
 const (
@@ -115,6 +116,9 @@ func (a *app) findBots(specs []string) ([]battle.Entry, error) {
 	entries := make([]battle.Entry, len(specs))
 	for i, spec := range specs {
 		bot, err := a.bots.Find(spec)
+		if err != nil && strings.HasPrefix(catalogue.Label(spec), "object") {
+			return nil, usagef("no bot is named %.40q; for the real things that a lidar sees, use tankd run BOT --against %s", spec, daemon.Objects)
+		}
 		if err != nil {
 			return nil, usage(err)
 		}

@@ -79,6 +79,9 @@ func (a *app) run(o *runOptions, bot string) error {
 	if err := errors.Join(limitsErr, castErr, speedErr, configErr); err != nil {
 		return err
 	}
+	if err := game.Suits(&c); err != nil {
+		return usage(err)
+	}
 	var report runReport
 	err := a.withTank(&o.tankOptions, c, daemon.Options{}, func(d *daemon.Daemon) error {
 		if err := game.Check(d.Rig); err != nil {

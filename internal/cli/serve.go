@@ -45,9 +45,5 @@ func (a *app) serve(o *tankOptions) error {
 		seed++
 		return game, cmp.Or(err, checkRounds("rounds", game.Rounds), game.Check(tank))
 	}
-	var names []string
-	for _, bot := range a.bots {
-		names = append(names, bot.Name)
-	}
-	return a.withTank(o, c, daemon.Options{Cast: cast, Bots: names}, (*daemon.Daemon).Serve)
+	return a.withTank(o, c, daemon.Options{Cast: cast, Bots: a.bots.Names()}, (*daemon.Daemon).Serve)
 }

@@ -61,6 +61,7 @@ func copyView(to, from *arena.View) {
 	to.Tanks = slices.Grow(to.Tanks[:0], len(from.Tanks))[:len(from.Tanks)]
 	for i, tank := range from.Tanks {
 		tank.Shapes, tank.Events, tank.Log = append(to.Tanks[i].Shapes[:0], tank.Shapes...), nil, nil
+		tank.Objects = append(to.Tanks[i].Objects[:0], tank.Objects...)
 		to.Tanks[i] = tank
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"tankd/arena"
 	"tankd/control"
 	"tankd/internal/battle"
+	"tankd/internal/config"
 	"tankd/internal/driven"
 	"tankd/internal/recording"
 	"tankd/internal/rig"
@@ -25,16 +26,20 @@ type Game struct {
 // Objects is the name by which users ask for those as an opponent.
 const Objects = "objects"
 
+// Suits reports why no tank with this configuration could play the game, or nil.
+func (g Game) Suits(c *config.Config) error {
+	if g.Hunting && !c.Lidar.Fitted() {
+		return errors.New("only a tank with a lidar can play against objects: set lidar.model, or choose a bot as the opponent")
+	}
+	return nil
+}
+
 // Check reports why a tank cannot play the game, or nil if it can.
 func (g Game) Check(r *rig.Rig) error {
-	switch {
-	case !g.Hunting || r.Surveyed:
-		return nil
-	case r.Lookout == nil:
-		return errors.New("only a tank with a lidar can play against objects: set lidar.model, or choose a bot as the opponent")
-	default:
-		return errors.New("objects are not tracked, since the lidar could not measure the arena: stand the tank in the open between four walls, and start tankd again")
+	if err := g.Suits(&r.Config); err != nil || !g.Hunting || r.Surveyed {
+		return err
 	}
+	return errors.New("objects are not tracked, since the lidar could not measure the arena: stand the tank in the open between four walls, and start tankd again")
 }
 
 // Battle is the game as the arena plays it, with a body for the tank.
@@ -105,6 +110,9 @@ func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
 	return Outcome{result, m.truth}, err
 }
 
+// objectsKnownBy is the tick by which a lidar has made out whatever is in view.
+const objectsKnownBy = 15
+
 // match is a game in play.
 type match struct {
 	*Daemon
@@ -135,6 +143,9 @@ func (m *match) onTick(view *arena.View) {
 	m.page.show(view)
 	m.publishTick(view)
 	m.sayFaults(view)
+	if view.Tick == objectsKnownBy && m.body.Hunting && len(ours.Objects) == 0 {
+		m.warn("the lidar tracks no object on the field: put one there that is taller than its beam, or simulate one with --set floor.boxes=1")
+	}
 	if !ours.Alive {
 		if err := m.body.Idle(); err != nil {
 			m.abandon(err)

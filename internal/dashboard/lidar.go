@@ -21,6 +21,20 @@ type Object struct {
 	Pose
 	Radius number `json:"radius_units"`
 	Speed  number `json:"speed_mps"`
+	// Energy is there only for an object that is in play, and 0 for one that is destroyed.
+	Energy *number `json:"energy,omitempty"`
+}
+
+func (s Scene) energyOf(id int) *number {
+	if s.View == nil || len(s.View.Tanks) == 0 {
+		return nil
+	}
+	for _, o := range s.View.Tanks[0].Objects {
+		if o.ID == id {
+			return new(rounded(o.Energy))
+		}
+	}
+	return nil
 }
 
 func (s Scene) lidar() *Lidar {
@@ -39,6 +53,7 @@ func (s Scene) lidar() *Lidar {
 	for _, o := range s.Scan.Objects {
 		l.Objects = append(l.Objects, Object{
 			ID: o.ID, Pose: poseOf(s.Scale.InGame(o.Pose)), Radius: rounded(float64(o.Radius / s.Scale.Unit)), Speed: rounded(float64(o.Speed)),
+			Energy: s.energyOf(o.ID),
 		})
 	}
 	return l

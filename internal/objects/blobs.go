@@ -25,6 +25,8 @@ type blob struct {
 	times time.Duration
 	// legs says that it is in two parts.
 	legs bool
+	// owner is the solid thing that is known to be there, if any.
+	owner *track
 }
 
 func (b *blob) absorb(other blob) {
@@ -42,9 +44,15 @@ func (b *blob) first() plane.Point { return b.points[0] }
 func (b *blob) last() plane.Point  { return b.points[len(b.points)-1] }
 func (b *blob) width() float64     { return b.first().To(b.last()) }
 
-// blobs groups the points that are clear of the walls.
-func blobs(s *Sweep, inside func(plane.Point) float64) (found []blob) {
-	joined := func(p, q plane.Point) bool { return p.To(q) < 0.08+2.5*beamAngle*p.To(s.From) }
+// blobs groups the points that are clear of the walls. Things that were told apart before are kept apart, however close.
+func blobs(s *Sweep, inside func(plane.Point) float64, owner func(plane.Point) *track) (found []blob) {
+	joined := func(p, q plane.Point) bool {
+		if p.To(q) >= 0.08+2.5*beamAngle*p.To(s.From) {
+			return false
+		}
+		one, other := owner(p), owner(q)
+		return one == other || one == nil || other == nil
+	}
 	for i, p := range s.Points {
 		if inside(p) < wallDepth {
 			continue
@@ -64,14 +72,25 @@ func blobs(s *Sweep, inside func(plane.Point) float64) (found []blob) {
 		return len(b.points) < 2 || b.width() > widest ||
 			!slices.ContainsFunc(b.points, func(p plane.Point) bool { return inside(p) > clutterDepth })
 	})
+	for i := range found {
+		found[i].owner = owner(found[i].middle())
+	}
 	return pairLegs(found)
+}
+
+// pairsWith reports whether two blobs may be one person's legs.
+func (b *blob) pairsWith(other *blob) bool {
+	// Legs that are seen as one pass for a solid thing, until they part.
+	walks := func(k *track) bool { return k != nil && k.hasMoved }
+	same := b.owner == other.owner || b.owner == nil && walks(other.owner) || other.owner == nil && walks(b.owner)
+	return same && b.width() < leg && other.width() < leg
 }
 
 func pairLegs(found []blob) []blob {
 	for i := 0; i < len(found); i++ {
 		partner, nearest := 0, stride
-		for j := i + 1; j < len(found) && found[i].width() < leg; j++ {
-			if apart := found[i].middle().To(found[j].middle()); apart < nearest && found[j].width() < leg {
+		for j := i + 1; j < len(found); j++ {
+			if apart := found[i].middle().To(found[j].middle()); apart < nearest && found[i].pairsWith(&found[j]) {
 				partner, nearest = j, apart
 			}
 		}

@@ -10,7 +10,7 @@ import (
 
 // Object is a thing on the floor.
 type Object struct {
-	// ID counts from 1, and stays with the object for as long as it is tracked.
+	// ID counts from 1. An object that is lost and soon found again keeps it.
 	ID int
 	// At is the time at which its middle is at Pose. The heading is the way that it moves, or last moved.
 	At   time.Duration
@@ -26,9 +26,12 @@ func (o Object) After(now time.Duration) hal.Pose {
 	return plane.After(o.Pose, hal.Pose{X: hal.Metres(float64(o.Speed) * (now - o.At).Seconds())})
 }
 
+// outline is how far outside an object's circle a point of it may be.
+const outline = 0.08
+
 // At is the ID of the object that a point is part of, or 0.
 func At(objects []Object, p plane.Point) (id int) {
-	nearest := 0.08 // how far outside an object's circle a point may be
+	nearest := outline
 	for _, o := range objects {
 		if outside := p.To(plane.Of(o.Pose)) - float64(o.Radius); outside < nearest {
 			id, nearest = o.ID, outside

@@ -26,11 +26,14 @@ type track struct {
 	// area over telling is the mean of what the sightings have said of its area.
 	area, telling float64
 	person        bool
+	// looks counts all its sightings, and parted those in two parts.
+	looks, parted int
 
 	course  course
 	heading float64
 	// restless counts the scans in a row in which it has seemed to move.
 	restless int
+	hasMoved bool
 }
 
 // course is a straight line at a steady speed.
@@ -46,6 +49,30 @@ func (c course) on(when time.Duration) plane.Point {
 }
 
 func (t *track) last() *sighting { return &t.sightings[len(t.sightings)-1] }
+
+// solid reports whether it has been seen for a second, and nearly always in one piece: it is not a pair of legs, or one.
+func (t *track) solid() bool { return t.looks >= 10 && 10*t.parted < t.looks }
+
+func (t *track) radius() float64 {
+	return max(t.last().width/2, math.Sqrt(t.area/(2*t.telling+1e-9)))
+}
+
+func (t *track) overlaps(other *track, now time.Duration) bool {
+	return t.course.on(now).To(other.course.on(now)) < max(t.radius(), other.radius())+outline
+}
+
+// reach is how far from where it was expected a sighting of it may be.
+func (t *track) reach(at time.Duration) float64 {
+	// A brisk walker turns this far off course between two scans. Wheels are slower to change.
+	const stepping, swerving = 0.45, 0.5 // metres, and metres a second
+	if !t.solid() {
+		return stepping
+	}
+	if !t.hasMoved {
+		return min(stepping, 0.1+t.radius())
+	}
+	return min(stepping, 0.1+t.radius()+swerving*(at-t.seen).Seconds())
+}
 
 func (t *track) middle(v *sighting) plane.Point {
 	depth := v.depth
@@ -76,6 +103,9 @@ func (t *track) add(v sighting, sweeps []Sweep) {
 	}
 	t.sightings = append(t.sightings, v)
 	t.area, t.telling = t.area+v.telling*2*v.width*v.depth, t.telling+v.telling
+	if t.looks++; v.legs {
+		t.parted++
+	}
 	parted := 0
 	for i := range t.sightings {
 		if t.sightings[i].legs {
@@ -96,7 +126,7 @@ func (t *track) add(v sighting, sweeps []Sweep) {
 		t.catchUp()
 		return
 	}
-	t.heading = t.course.velocity.Angle()
+	t.heading, t.hasMoved = t.course.velocity.Angle(), true
 	if latest := t.fit(recent[max(0, len(recent)-3):]); t.person && latest.doubt < 1 {
 		// Nobody walks a straight line for long.
 		t.course.at, t.course.position = latest.at, latest.position
@@ -185,6 +215,6 @@ func (t *track) agree(recent []sighting) bool {
 func (t *track) object(now time.Duration) Object {
 	return Object{
 		ID: t.id, At: now, Pose: t.course.on(now).Facing(hal.Radians(t.heading)),
-		Speed: hal.MetresPerSecond(t.course.velocity.Length()), Radius: hal.Metres(max(t.last().width/2, math.Sqrt(t.area/(2*t.telling+1e-9)))),
+		Speed: hal.MetresPerSecond(t.course.velocity.Length()), Radius: hal.Metres(t.radius()),
 	}
 }

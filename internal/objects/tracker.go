@@ -11,17 +11,18 @@ import (
 const (
 	// A thing is an object once it has been seen this often.
 	confirmations = 3
-	// It is forgotten when it has been missing from a place in plain view for this long,
+	// It is lost when it has been missing from a place in plain view for this long,
 	missing = 450 * time.Millisecond
-	// or hidden for this long, if it was moving and if it was not.
+	// or hidden for this long, if it was moving and if it had stopped. What has never moved is taken to stay.
 	hiddenMoving, hiddenStill = 700 * time.Millisecond, 5 * time.Second
-	// A sighting may be this far from where its object was expected: a brisk walker's turn between two scans.
-	reach = 0.45
+	// Things seldom come and go in a walled arena, so for this long a new one is taken to be a lost one.
+	remembered = time.Minute
 )
 
 // Tracker follows objects from scan to scan. Its zero value is ready.
 type Tracker struct {
 	tracks []*track
+	lost   []*track
 	lastID int
 	// sweeps are the latest, oldest first.
 	sweeps []Sweep
@@ -31,20 +32,60 @@ type Tracker struct {
 func (t *Tracker) See(s Sweep, inside func(plane.Point) float64) {
 	t.sweeps = append(t.sweeps[max(0, len(t.sweeps)+1-longestCourse):], s)
 	var sightings []sighting
-	for _, b := range blobs(&s, inside) {
+	for _, b := range blobs(&s, inside, func(p plane.Point) *track { return t.owner(p, s.At) }) {
 		sightings = append(sightings, b.sighting(&s))
 	}
-	t.tracks = slices.DeleteFunc(t.tracks, func(k *track) bool { return k.gone(&s) })
+	t.lose(&s)
 	for i, k := range t.match(sightings) {
 		if k == nil {
 			k = new(track)
 			t.tracks = append(t.tracks, k)
 		}
 		if k.add(sightings[i], t.sweeps); k.id == 0 && len(k.sightings) >= confirmations {
-			t.lastID++
-			k.id = t.lastID
+			k.id = t.name(k)
 		}
 	}
+}
+
+// owner is the solid thing that a point is part of, or nil.
+func (t *Tracker) owner(p plane.Point, now time.Duration) (found *track) {
+	nearest := outline
+	for _, k := range t.tracks {
+		if outside := p.To(k.course.on(now)) - k.radius(); outside < nearest && k.solid() {
+			found, nearest = k, outside
+		}
+	}
+	return found
+}
+
+func (t *Tracker) lose(s *Sweep) {
+	t.lost = slices.DeleteFunc(t.lost, func(k *track) bool { return s.At-k.seen > remembered })
+	t.tracks = slices.DeleteFunc(t.tracks, func(k *track) bool {
+		gone := k.gone(s)
+		if gone && k.id != 0 {
+			t.lost = append(t.lost, k)
+		}
+		return gone
+	})
+	// Two things cannot be in one place, so the later track is of a piece of the earlier.
+	for i := len(t.tracks) - 1; i > 0; i-- {
+		if k := t.tracks[i]; slices.ContainsFunc(t.tracks[:i], func(earlier *track) bool { return earlier.solid() && earlier.overlaps(k, s.At) }) {
+			t.tracks = slices.Delete(t.tracks, i, i+1)
+		}
+	}
+}
+
+// name gives a new track the ID of the nearest thing that was lost, or else one of its own.
+func (t *Tracker) name(k *track) int {
+	if len(t.lost) == 0 {
+		t.lastID++
+		return t.lastID
+	}
+	was := slices.MinFunc(t.lost, func(a, b *track) int {
+		return cmp.Compare(a.last().front.To(k.last().front), b.last().front.To(k.last().front))
+	})
+	t.lost = slices.DeleteFunc(t.lost, func(l *track) bool { return l == was })
+	return was.id
 }
 
 // match gives each sighting its track, or nil. The closest pairs go first.
@@ -57,9 +98,9 @@ func (t *Tracker) match(sightings []sighting) []*track {
 	var pairs []pair
 	for _, k := range t.tracks {
 		for i := range sightings {
-			if apart := k.middle(&sightings[i]).To(k.course.on(sightings[i].at)); apart < reach {
+			if apart := k.middle(&sightings[i]).To(k.course.on(sightings[i].at)); apart < k.reach(sightings[i].at) {
 				if k.id == 0 {
-					apart += reach // a fragment of an object must not take over from it
+					apart++ // a fragment of an object must not take over from it
 				}
 				pairs = append(pairs, pair{k, i, apart})
 			}
@@ -87,7 +128,7 @@ func (t *track) gone(s *Sweep) bool {
 	case t.moving():
 		return unseen > hiddenMoving
 	default:
-		return unseen > hiddenStill
+		return unseen > hiddenStill && (t.hasMoved || !t.solid())
 	}
 }
 

@@ -74,6 +74,7 @@ type Tank struct {
 	Sensed   []Sensed  `json:"sensed,omitempty"`
 	Orders   BotOrders `json:"orders"`
 	Shapes   []Shape   `json:"shapes,omitempty" compare:"never"`
+	Targets  []Target  `json:"objects,omitempty" compare:"never"`
 }
 
 func (t *Tank) link(w way, live *arena.TankView) {
@@ -90,6 +91,18 @@ func (t *Tank) link(w way, live *arena.TankView) {
 	number(w, &t.Score, &live.Score)
 	plain(w, &t.Firsts, &live.Firsts)
 	list(w, &t.Shapes, &live.Shapes, (*Shape).link)
+	list(w, &t.Targets, &live.Objects, (*Target).link)
+}
+
+// Target is an [arena.ObjectView].
+type Target struct {
+	ID     int   `json:"id"`
+	Energy Float `json:"energy"`
+}
+
+func (t *Target) link(w way, live *arena.ObjectView) {
+	plain(w, &t.ID, &live.ID)
+	number(w, &t.Energy, &live.Energy)
 }
 
 // GamePose is an [arena.Pose].

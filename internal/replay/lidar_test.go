@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -38,6 +39,9 @@ func TestAReplayShowsTheScanAndTheObjects(t *testing.T) {
 	frame := player.Frame()
 	if l := frame.Lidar; l == nil || l.Status != "located" || len(l.Points) < 600 || len(l.Objects) < 3 {
 		t.Fatalf("%+v", l)
+	}
+	if !slices.ContainsFunc(frame.Lidar.Objects, func(o dashboard.Object) bool { return o.Energy != nil && *o.Energy < 100 }) {
+		t.Errorf("none shows its damage: %+v", frame.Lidar.Objects)
 	}
 	for i, floor := 0, frame.Stage.Floor; i < len(frame.Lidar.Points); i += 2 {
 		const noise = 20

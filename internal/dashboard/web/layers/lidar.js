@@ -11,11 +11,13 @@ export class Lidar {
     view.fill(status === "misfit" ? ink.plan : ink.scan);
 
     for (const object of objects) {
-      const { x_units: x, y_units: y, radius_units: radius, speed_mps: speed } = object;
-      view.circle(x, y, radius).fill(fade(ink.scan, 0.12));
-      view.stroke(fade(ink.scan, 0.7), 1.3);
-      if (speed) view.at(object, object.heading_deg, () => view.path([0, 0], [0, speed / stage.unit_m]).stroke(ink.scan, 2));
-      view.text(`object ${object.id}${speed ? ` · ${fixed(speed, 2)} m/s` : ""}`, x, y - radius - 0.8 * view.textSize, ink.scan);
+      const { x_units: x, y_units: y, radius_units: radius, speed_mps: speed, energy } = object;
+      const colour = energy === 0 ? ink.dim : ink.scan;
+      view.circle(x, y, radius).fill(fade(colour, 0.12));
+      view.stroke(fade(colour, 0.7), 1.3);
+      if (speed) view.at(object, object.heading_deg, () => view.path([0, 0], [0, speed / stage.unit_m]).stroke(colour, 2));
+      const label = [`object ${object.id}`, energy === 0 ? "destroyed" : energy && Math.ceil(energy), speed && `${fixed(speed, 2)} m/s`];
+      view.text(label.filter(Boolean).join(" · "), x, y - radius - 0.8 * view.textSize, colour);
     }
   }
 }
