@@ -7,6 +7,7 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
+	"tankd/internal/outside"
 )
 
 func TestNominalAccuracyOnTheDefaultChassis(t *testing.T) {
@@ -37,6 +38,7 @@ func TestAnyChassisArrivesByItsOwnSensors(t *testing.T) {
 }
 
 func TestUncertaintyHoldsTheTruth(t *testing.T) {
+	outside.Long(t)
 	const tanks = 100
 	held := 0
 	for n := range uint64(tanks) {

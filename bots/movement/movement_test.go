@@ -12,6 +12,7 @@ import (
 	"tankd/bots/radar"
 	"tankd/bots/sample"
 	"tankd/bots/targeting"
+	"tankd/internal/outside"
 	"tankd/internal/stage"
 )
 
@@ -129,6 +130,7 @@ func TestOurBulletShadesTheShotsThatItCrosses(t *testing.T) {
 }
 
 func TestSurferLearnsToDodgeLeadingGuns(t *testing.T) {
+	outside.Long(t)
 	for _, gun := range []targeting.Gun{targeting.HeadOn{}, targeting.Linear{}, &targeting.Circular{}} {
 		gunner := bots.Bot{Name: "gunner", Run: func(tank *bots.Tank) {
 			radar.Track(tank)

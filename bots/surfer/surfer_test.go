@@ -7,6 +7,7 @@ import (
 	"tankd/bots/raiko"
 	"tankd/bots/randommovement"
 	"tankd/bots/sample"
+	"tankd/internal/outside"
 	"tankd/internal/stage"
 )
 
@@ -19,6 +20,7 @@ func TestWinsEveryRoundAgainstTheBotsThatDoNotLearn(t *testing.T) {
 }
 
 func TestWinsNineInTenAgainstRaiko(t *testing.T) {
+	outside.Long(t)
 	if won := stage.Duel(t, 10, Bot, raiko.Bot).Standings[0].Firsts; won < 9 {
 		t.Errorf("won %d of 10", won)
 	}

@@ -11,6 +11,7 @@ import (
 	"tankd/hal"
 	"tankd/internal/locate"
 	"tankd/internal/measure"
+	"tankd/internal/outside"
 	"tankd/sim"
 )
 
@@ -22,6 +23,7 @@ func walledBench(t *testing.T, chassis uint64, sets ...string) *bench {
 }
 
 func TestALidarFindsTheScalesThatAPersonWould(t *testing.T) {
+	outside.Long(t)
 	for name, test := range map[string]struct {
 		sets    []string
 		prepare func(*sim.Tank)

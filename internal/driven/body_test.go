@@ -15,6 +15,7 @@ import (
 	"tankd/internal/catalogue"
 	"tankd/internal/driven"
 	"tankd/internal/loop"
+	"tankd/internal/outside"
 	"tankd/internal/rig"
 	"tankd/internal/seat"
 )
@@ -62,6 +63,7 @@ func (d *duel) play(tb testing.TB) arena.Result {
 }
 
 func TestBubonicHitsTheFieldsWallsAndNotTheRealOnes(t *testing.T) {
+	outside.Long(t)
 	for seed := range uint64(24) {
 		// Half on the default chassis, with and without encoders, and half on others that have not been calibrated.
 		s, encoders := rig.Simulation{Seed: seed}, "encoders.enabled=true"
@@ -78,6 +80,7 @@ func TestBubonicHitsTheFieldsWallsAndNotTheRealOnes(t *testing.T) {
 }
 
 func TestEveryBotRunsOnPWMAndAGyroAlone(t *testing.T) {
+	outside.Long(t)
 	all, _ := catalogue.New()
 	for _, bot := range all {
 		d := newDuel(t, bot, "crazy", rig.Simulation{Seed: 3}, "encoders.enabled=false", "battery.enabled=false")

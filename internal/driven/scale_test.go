@@ -14,6 +14,7 @@ import (
 	"tankd/hal"
 	"tankd/internal/config"
 	"tankd/internal/driven"
+	"tankd/internal/outside"
 	"tankd/internal/rig"
 )
 
@@ -88,6 +89,7 @@ func TestTheFieldLiesInTheMiddleOfTheFloor(t *testing.T) {
 }
 
 func TestCautionsNameARemedyThatWorks(t *testing.T) {
+	outside.Long(t)
 	cautions := func(sets ...string) string {
 		r := simulated(t, rig.Simulation{}, sets...)
 		s, err := driven.NewScale(r.Config, r.Model, r.SpeedLimit)

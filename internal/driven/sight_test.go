@@ -12,6 +12,7 @@ import (
 	"tankd/hal"
 	"tankd/internal/config"
 	"tankd/internal/driven"
+	"tankd/internal/outside"
 	"tankd/internal/plane"
 	"tankd/internal/rig"
 	"tankd/internal/seat"
@@ -123,6 +124,7 @@ func watchFloors(tb testing.TB, floors int, set string) (s sightings) {
 }
 
 func TestABotSeesBoxesStandStillAndACarMove(t *testing.T) {
+	outside.Long(t)
 	boxes := watchFloors(t, 2, "floor.boxes=3")
 	if off := percentile95(boxes.millimetres); len(boxes.millimetres) < 200 || off > 30 || boxes.stirred > 0 || boxes.names != 6 {
 		t.Errorf("%d sightings of boxes: %.0f mm out, %d moving, by %d names", len(boxes.millimetres), off, boxes.stirred, boxes.names)
@@ -154,6 +156,7 @@ func TestBubonicStopsAndFiresAtABoxUntilItIsDestroyed(t *testing.T) {
 }
 
 func TestTrackerHuntsACarDown(t *testing.T) {
+	outside.Long(t)
 	h := newHunt(t, 1, "floor.cars=1")
 	if s := h.play(sample.Tracker, 2000, func(*arena.TankView, arena.Event) {}); s.Firsts != 1 {
 		t.Errorf("%+v", s)
@@ -183,6 +186,7 @@ func TestABotIsToldOnceOfWhatItWasStoppedShortOf(t *testing.T) {
 }
 
 func TestTheGuardNeverStopsABotOnAClearFloor(t *testing.T) {
+	outside.Long(t)
 	for _, bot := range []bots.Bot{sample.Walls, sample.Crazy, bubonic.Bot} {
 		h := newHunt(t, 1)
 		h.play(bot, 300, func(_ *arena.TankView, e arena.Event) {

@@ -17,6 +17,7 @@ import (
 	"tankd/internal/driven"
 	"tankd/internal/lookout"
 	"tankd/internal/loop"
+	"tankd/internal/outside"
 	"tankd/internal/plane"
 	"tankd/internal/rig"
 	"tankd/sim"
@@ -124,6 +125,7 @@ func TestStopsShortOfAThingSaysWhichAndPlaysOn(t *testing.T) {
 }
 
 func TestNeverTouchesAnythingInACrowdedArena(t *testing.T) {
+	outside.Long(t)
 	for seed, bot := range []bots.Bot{sample.Crazy, sample.SpinBot, sample.Walls} {
 		o := newOuting(t, 0, uint64(seed), "floor.boxes=8", "floor.cars=2", "floor.clutter=20%")
 		blocked := 0

@@ -9,6 +9,7 @@ import (
 	"tankd/bots/randommovement"
 	"tankd/hal"
 	"tankd/internal/driven"
+	"tankd/internal/outside"
 	"tankd/internal/plane"
 )
 
@@ -107,6 +108,7 @@ func TestTracksBoxesAndACar(t *testing.T) {
 }
 
 func TestKeepsUpWithACarThatStartsAndStops(t *testing.T) {
+	outside.Long(t)
 	var car tracking
 	for seed := range uint64(2) {
 		car.try(t, 1, seed+1, 2*time.Minute, "floor.cars=1")
@@ -117,6 +119,7 @@ func TestKeepsUpWithACarThatStartsAndStops(t *testing.T) {
 }
 
 func TestACarAmongBoxesIsKeptApartFromThemAndKeepsItsName(t *testing.T) {
+	outside.Long(t)
 	var k tracking
 	for seed := range uint64(3) {
 		k.try(t, 1, seed+1, 2*time.Minute, "floor.boxes=3", "floor.cars=1")

@@ -13,6 +13,7 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/loop"
+	"tankd/internal/outside"
 	"tankd/internal/plane"
 	"tankd/internal/rig"
 	"tankd/sim"
@@ -60,6 +61,7 @@ func (h *holding) try(tb testing.TB, chassis uint64, lasts time.Duration, sets [
 }
 
 func TestHoldsItsPosition(t *testing.T) {
+	outside.Long(t)
 	for _, c := range conditions {
 		var h holding
 		h.try(t, 1, time.Minute, c.sets)

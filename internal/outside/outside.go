@@ -1,5 +1,5 @@
-// Package outside finds what some tests need and a fresh machine lacks: other people's data, and other programs.
-// .ci/run provides all of it, so nothing is skipped there.
+// Package outside finds what some tests need and a fresh machine lacks: other people's data, other programs, and time.
+// .ci/run provides all of it, so every test runs there.
 package outside
 
 import (
@@ -21,6 +21,15 @@ func Data(tb testing.TB, name string) string {
 		tb.Fatalf("TANKD_DATA is set, but: %v", err)
 	}
 	return path
+}
+
+// Long marks a simulation in which no two goroutines run at once, and which takes many seconds under the race
+// detector. It is skipped with -short.
+func Long(tb testing.TB) {
+	tb.Helper()
+	if testing.Short() {
+		tb.Skip("a long simulation")
+	}
 }
 
 // Program returns the path of a program on PATH. Without it the test is skipped, or fails if $TANKD_NO_SKIP is set.

@@ -2,6 +2,7 @@
 package dashboardtest
 
 import (
+	"errors"
 	"net/http"
 	"regexp"
 	"strings"
@@ -41,7 +42,7 @@ type Viewer struct {
 func Dial(tb testing.TB, url string, header http.Header) (v *Viewer, status int) {
 	tb.Helper()
 	socket, response, err := new(websocket.Dialer).DialContext(tb.Context(), strings.Replace(url, "http", "ws", 1)+"api/socket", header)
-	if response == nil {
+	if err != nil && !errors.Is(err, websocket.ErrBadHandshake) {
 		tb.Fatal(err)
 	}
 	defer response.Body.Close()
