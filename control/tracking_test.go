@@ -11,6 +11,7 @@ import (
 )
 
 func TestNominalAccuracyOnTheDefaultChassis(t *testing.T) {
+	outside.Long(t)
 	for _, f := range []fitting{{}, {gyroAlone: true}, {reportPeriod: 50 * time.Millisecond}} {
 		var worstAhead, worstTurn float64
 		for f.seed = range 100 {
@@ -101,6 +102,7 @@ func TestPlansMayNameAnyWholeTurn(t *testing.T) {
 }
 
 func TestAThousandSmallMovesAddUpToOneLargeOne(t *testing.T) {
+	outside.Long(t)
 	// A quarter of an hour of gyro drift would hide any rounding.
 	withPerfectGyro := func() *bench {
 		b := newBench(t, fitting{})

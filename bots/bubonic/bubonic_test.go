@@ -9,6 +9,7 @@ import (
 	"tankd/arena/rules"
 	"tankd/bots"
 	"tankd/bots/sample"
+	"tankd/internal/outside"
 	"tankd/internal/seat"
 	"tankd/internal/stage"
 )
@@ -187,6 +188,7 @@ func TestTurnsBackFromATankOnItsWall(t *testing.T) {
 }
 
 func TestWinsMostRoundsAgainstTheSamples(t *testing.T) {
+	outside.Long(t)
 	for _, enemy := range sample.All() {
 		if won := stage.Duel(t, 60, Bot, enemy).Standings[0].Firsts; won <= 30 {
 			t.Errorf("won %d of 60 against %s", won, enemy.Name)

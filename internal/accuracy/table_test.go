@@ -7,12 +7,16 @@ import (
 	"time"
 
 	"tankd/internal/accuracy"
+	"tankd/internal/outside"
 )
 
 // The full table is "tankd calibrate accuracy". With so few chassis, each figure here is the worst one.
 func TestCalibratedTanksMeetTheirTargets(t *testing.T) {
 	t.Run("by tape", func(t *testing.T) { meetsTargets(t, accuracy.Study{First: 1, Count: 3, Seed: 1}) })
-	t.Run("by lidar", func(t *testing.T) { meetsTargets(t, accuracy.Study{First: 1, Count: 1, Seed: 1, Lidar: true}) })
+	t.Run("by lidar", func(t *testing.T) {
+		outside.Long(t)
+		meetsTargets(t, accuracy.Study{First: 1, Count: 1, Seed: 1, Lidar: true})
+	})
 }
 
 func meetsTargets(t *testing.T, study accuracy.Study) {
