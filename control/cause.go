@@ -24,6 +24,7 @@ const (
 	Overrun         Cause = "overrun"
 	TimeLimit       Cause = "time_limit"
 	NotStill        Cause = "not_still"
+	Collision       Cause = "collision"
 )
 
 // The causes that a program gives to [Controller.Stop].
@@ -56,6 +57,7 @@ var explanations = map[Cause]string{
 	Overrun:         "the control loop was held up: check what else loads the computer",
 	TimeLimit:       "the time limit is up: arm again, or raise safety.time_limit",
 	NotStill:        "the gyro's bias is not yet known: leave the tank still for two seconds",
+	Collision:       "the tracks run and the tank does not move: it has hit something, so free it and clear its way",
 	StopCommand:     "it was told to stop",
 	Signal:          "tankd was interrupted",
 	Panic:           "the program or its bot panicked, or gave an impossible order",

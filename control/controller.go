@@ -32,6 +32,12 @@ type Setup struct {
 	TimeLimit time.Duration
 	// TriggerPulse is how long the trigger is pulled for a shot. At 0 it is never pulled.
 	TriggerPulse time.Duration
+
+	Accelerometer bool
+	// IMUPeriod is the time between new samples of the gyro and the accelerometer, where that is longer than ReportPeriod.
+	IMUPeriod time.Duration
+	// TravelError is how far a sample of the encoders may be from the truth, where that is more than one count.
+	TravelError hal.Metres
 }
 
 // Readings is the newest sample of every sensor. Those that are not fitted are ignored.
@@ -45,6 +51,8 @@ type Readings struct {
 	StopPressed bool
 	// WriteFailed is true if the last outputs did not reach their devices.
 	WriteFailed bool
+
+	Acceleration hal.Acceleration
 }
 
 // Outputs is what to give the devices. The zero value is no power to anything.

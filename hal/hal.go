@@ -20,6 +20,8 @@ type Tank struct {
 	Trigger    Trigger
 	StopButton Button
 	Heartbeat  Heartbeat
+
+	Accelerometer Accelerometer
 }
 
 // Clock is the monotonic time base of a tank's samples.
@@ -50,6 +52,21 @@ type Rotation struct {
 	Turned Radians
 	// Tilt is how far the hull leans from upright, 0 to π. It is 0 without an accelerometer.
 	Tilt Radians
+}
+
+// Accelerometer senses what pushes the hull: the tracks, a collision, and the floor that holds it up against gravity.
+type Accelerometer interface {
+	Acceleration() (Acceleration, error)
+}
+
+// Acceleration is an accelerometer's sample. Z points up through the hull, and reads +9.8 at rest on a level floor.
+// X and Y lie in the plane of the tracks, Y a right angle anticlockwise from X. An owner may glue the chip on facing
+// any way, so X need not point ahead.
+type Acceleration struct {
+	At      time.Duration
+	X, Y, Z MetresPerSecondSquared
+	// GainedX and GainedY are the integrals of X and Y up to At, so a reader that skips samples misses no jolt.
+	GainedX, GainedY MetresPerSecond
 }
 
 // Encoders senses how far each track has run.

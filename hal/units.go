@@ -9,6 +9,9 @@ type Metres float64
 // MetresPerSecond is a speed, positive forward.
 type MetresPerSecond float64
 
+// MetresPerSecondSquared is an acceleration.
+type MetresPerSecondSquared float64
+
 // Radians is an angle, positive anticlockwise seen from above. It counts whole turns and never wraps.
 type Radians float64
 

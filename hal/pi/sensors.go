@@ -35,6 +35,7 @@ func (w *wiring) openGyro() (string, error) {
 	}
 	w.bus.sensors = append(w.bus.sensors, gyro)
 	w.fitGyro(gyro)
+	w.tank.Accelerometer = gyro
 	model, known := gyro.Model()
 	if !known {
 		w.warn("the gyro is an %s; tankd treats it as an MPU-6050", model)

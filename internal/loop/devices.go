@@ -8,8 +8,11 @@ import (
 
 // read takes the newest sample of each sensor. A failed read leaves an old sample, which the guard sees for itself.
 func (l *Loop) read(r *control.Readings) error {
-	var gyroErr, encodersErr, batteryErr, buttonErr error
+	var gyroErr, accelerometerErr, encodersErr, batteryErr, buttonErr error
 	r.Rotation, gyroErr = l.tank.Gyro.Rotation()
+	if l.tank.Accelerometer != nil {
+		r.Acceleration, accelerometerErr = l.tank.Accelerometer.Acceleration()
+	}
 	if l.tank.Encoders != nil {
 		r.Travel, encodersErr = l.tank.Encoders.Travel()
 	}
@@ -23,7 +26,7 @@ func (l *Loop) read(r *control.Readings) error {
 	r.WriteFailed = l.writeErr != nil
 	// The time is read last, so that no sample is from the future.
 	r.Now = l.tank.Clock.Now()
-	return cmp.Or(buttonErr, gyroErr, encodersErr, batteryErr)
+	return cmp.Or(buttonErr, gyroErr, accelerometerErr, encodersErr, batteryErr)
 }
 
 func (l *Loop) write(out control.Outputs) error {

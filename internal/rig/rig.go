@@ -45,6 +45,7 @@ func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World,
 		tank.Encoders = nil
 	}
 	setup.Encoders, setup.Battery = tank.Encoders != nil, tank.Battery != nil
+	setup.Accelerometer = tank.Accelerometer != nil
 	setup.Cutoff, setup.MaxTilt = hal.Volts(c.Battery.Cutoff), hal.Radians(c.Safety.MaxTilt)
 	if c.Trigger.Pin != 0 {
 		setup.TriggerPulse = c.Trigger.Pulse.Std()

@@ -23,7 +23,30 @@ func Between(a, b Vector) hal.Radians {
 	return hal.Radians(math.Acos(max(-1, min(dot(a, b)/lengths, 1))))
 }
 
+// levelAxes returns two unit vectors that make a right-handed frame with up.
+func levelAxes(up Vector) (x, y Vector) {
+	// Any direction will do for x. The chip's own is the least surprising, unless that is the one that points up.
+	roughX := Vector{1, 0, 0}
+	if math.Abs(Along(roughX, up)) > 0.9 {
+		roughX = Vector{0, 1, 0}
+	}
+	y = unit(cross(up, roughX))
+	return unit(cross(y, up)), y
+}
+
+func cross(a, b Vector) Vector {
+	return Vector{a[1]*b[2] - a[2]*b[1], a[2]*b[0] - a[0]*b[2], a[0]*b[1] - a[1]*b[0]}
+}
+
+func unit(v Vector) Vector {
+	length := math.Sqrt(dot(v, v))
+	return Vector{v[0] / length, v[1] / length, v[2] / length}
+}
+
 func dot(a, b Vector) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] }
+
+// G is standard gravity, the unit of an accelerometer's data sheet.
+const G = 9.80665
 
 const (
 	// LongestGap is the longest silence across which a rate is integrated. The guard has stopped the tank during a
@@ -35,12 +58,13 @@ const (
 	restingSamples = 32
 )
 
-// Tracker accumulates samples into a hal.Rotation.
+// Tracker accumulates samples into a hal.Rotation and a hal.Acceleration.
 type Tracker struct {
 	// Up is the direction, in the chip's axes, that points at the sky while the tank stands level.
 	Up Vector
-	// Rotation is the newest result.
-	Rotation hal.Rotation
+	// Rotation and Acceleration are the newest results.
+	Rotation     hal.Rotation
+	Acceleration hal.Acceleration
 	// Gravity is the smoothed accelerometer reading.
 	Gravity Vector
 
@@ -48,8 +72,9 @@ type Tracker struct {
 	resting hal.RadiansPerSecond
 }
 
-// Add takes a sample: the rate of turn about Up, and the accelerometer's reading in any unit.
+// Add takes a sample: the rate of turn about Up, and the accelerometer's reading in g.
 func (t *Tracker) Add(at time.Duration, rate hal.RadiansPerSecond, accel Vector) {
+	t.accelerate(at, accel)
 	gap, weight := at-t.Rotation.At, 1.0
 	if t.samples > 0 && gap <= LongestGap {
 		t.Rotation.Turned += hal.Radians(float64(rate+t.Rotation.Rate) / 2 * gap.Seconds())
@@ -65,4 +90,17 @@ func (t *Tracker) Add(at time.Duration, rate hal.RadiansPerSecond, accel Vector)
 		t.Gravity[i] += weight * (accel[i] - t.Gravity[i])
 	}
 	t.Rotation.At, t.Rotation.Rate, t.Rotation.Tilt = at, rate, Between(t.Gravity, t.Up)
+}
+
+func (t *Tracker) accelerate(at time.Duration, accel Vector) {
+	x, y := levelAxes(t.Up)
+	a := &t.Acceleration
+	a.X = hal.MetresPerSecondSquared(G * dot(accel, x))
+	a.Y = hal.MetresPerSecondSquared(G * dot(accel, y))
+	a.Z = hal.MetresPerSecondSquared(G * Along(accel, t.Up))
+	if gap := at - a.At; t.samples > 0 && gap <= LongestGap {
+		a.GainedX += hal.MetresPerSecond(float64(a.X) * gap.Seconds())
+		a.GainedY += hal.MetresPerSecond(float64(a.Y) * gap.Seconds())
+	}
+	a.At = at
 }

@@ -1,4 +1,5 @@
-// Package mpu6050 reads the MPU-6050 and its relatives (MPU-6500, 9250, 9255, ICM-20689 and clones) as a hal.Gyro.
+// Package mpu6050 reads the MPU-6050 and its relatives (MPU-6500, 9250, 9255, ICM-20689 and clones) as a hal.Gyro and
+// a hal.Accelerometer.
 //
 // Whoever owns the bus calls Poll every 10 ms. Rotation returns the newest sample without touching the bus.
 package mpu6050
@@ -22,8 +23,9 @@ const (
 	regSample, regPathReset, regPower, regAxes      = 0x3B, 0x68, 0x6B, 0x6C
 	regIdentity                                     = 0x75
 
-	range1000 = 0x10
-	perCount  = math.Pi / 180 / 32.8 // rad/s, at 1000 degrees a second
+	range1000  = 0x10
+	perCount   = math.Pi / 180 / 32.8 // rad/s, at 1000 degrees a second
+	countsPerG = 8192                 // at 4 g
 
 	resetTime = 100 * time.Millisecond
 	// wakeTime lets the gyro's resonators start, which takes about 30 ms. Until then its output is wild.
@@ -116,6 +118,13 @@ func (d *Dev) Rotation() (hal.Rotation, error) {
 	return d.tracker.Rotation, d.err
 }
 
+// Acceleration implements hal.Accelerometer.
+func (d *Dev) Acceleration() (hal.Acceleration, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.tracker.Acceleration, d.err
+}
+
 // Up is the direction in which the chip now senses the sky, in its own axes and at no particular length.
 func (d *Dev) Up() [3]float64 {
 	d.mu.Lock()
@@ -165,7 +174,7 @@ func (d *Dev) poll() error {
 func (d *Dev) accept(at time.Duration) error {
 	var accel, gyro inertial.Vector
 	for i := range 3 {
-		accel[i] = float64(int16(binary.BigEndian.Uint16(d.sample[2*i:])))
+		accel[i] = float64(int16(binary.BigEndian.Uint16(d.sample[2*i:]))) / countsPerG
 		gyro[i] = float64(int16(binary.BigEndian.Uint16(d.sample[8+2*i:])))
 	}
 	d.mu.Lock()
