@@ -146,6 +146,10 @@ func (a *app) verify(path string, asJSON bool) error {
 	if verdict.Difference == nil {
 		return err
 	}
+	if verdict.Release != "" && verdict.Release != version() {
+		console.New(a.stderr).Sayf("Note: it was recorded by tankd %.60s and this is %s, whose bots or rules may differ. "+
+			"If nothing has been changed, verify it with that release.", verdict.Release, version())
+	}
 	if verdict.Processor != runtime.GOARCH {
 		console.New(a.stderr).Sayf("Note: it was recorded on %.20s and this is %s, which rounds differently. "+
 			"If nothing has been changed, that may have tipped a close decision: verify it where it was made.", verdict.Processor, runtime.GOARCH)

@@ -2,8 +2,10 @@ package loop
 
 import (
 	"cmp"
+	"math"
 
 	"tankd/control"
+	"tankd/hal"
 )
 
 // read takes the newest sample of each sensor. A failed read leaves an old sample, which the guard sees for itself.
@@ -12,6 +14,7 @@ func (l *Loop) read(r *control.Readings) error {
 	r.Rotation, gyroErr = l.tank.Gyro.Rotation()
 	if l.tank.Accelerometer != nil {
 		r.Acceleration, accelerometerErr = l.tank.Accelerometer.Acceleration()
+		r.Acceleration = shortened(r.Acceleration)
 	}
 	if l.tank.Encoders != nil {
 		r.Travel, encodersErr = l.tank.Encoders.Travel()
@@ -28,6 +31,16 @@ func (l *Loop) read(r *control.Readings) error {
 	r.Now = l.tank.Clock.Now()
 	return cmp.Or(buttonErr, gyroErr, accelerometerErr, encodersErr, batteryErr)
 }
+
+// shortened drops digits far below any accelerometer's noise, which would take a third of the sample's room in a
+// recording. It is done before the controller sees the sample, so that a replay has the very same one.
+func shortened(a hal.Acceleration) hal.Acceleration {
+	a.X, a.Y, a.Z = rounded(a.X), rounded(a.Y), rounded(a.Z)
+	a.GainedX, a.GainedY = rounded(a.GainedX), rounded(a.GainedY)
+	return a
+}
+
+func rounded[T ~float64](x T) T { return T(math.Round(float64(x)*1e4) / 1e4) }
 
 func (l *Loop) write(out control.Outputs) error {
 	var tracksErr, turretErr, triggerErr, heartbeatErr error

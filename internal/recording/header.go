@@ -23,6 +23,8 @@ type Header struct {
 	Program   string    `json:"tankd"`
 	Processor string    `json:"processor"`
 	Began     time.Time `json:"began"`
+	// Controller is the [Revision] that the run had, or 0 in a file of the first release.
+	Controller int `json:"controller_revision,omitempty"`
 	// Follows names the file, in the same folder, that this one carries on from.
 	Follows string `json:"follows,omitempty"`
 
@@ -62,7 +64,8 @@ func Describe(r *rig.Rig, scale *driven.Scale) (h Header, err error) {
 	c := r.Config
 	h = Header{
 		Format: format, Version: version, Processor: runtime.GOARCH, Began: time.Now().Truncate(time.Second),
-		ID: c.ID, HAL: r.Kind(), Configuration: string(c.Snapshot()), SpeedLimit: Float(r.SpeedLimit),
+		Controller: Revision, ID: c.ID, HAL: r.Kind(),
+		Configuration: string(c.Snapshot()), SpeedLimit: Float(r.SpeedLimit),
 		Floor: Size{Float(c.Floor.Width), Float(c.Floor.Height)}, Hull: Size{Float(c.Tank.Length), Float(c.Tank.Width)},
 	}
 	h.Model.link(store, &r.Model)
@@ -143,6 +146,10 @@ type Setup struct {
 	MaxTilt      Float         `json:"max_tilt_rad"`
 	TimeLimit    time.Duration `json:"time_limit_ns"`
 	TriggerPulse time.Duration `json:"trigger_pulse_ns"`
+
+	Accelerometer bool          `json:"accelerometer,omitempty"`
+	IMUPeriod     time.Duration `json:"imu_period_ns,omitempty"`
+	TravelError   Float         `json:"travel_error_m,omitzero"`
 }
 
 // Live is the setup as the controller had it.
@@ -156,6 +163,9 @@ func (s *Setup) link(w way, live *control.Setup) {
 	number(w, &s.MaxTilt, &live.MaxTilt)
 	plain(w, &s.TimeLimit, &live.TimeLimit)
 	plain(w, &s.TriggerPulse, &live.TriggerPulse)
+	plain(w, &s.Accelerometer, &live.Accelerometer)
+	plain(w, &s.IMUPeriod, &live.IMUPeriod)
+	number(w, &s.TravelError, &live.TravelError)
 }
 
 // Scale is a [driven.Scale].

@@ -66,21 +66,29 @@ func (s *Step) link(w way, live *loop.Step) {
 // Intact reports whether the readings and outputs are still those that were written.
 func (s *Step) Intact() bool { return s.Check == s.checksum() }
 
-// checksum is of values, so that a file may be reformatted. Its list is part of version 1, and must not grow.
+// checksum is of values, so that a file may be reformatted. Its lists are part of version 1. A sensor that is added
+// may count only in steps that have its sample, so that older files keep their checksums.
 func (s *Step) checksum() uint32 {
 	r, o := &s.Readings, &s.Outputs
-	data := make([]byte, 0, 160)
-	for _, x := range [...]Float{
+	data := appendBits(make([]byte, 0, 200),
 		Float(r.Now), Float(r.GyroAt), r.Rate, r.Turned, r.Tilt, Float(r.TravelAt), Float(r.Left), Float(r.Right),
-		Float(r.SupplyAt), r.Voltage, r.Room.Ahead, r.Room.Behind, r.Room.Left, r.Room.Right, o.Left, o.Right, o.Gun,
-	} {
+		Float(r.SupplyAt), r.Voltage, r.Room.Ahead, r.Room.Behind, r.Room.Left, r.Room.Right, o.Left, o.Right, o.Gun)
+	flags := []bool{r.Room.Limited, r.StopPressed, r.WriteFailed, o.Powered, o.Trigger}
+	data, _ = binary.Append(data, binary.LittleEndian, flags)
+	if a := r.Acceleration; a != (Acceleration{}) {
+		data = appendBits(data, Float(a.At), a.X, a.Y, a.Z, a.GainedX, a.GainedY)
+	}
+	return crc32.ChecksumIEEE(data)
+}
+
+func appendBits(data []byte, values ...Float) []byte {
+	for _, x := range values {
 		if x == 0 || math.IsNaN(float64(x)) {
 			x = 0 // processors, and tools that rewrite JSON, differ over the bits of these
 		}
 		data = binary.LittleEndian.AppendUint64(data, math.Float64bits(float64(x)))
 	}
-	data, _ = binary.Append(data, binary.LittleEndian, []bool{r.Room.Limited, r.StopPressed, r.WriteFailed, o.Powered, o.Trigger})
-	return crc32.ChecksumIEEE(data)
+	return data
 }
 
 // Orders is [loop.Orders].
@@ -117,6 +125,8 @@ type Readings struct {
 	Room        Room          `json:"room,omitzero"`
 	StopPressed bool          `json:"stop_pressed,omitempty"`
 	WriteFailed bool          `json:"write_failed,omitempty"`
+
+	Acceleration Acceleration `json:"accel,omitzero"`
 }
 
 func (r *Readings) link(w way, live *control.Readings) {
@@ -133,6 +143,26 @@ func (r *Readings) link(w way, live *control.Readings) {
 	r.Room.link(w, &live.Room)
 	plain(w, &r.StopPressed, &live.StopPressed)
 	plain(w, &r.WriteFailed, &live.WriteFailed)
+	r.Acceleration.link(w, &live.Acceleration)
+}
+
+// Acceleration is a [hal.Acceleration].
+type Acceleration struct {
+	At      time.Duration `json:"at_ns"`
+	X       Float         `json:"x_mps2,omitzero"`
+	Y       Float         `json:"y_mps2,omitzero"`
+	Z       Float         `json:"z_mps2,omitzero"`
+	GainedX Float         `json:"x_mps,omitzero"`
+	GainedY Float         `json:"y_mps,omitzero"`
+}
+
+func (a *Acceleration) link(w way, live *hal.Acceleration) {
+	plain(w, &a.At, &live.At)
+	number(w, &a.X, &live.X)
+	number(w, &a.Y, &live.Y)
+	number(w, &a.Z, &live.Z)
+	number(w, &a.GainedX, &live.GainedX)
+	number(w, &a.GainedY, &live.GainedY)
 }
 
 // Outputs is [control.Outputs].

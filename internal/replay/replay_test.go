@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -165,6 +166,40 @@ func TestVerifyNamesTheFirstStepThatDiffers(t *testing.T) {
 		verdict, err := replay.Verify(t.Context(), path, weaver(10))
 		if whole := int64(bytes.Count(original[:cut], []byte(`"step":{"number"`))); err != nil || verdict.Difference != nil || !verdict.Cut || verdict.Steps < whole-1 {
 			t.Errorf("cut at %d: %v, %v in %+v", cut, err, verdict.Difference, verdict)
+		}
+	}
+}
+
+func TestAnotherRevisionVerifiesOnlyWhileItAgrees(t *testing.T) {
+	path := record(t, 5, "weaver", "spinbot")
+	text, err := os.ReadFile(path)
+	must(t, err)
+	text = bytes.Replace(text, []byte(`"tankd":""`), []byte(`"tankd":"v7.0.0"`), 1)
+	text = regexp.MustCompile(`"controller_revision":\d+`).ReplaceAll(text, []byte(`"controller_revision":700`))
+	must(t, os.WriteFile(path, text, 0o644))
+	if verdict, err := replay.Verify(t.Context(), path, weaver(10)); err != nil || verdict.Difference != nil {
+		t.Errorf("one that agrees: %v, %v", err, verdict.Difference)
+	}
+
+	// To this controller, another model is as good as another way of deciding.
+	must(t, os.WriteFile(path, bytes.Replace(text, []byte(`"scrub_v":1`), []byte(`"scrub_v":2`), 1), 0o644))
+	verdict, err := replay.Verify(t.Context(), path, weaver(10))
+	var other *replay.RevisionError
+	if !errors.As(err, &other) || other.Revision != 700 || other.Release != "v7.0.0" || verdict.Difference != nil {
+		t.Errorf("one that does not: %v, %v", err, verdict.Difference)
+	}
+}
+
+func TestFrozenSamplesExportEveryStep(t *testing.T) {
+	paths, _ := filepath.Glob("../recording/testdata/*.jsonl")
+	if len(paths) < 2 {
+		t.Fatalf("the samples are %v", paths)
+	}
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		must(t, err)
+		if rows, steps := len(export(t, path)), bytes.Count(text, []byte(`"step":{"number"`)); rows != steps {
+			t.Errorf("%s: %d rows for %d steps", path, rows, steps)
 		}
 	}
 }

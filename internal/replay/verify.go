@@ -28,6 +28,8 @@ type Verdict struct {
 	Cut bool `json:"cut_short"`
 	// Processor is the kind that made the recording.
 	Processor string `json:"processor"`
+	// Release is the tankd that made it, if it says.
+	Release string `json:"release,omitempty"`
 	// Difference is nil if they agree throughout.
 	Difference *DifferenceError `json:"difference,omitempty"`
 }
@@ -55,6 +57,7 @@ func (d *DifferenceError) Error() string {
 
 // Verify runs the controller and the bots again, and compares what they do with the recording. A file that carries
 // on from others is verified from the first of them. Its error is a failure to verify, and never a difference.
+// A recording by another revision of the controller verifies if it still agrees, and otherwise gives a [*RevisionError].
 //
 // Each is given what it was given then, and not what the other now makes: the controller has the recorded orders and
 // readings, and the game the steps that it saw. So the real clock plays no part, and rounding cannot build up.
@@ -64,7 +67,7 @@ func Verify(ctx context.Context, path string, find func(name string) (bots.Bot, 
 		return Verdict{}, err
 	}
 	v := &verifier{header: header, files: files, find: find, controller: control.New(header.Model.Live(), header.Setup.Live())}
-	v.Processor = header.Processor
+	v.Processor, v.Release = header.Processor, header.Release()
 	defer v.closeFile()
 	for err == nil {
 		var line *recording.Line
@@ -74,6 +77,9 @@ func Verify(ctx context.Context, path string, find func(name string) (bots.Bot, 
 		} else if err == nil {
 			err = v.playAgain(ctx, line.Game)
 		}
+	}
+	if errors.As(err, new(*DifferenceError)) && header.ControllerRevision() != recording.Revision {
+		return Verdict{}, &RevisionError{File: path, Revision: header.ControllerRevision(), Release: header.Release()}
 	}
 	if errors.As(err, &v.Difference) || errors.Is(err, io.EOF) {
 		err = nil
