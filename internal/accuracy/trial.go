@@ -152,7 +152,6 @@ func (t *trial) play(ctx context.Context) (hal.Metres, error) {
 	if err != nil {
 		return 0, err
 	}
-	r.World.Truth.Place(scale.OnFloor(scale.Mark))
 	body, err := driven.Simulated(ctx, r)
 	if err != nil {
 		return 0, err

@@ -57,7 +57,9 @@ func (d *Daemon) Arm(ctx context.Context) error {
 	askedFor := d.Rig.Latest().State.Stopped == control.Lost
 	if d.handling.moved.Swap(false) && (askedFor || !d.Rig.Located()) {
 		d.Console.Sayf("The tank has been moved by hand, and is taken to be on its mark.")
-		d.Rig.Place(d.home())
+		if err := d.putBack(ctx, askedFor); err != nil {
+			return err
+		}
 	}
 	for _, warning := range d.Rig.Warnings {
 		d.warn(warning)
@@ -70,6 +72,15 @@ func (d *Daemon) Arm(ctx context.Context) error {
 		d.Rig.Stop(control.Lost)
 		return errNotFound
 	}
+	return nil
+}
+
+// putBack takes the tank to be on its mark. If that was asked for, a simulated person makes it so.
+func (d *Daemon) putBack(ctx context.Context, askedFor bool) error {
+	if askedFor && d.Rig.World != nil {
+		return d.Rig.World.Put(ctx, d.home())
+	}
+	d.Rig.Place(d.home())
 	return nil
 }
 
@@ -112,14 +123,14 @@ func (d *Daemon) AskToArm(ctx context.Context, request string) error {
 	return nil
 }
 
-// person is whoever puts the tank down for a game.
+// person is whoever puts a lost tank back on its mark in a game.
 type person struct{ *Daemon }
 
 func (p person) Put(ctx context.Context, pose hal.Pose) error {
 	if world := p.Rig.World; world != nil {
-		if p.Rig.Latest().State.Uncertainty > p.Scale.Allowance {
-			p.publish(telemetry.Notice{Text: "the tank may have drifted as far as the margin allows, so a simulated person puts it back on its mark"})
-		}
+		p.publish(telemetry.Notice{
+			Text: "the tank may have drifted as far as the margin allows, so a simulated person puts it back on its mark",
+		})
 		return world.Put(ctx, pose)
 	}
 	// No hand should go near a tank that is armed.

@@ -97,7 +97,7 @@ func (c commands) Drive(ctx context.Context, drive command.Drive) error {
 		return err
 	}
 	state := d.Rig.Latest().State
-	if state.Uncertainty > d.Scale.Allowance && d.Rig.World == nil {
+	if state.Uncertainty > d.Scale.Allowance {
 		d.handling.moved.Store(true)
 		d.Rig.Stop(control.Lost)
 		return control.Lost

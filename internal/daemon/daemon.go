@@ -72,10 +72,11 @@ func Open(ctx context.Context, o Options) (*Daemon, error) {
 	d.commands = command.NewDispatcher(recordedCommands{commands{d}, d.Recorder})
 	d.Rig.Watch(d.watch)
 	d.recordScans()
-	if d.Rig.World != nil {
-		d.Rig.World.Truth.Place(d.home())
+	if d.Rig.World != nil && d.Scale != nil {
+		d.Rig.World.Stand(d.home())
+	} else {
+		d.Rig.Place(d.home())
 	}
-	d.Rig.Place(d.home())
 	if d.realClock() {
 		d.Rig.Start()
 	}

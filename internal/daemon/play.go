@@ -67,7 +67,7 @@ type Truth struct {
 	WallContacts   int     `json:"wall_contacts"`
 	// ThingContacts is with whatever else is on the floor.
 	ThingContacts int `json:"thing_contacts"`
-	// PutBack counts the times that the tank was lost in mid-round.
+	// PutBack counts the times that the tank needed a person: it was lost, or its battery had run down.
 	PutBack int `json:"put_back"`
 
 	squares, ticks float64
@@ -84,7 +84,7 @@ func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
 	defer abandon(nil)
 	m := &match{Daemon: d, abandon: abandon, body: driven.New(ctx, d.recordGame(game, driven.Setup{
 		Tank: d.Rig, Person: person{d}, Scale: *d.Scale, Model: d.Rig.Model, SpeedLimit: d.Rig.SpeedLimit,
-		Carried: d.Rig.World != nil, Hunting: game.Hunting,
+		Hunting: game.Hunting,
 	}))}
 	if !d.realClock() {
 		m.truth = new(Truth)
@@ -104,7 +104,8 @@ func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
 	d.reporter.show(nil)
 	d.page.show(nil)
 	if m.truth != nil {
-		m.truth.WallContacts, m.truth.PutBack = d.Rig.World.Truth.WallContacts(), m.body.PutBack
+		m.truth.WallContacts = d.Rig.World.Truth.WallContacts()
+		m.truth.PutBack = m.body.PutBack + d.Rig.World.BatteryChanges()
 		m.truth.ThingContacts = d.Rig.World.Truth.ThingContacts()
 	}
 	return Outcome{result, m.truth}, err
@@ -128,8 +129,8 @@ type match struct {
 func (m *match) onTick(view *arena.View) {
 	m.view = view
 	ours := &view.Tanks[0]
-	if ours.Fault != nil && m.Rig.World == nil {
-		// The rules would only brake it, and a real tank whose bot has gone wrong is not to be trusted with that.
+	if ours.Fault != nil {
+		// The rules would only brake it, and a tank whose bot has gone wrong is not to be trusted with that.
 		m.Rig.Stop(control.Panic)
 	}
 	if m.truth != nil && ours.Alive {

@@ -96,7 +96,7 @@ func (d *Daemon) recordGame(game Game, setup driven.Setup) driven.Setup {
 		return setup
 	}
 	start := recording.Game{
-		Seed: game.Seed, Rounds: game.Rounds, Ticks: game.Ticks, Carried: setup.Carried, Sighted: d.Rig.Surveyed, Hunting: game.Hunting,
+		Seed: game.Seed, Rounds: game.Rounds, Ticks: game.Ticks, Sighted: d.Rig.Surveyed, Hunting: game.Hunting,
 	}
 	for _, entry := range game.Entries {
 		start.Bots = append(start.Bots, entry.Name)

@@ -97,7 +97,7 @@ func TestASessionOfGamesAndHandDrivingVerifies(t *testing.T) {
 			time.Sleep(133 * time.Millisecond)
 		}
 		w.expect(`{"cmd":"start","bot":"surfer"}`, "")
-		time.Sleep(10 * time.Second)
+		time.Sleep(30 * time.Second) // it first drives to its mark
 		for _, after := range []time.Duration{0, 5 * time.Millisecond, 1234 * time.Millisecond} {
 			w.expect(arm, "")
 			w.expect(`{"cmd":"start","bot":"crazy"}`, "")
@@ -106,7 +106,7 @@ func TestASessionOfGamesAndHandDrivingVerifies(t *testing.T) {
 		}
 		w.expect(arm, "")
 		w.expect(`{"cmd":"start","bot":"bubonic:power=3"}`, "")
-		time.Sleep(time.Second)
+		time.Sleep(7 * time.Second) // by when it is home, and playing
 		w.interrupt()
 	})
 	want := []control.Cause{control.Finished, control.StopCommand, control.StopCommand, control.StopCommand, control.Signal}
@@ -229,7 +229,7 @@ func TestATankWithALidarVerifiesEvenWhenItsViewIsLost(t *testing.T) {
 		w.expect(stop, "")
 		_, _ = wait() // the verdict has the cause
 	}, circler)
-	if verdict.Ticks < 5 || verdict.Ticks > 15 || !strings.Contains(text, `"blocked_way":1`) || strings.Count(text, `"put":`) != 1 {
+	if verdict.Ticks < 5 || verdict.Ticks > 15 || !strings.Contains(text, `"blocked_way":1`) || strings.Count(text, `"put":`) != 0 {
 		t.Errorf("%+v, put down %d times", verdict, strings.Count(text, `"put":`))
 	}
 }

@@ -14,11 +14,13 @@ import (
 	"time"
 
 	"tankd/control"
+	"tankd/hal"
 	"tankd/internal/command"
 	"tankd/internal/config"
 	"tankd/internal/daemon"
 	"tankd/internal/loop"
 	"tankd/internal/mqtt/mqtttest"
+	"tankd/internal/plane"
 	"tankd/internal/rig"
 )
 
@@ -147,6 +149,28 @@ func TestTheFieldsEdgeHoldsAgainstAHand(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestASimulatedTankThatIsLostByHandStopsAndIsPutBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := serving(t, simulated(t, "floor.margin=31cm"))
+		w.expect(arm, "")
+		for sent := 0; w.Rig.Armed() && sent < 1000; sent++ {
+			w.send(`{"cmd":"drive","speed_mps":0.2,"turn_radps":0.5}`)
+			time.Sleep(100 * time.Millisecond)
+		}
+		if stopped := w.Rig.Latest().State.Stopped; stopped != control.Lost {
+			t.Fatalf("it was stopped by %q", stopped)
+		}
+		time.Sleep(time.Second)
+		w.expect(arm, "")
+		var truly hal.Pose
+		must(t, w.Rig.Between(t.Context(), func() { truly = w.Rig.World.Truth.Pose() }))
+		mark, believed := plane.Of(w.Scale.OnFloor(w.Scale.Mark)), w.Rig.Latest().State.Pose
+		if plane.Of(truly).To(mark) > 0.01 || plane.Of(believed).To(mark) > 0.01 {
+			t.Errorf("it is at %+v and believes %+v, and its mark is at %+v", truly, believed, mark)
+		}
+	})
 }
 
 func TestARunTakesOnlyStop(t *testing.T) {

@@ -33,9 +33,6 @@ type Setup struct {
 	Scale      Scale
 	Model      control.Model
 	SpeedLimit hal.MetresPerSecond
-	// Carried says that the person puts the tank on each round's start, wherever that is. Otherwise it drives there,
-	// and the person is asked only to put it on its mark when it is lost.
-	Carried bool
 	// Hunting puts the objects that a lidar tracks on the bot's radar.
 	Hunting bool
 }
@@ -67,7 +64,14 @@ type Body struct {
 // New returns a body whose waits end with ctx.
 func New(ctx context.Context, setup Setup) *Body { return &Body{Setup: setup, ctx: ctx} }
 
-// Place implements [arena.Body].
+// PutDown has the person put a tank that has yet to drive at a pose.
+func (b *Body) PutDown(at arena.Pose) error {
+	b.goal = b.Scale.OnFloor(at)
+	b.measured = b.goal
+	return b.Person.Put(b.ctx, b.goal)
+}
+
+// Place implements [arena.Body]. The tank drives to its start, and the person is asked only if it is lost.
 func (b *Body) Place(start arena.Pose) error {
 	b.impact, b.reprieve = recovery{}, 0
 	if err := b.Rest(); err != nil {
@@ -75,9 +79,6 @@ func (b *Body) Place(start arena.Pose) error {
 	}
 	b.goal, b.gun = b.Scale.OnFloor(start), 0
 	b.measured = b.goal
-	if b.Carried {
-		return b.Person.Put(b.ctx, b.goal)
-	}
 	step, err := b.travel(b.goal)
 	if err == nil && b.lost(&step) {
 		_, err = b.findBearings()

@@ -12,10 +12,12 @@ import (
 	"tankd/arena/rules"
 	"tankd/bots"
 	"tankd/control"
+	"tankd/hal"
 	"tankd/internal/catalogue"
 	"tankd/internal/driven"
 	"tankd/internal/loop"
 	"tankd/internal/outside"
+	"tankd/internal/plane"
 	"tankd/internal/rig"
 	"tankd/internal/seat"
 )
@@ -171,6 +173,28 @@ func TestALostTankIsPutBackAndItsBotNoticesNothing(t *testing.T) {
 	}
 	if d.play(t); d.body.PutBack == 0 || d.World.Truth.WallContacts() != 0 {
 		t.Errorf("put back %d times, with %d contacts", d.body.PutBack, d.World.Truth.WallContacts())
+	}
+}
+
+func TestBetweenRoundsTheTankDrivesHomeAndKeepsItsDrift(t *testing.T) {
+	d := newDuel(t, named(t, "bubonic"), "sittingduck", rig.Simulation{Seed: 1})
+	jumps, before := 0, d.World.Truth.Pose()
+	d.Watch(func(s *loop.Step) {
+		if s.Orders.Place != nil || plane.Of(before).To(plane.Of(d.World.Truth.Pose())) > 0.02 {
+			jumps++
+		}
+		before = d.World.Truth.Pose()
+	})
+	var atStart []hal.Metres
+	d.Rounds, d.OnTick = 2, func(v *arena.View) {
+		if v.Tick == 0 {
+			atStart = append(atStart, d.Latest().State.Uncertainty)
+		}
+	}
+	d.play(t)
+	// Each putting back is a move of the hull, and then a word to the controller.
+	if jumps > 2*d.body.PutBack || len(atStart) != 2 || atStart[1] < 2*atStart[0] {
+		t.Errorf("%d jumps, %d put back, and the rounds began with uncertainties %v", jumps, d.body.PutBack, atStart)
 	}
 }
 

@@ -6,12 +6,14 @@ import (
 	"tankd/internal/rig"
 )
 
-// Simulated arms a simulated tank and returns its body, for a battle in which nobody watches the tank itself.
+// Simulated stands a simulated tank on its mark, arms it and returns its body, for a battle in which nobody watches
+// the tank itself.
 func Simulated(ctx context.Context, r *rig.Rig) (*Body, error) {
 	scale, err := NewScale(r.Config, r.Model, r.SpeedLimit)
 	if err != nil {
 		return nil, err
 	}
-	setup := Setup{Tank: r, Person: r.World, Scale: scale, Model: r.Model, SpeedLimit: r.SpeedLimit, Carried: true}
+	r.World.Stand(scale.OnFloor(scale.Mark))
+	setup := Setup{Tank: r, Person: r.World, Scale: scale, Model: r.Model, SpeedLimit: r.SpeedLimit}
 	return New(ctx, setup), r.Arm(ctx)
 }

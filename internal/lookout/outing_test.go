@@ -82,10 +82,8 @@ func newOuting(tb testing.TB, chassis, seed uint64, sets ...string) *outing {
 	if !r.Surveyed {
 		tb.Fatalf("%+v: %s", s, r.SurveyNote)
 	}
-	r.Place(r.World.Truth.Pose())
 	body, err := driven.Simulated(tb.Context(), r)
 	must(tb, err)
-	body.Carried = false
 	return &outing{Rig: r, tb: tb, truth: r.World.Truth, body: body, seed: seed}
 }
 

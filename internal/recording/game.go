@@ -14,7 +14,7 @@ type Game struct {
 	Seed   uint64   `json:"seed"`
 	Rounds int      `json:"rounds"`
 	Ticks  int      `json:"ticks,omitempty"`
-	// Carried says that the tank is put on each round's start, and does not drive there.
+	// Carried is only in files of revision 1, whose simulated tanks were put on each round's start.
 	Carried bool `json:"carried,omitempty"`
 	// Sighted says that a lidar has measured the arena.
 	Sighted bool `json:"sighted,omitempty"`

@@ -56,7 +56,7 @@ func (v *verifier) playAgain(ctx context.Context, start *recording.Game) error {
 	defer r.halt(nil)
 	r.body = driven.New(r.ctx, driven.Setup{
 		Tank: r, Person: r, Scale: v.header.Scale.Live(), Model: v.header.Model.Live(),
-		SpeedLimit: hal.MetresPerSecond(v.header.SpeedLimit), Carried: start.Carried, Hunting: start.Hunting,
+		SpeedLimit: hal.MetresPerSecond(v.header.SpeedLimit), Hunting: start.Hunting,
 	})
 	b := game.Battle(r.body)
 	r.seats, b.OnTick = recording.Tap(b.Entrants), r.onTick

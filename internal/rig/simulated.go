@@ -2,7 +2,6 @@ package rig
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"time"
 
@@ -32,9 +31,10 @@ type World struct {
 	// only through [loop.Loop.Between].
 	Truth *sim.Tank
 
-	rig   *Rig
-	hands *rand.Rand
-	pace  pace
+	rig     *Rig
+	hands   *rand.Rand
+	battery batteryWatch
+	pace    pace
 }
 
 // Simulated returns a simulated tank at the floor's origin, whose loop steps only while someone waits for it.
@@ -58,6 +58,7 @@ func Simulated(c config.Config, s Simulation) *Rig {
 		world.Truth.FitLidar(lookout.Configured(c).Mount)
 	}
 	tank := world.Truth.Devices()
+	world.battery = newBatteryWatch(c, tank.Battery)
 	if !c.Encoders.Enabled {
 		tank.Encoders = nil
 	}
@@ -95,22 +96,10 @@ func measured(c config.Config, chassis sim.Chassis) config.Config {
 
 func (w *World) pass() {
 	w.Truth.Advance(control.Period)
+	if w.battery.ranDown() {
+		w.changeBattery()
+	}
 	w.pace.keep()
-}
-
-// Put is the simulated person putting the tank down, a little off as anyone would, with a fresh battery.
-func (w *World) Put(ctx context.Context, pose hal.Pose) error {
-	const offBy, askewBy, charge = 0.002, 0.5 * math.Pi / 180, 0.6
-	err := w.rig.Between(ctx, func() {
-		w.Truth.SetCharge(charge)
-		w.Truth.Place(hal.Pose{
-			X:       pose.X + hal.Metres(offBy*w.hands.NormFloat64()),
-			Y:       pose.Y + hal.Metres(offBy*w.hands.NormFloat64()),
-			Heading: pose.Heading + hal.Radians(askewBy*w.hands.NormFloat64()),
-		})
-	})
-	w.rig.Place(pose)
-	return err
 }
 
 // Pace slows the simulation from now on to a multiple of real time. At 0 it runs as fast as it can.

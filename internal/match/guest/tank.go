@@ -122,6 +122,7 @@ func (c *chassis) do(ctx context.Context, w work) work {
 	}
 	if c.Stepped {
 		w.report.Truth = new(protocol.Pose(c.scale.InGame(c.Rig.World.Truth.Pose())))
+		w.report.BatteryChanges = c.Rig.World.BatteryChanges()
 	}
 	return w
 }
@@ -158,7 +159,7 @@ func (c *chassis) renewBody() {
 	// Left to itself, a body that is lost would go to its mark and back, through whoever is in the way. The host sees to that.
 	unaided := c.scale
 	unaided.Allowance = hal.Metres(math.Inf(1))
-	c.body = driven.New(c.ctx, driven.Setup{Tank: c, Person: c.Person, Carried: true, Scale: unaided, Model: c.Rig.Model, SpeedLimit: c.Rig.SpeedLimit})
+	c.body = driven.New(c.ctx, driven.Setup{Tank: c, Person: c.Person, Scale: unaided, Model: c.Rig.Model, SpeedLimit: c.Rig.SpeedLimit})
 }
 
 func (c *chassis) place(at arena.Pose) error {
@@ -168,7 +169,7 @@ func (c *chassis) place(at arena.Pose) error {
 		}
 	}
 	c.renewBody()
-	if err := c.body.Place(at); err != nil {
+	if err := c.body.PutDown(at); err != nil {
 		return err
 	}
 	return c.Rig.Between(c.ctx, func() {}) // so that the latest step knows the place

@@ -106,6 +106,9 @@ func (c *chassis) complete(call *protocol.Call) {
 func (c *chassis) takeReport() {
 	c.h.mu.Lock()
 	if c.report != nil {
+		if c.report.BatteryChanges > c.last.BatteryChanges {
+			c.attendance.PutBack++
+		}
 		c.last, c.report = *c.report, nil
 	}
 	c.h.mu.Unlock()

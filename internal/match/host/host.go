@@ -62,7 +62,8 @@ type Attendance struct {
 	Turns, Missed int
 	// Waited is the sum, over the turns not missed, of the time from a call to its answer.
 	Waited, Longest time.Duration
-	// PutBack counts the times that the tank was lost, and had to be put down afresh.
+	// PutBack counts the times that the tank needed a person after the start: to put it down afresh, or to change a
+	// simulated battery.
 	PutBack int
 }
 

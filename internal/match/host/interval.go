@@ -27,7 +27,7 @@ func (h *host) interval() {
 	h.readmit()
 	for _, c := range h.tanks {
 		if c.out == nil && !c.placed {
-			h.putDown(c)
+			h.putBack(c)
 		}
 	}
 	for _, c := range h.tanks {

@@ -20,29 +20,38 @@ func (h *host) findLost(among func(*chassis) bool) {
 		if !c.lost() || !among(c) || h.ctx.Err() != nil {
 			continue
 		}
-		switch {
-		case c.Simulated:
-			c.attendance.PutBack++
-			h.putDown(c)
-		case h.phase() == protocol.Playing:
-			h.enter(protocol.Announcement{Phase: protocol.Placing})
-			h.restAll()
-			h.bringBack(c)
-			h.begin()
-		default:
+		if h.phase() != protocol.Playing {
 			h.relocate(c)
+			continue
 		}
+		h.enter(protocol.Announcement{Phase: protocol.Placing})
+		h.restAll()
+		h.bringBack(c)
+		h.begin()
 	}
 }
 
-// relocate has a real tank put on a mark, unless a lidar finds it first.
+// relocate has a tank put on a mark, unless a lidar finds it first.
 func (h *host) relocate(c *chassis) {
 	const findsItselfWithin = 3 * time.Second
 	h.request(c.name + " no longer knows where it is.")
-	h.pause(findsItselfWithin)
-	if h.rest(c); c.lost() {
-		c.attendance.PutBack++
-		h.putDown(c)
+	c.stand(findsItselfWithin)
+	h.rest(c)
+	if c.lost() {
+		h.putBack(c)
+	}
+}
+
+// stand lets time pass for a tank that is at rest. A simulated one's passes only while it follows plans.
+func (c *chassis) stand(lasts time.Duration) {
+	if !c.Simulated {
+		c.h.pause(lasts)
+		return
+	}
+	for stood := time.Duration(0); stood < lasts && c.lost() && c.h.ctx.Err() == nil; stood += c.h.scale.Tick {
+		c.Follow(arena.Plan{From: c.at, To: c.at})
+		c.ask(protocol.Call{})
+		c.collect()
 	}
 }
 
@@ -65,12 +74,10 @@ func (h *host) phase() protocol.Phase {
 	return h.announcement.Phase
 }
 
-// putDown has one tank placed. A person needs a mark on the floor for that, and a simulated one does not.
-func (h *host) putDown(c *chassis) {
-	to := c.at
-	if !c.Simulated {
-		to = h.freeMark(c)
-	}
+// putBack has a person put one tank on a mark again.
+func (h *host) putBack(c *chassis) {
+	c.attendance.PutBack++
+	to := h.freeMark(c)
 	h.place([]*chassis{c}, func(*chassis) arena.Pose { return to })
 }
 

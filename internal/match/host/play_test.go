@@ -1,9 +1,11 @@
 package host_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -12,6 +14,7 @@ import (
 	"tankd/bots"
 	"tankd/bots/bubonic"
 	"tankd/bots/sample"
+	"tankd/hal"
 	"tankd/internal/battle"
 	"tankd/internal/match/host"
 	"tankd/internal/stage"
@@ -190,6 +193,25 @@ func TestBetweenRoundsOneTankDrivesAtATime(t *testing.T) {
 		})
 		if len(drove) != 2 {
 			t.Errorf("only %v drove", drove)
+		}
+	})
+}
+
+func TestALostSimulatedTankIsPutOnAMarkToo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := newClub(t)
+		tank := c.simulated(0)
+		var puts []hal.Pose
+		person := tank.Person
+		tank.Person = personFunc(func(ctx context.Context, at hal.Pose) error {
+			puts = append(puts, at)
+			return person.Put(ctx, at)
+		})
+		c.join("a", sample.Walls, tank)
+		c.join("b", stage.Advanced(func(*bots.Tank) {}), nil)
+		outcome := c.host(host.Options{Seats: 2, Ticks: 400}).must(t)
+		if len(puts) < 2 || outcome.Seats[0].PutBack != len(puts)-1 || len(slices.Compact(slices.Clone(puts))) != 1 {
+			t.Errorf("put down at %+v, which has one mark: %+v", puts, outcome)
 		}
 	})
 }

@@ -167,6 +167,8 @@ type Body struct {
 	Sensors     Sensors `json:"sensors,omitzero"`
 	// Truth is where a simulated tank really is, as it answers. The referee never goes by it.
 	Truth *Pose `json:"truth,omitempty"`
+	// BatteryChanges counts those that a simulated person has made.
+	BatteryChanges int `json:"battery_changes,omitempty"`
 }
 
 // Outline is a hull, in game units.
