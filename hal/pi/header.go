@@ -57,7 +57,7 @@ func (h *header) pin(number int, output bool) (*headerPin, error) {
 	return &headerPin{Label: pins.Label{Text: fmt.Sprintf("GPIO%d", number), Index: number}, Lines: lines, output: output}, nil
 }
 
-// encoder requests A and B together, which keeps their edges in order.
+// encoder requests A and B together, so that the kernel numbers their edges in one sequence.
 func (h *header) encoder(ab [2]int, counter *quadrature.Counter) (Lines, error) {
 	lines, err := h.request(LineRequest{Offsets: ab[:], OnEdge: counter.Add, Queue: edgeQueue})
 	if err != nil {

@@ -34,7 +34,8 @@ func requestLocalLines(r LineRequest) (Lines, error) {
 		options = append(options, gpiocdev.WithBothEdges, gpiocdev.WithEventBufferSize(r.Queue),
 			gpiocdev.WithEventHandler(func(e gpiocdev.LineEvent) {
 				r.OnEdge(Edge{
-					Channel: slices.Index(r.Offsets, e.Offset), Rising: e.Type == gpiocdev.LineEventRisingEdge, Sequence: e.Seqno,
+					Channel: slices.Index(r.Offsets, e.Offset), Rising: e.Type == gpiocdev.LineEventRisingEdge,
+					Sequence: e.Seqno, At: e.Timestamp,
 				})
 			}))
 	}

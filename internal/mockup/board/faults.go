@@ -15,6 +15,8 @@ const (
 	NoisyBus
 	// DeadHAT fails the transfers to the motor HAT alone.
 	DeadHAT
+	// FailingPins fails every write to a GPIO line.
+	FailingPins
 	// FrozenIMU repeats one sample.
 	FrozenIMU
 	// DeadLeftEncoder and DeadRightEncoder stop counting.
@@ -22,6 +24,10 @@ const (
 	DeadRightEncoder
 	// StalledEdgeReader leaves encoder edges in the kernel's queue.
 	StalledEdgeReader
+	// LateEdgeThreads holds up the kernel's interrupt threads for one step in three.
+	LateEdgeThreads
+	// NoisyEncoders puts a spike on both wires of each encoder in one step in three.
+	NoisyEncoders
 	// Unplugged removes the serial port, as pulling a USB lead does.
 	Unplugged
 	// SilentBase cuts the wire from the base, and DeafBase the one to it.

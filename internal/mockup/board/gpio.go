@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"syscall"
+	"time"
 
 	"tankd/hal/pi"
 )
@@ -45,12 +46,13 @@ func (h handle) gpioChips() ([]pi.GPIOChip, error) {
 type request struct {
 	handle
 	pi.LineRequest
+	unqueued map[int]pi.Edge // by GPIO
 	queue    []pi.Edge
 	sequence uint32
 }
 
 func (h handle) requestLines(asked pi.LineRequest) (pi.Lines, error) {
-	r := &request{handle: h, LineRequest: asked}
+	r := &request{handle: h, LineRequest: asked, unqueued: map[int]pi.Edge{}}
 	r.Offsets = slices.Clone(asked.Offsets)
 	r.Queue = min(cmp.Or(asked.Queue, 16*len(asked.Offsets)), 1024)
 	return r, h.open(func(b *Board) error {
@@ -95,6 +97,9 @@ func (r *request) SetValues(levels []int) error {
 	return r.do(func(b *Board) error {
 		if !r.Output || !slices.Contains(b.requests, r) {
 			return syscall.EPERM
+		}
+		if b.faults[FailingPins] {
+			return syscall.EIO
 		}
 		for i, gpio := range r.Offsets {
 			b.levels[gpio] = levels[i] != 0
@@ -142,11 +147,9 @@ func (b *Board) turnEncoders(counts [2]int64) {
 		return
 	}
 	for side, lines := range [2][2]int{e.Left, e.Right} {
-		for b.shown[side] != counts[side] {
-			b.shown[side] += int64(cmp.Compare(counts[side], b.shown[side]))
-			levelA, levelB := gray(b.shown[side])
-			b.drive(lines[0], levelA)
-			b.drive(lines[1], levelB)
+		b.turnEncoder(side, lines, counts[side])
+		if b.faults[NoisyEncoders] && b.random.IntN(3) == 0 {
+			b.spike(lines)
 		}
 	}
 	if b.faults[StalledEdgeReader] {
@@ -160,7 +163,34 @@ func (b *Board) turnEncoders(counts [2]int64) {
 	}
 }
 
-func (b *Board) drive(gpio int, level bool) {
+// turnEncoder spreads one encoder's edges evenly over the step.
+func (b *Board) turnEncoder(side int, lines [2]int, count int64) {
+	late := b.faults[LateEdgeThreads] && b.random.IntN(3) == 0
+	edges := max(count-b.shown[side], b.shown[side]-count)
+	for i := range edges {
+		at := b.now + step*time.Duration(i+1)/time.Duration(edges)
+		b.shown[side] += int64(cmp.Compare(count, b.shown[side]))
+		levelA, levelB := gray(b.shown[side])
+		b.interrupt(lines[0], levelA, at)
+		b.interrupt(lines[1], levelB, at)
+		if !late {
+			b.runThreads(lines)
+		}
+	}
+	b.runThreads(lines)
+}
+
+// spike flips both wires and flips them back, sooner than a thread can run.
+func (b *Board) spike(lines [2]int) {
+	for _, gpio := range [...]int{lines[0], lines[1], lines[0], lines[1]} {
+		b.interrupt(gpio, !b.levels[gpio], b.now+step)
+	}
+	b.runThreads(lines)
+}
+
+// interrupt sets a line. As in Linux's gpiolib-cdev.c, an edge is numbered and timed at once, over any earlier one of
+// that line which its thread has yet to queue.
+func (b *Board) interrupt(gpio int, level bool, at time.Duration) {
 	if b.levels[gpio] == level {
 		return
 	}
@@ -169,9 +199,30 @@ func (b *Board) drive(gpio int, level bool) {
 	if r == nil || r.OnEdge == nil {
 		return
 	}
-	if len(r.queue) == r.Queue {
-		r.queue = r.queue[1:]
-	}
 	r.sequence++
-	r.queue = append(r.queue, pi.Edge{Channel: slices.Index(r.Offsets, gpio), Rising: level, Sequence: r.sequence})
+	r.unqueued[gpio] = pi.Edge{Channel: slices.Index(r.Offsets, gpio), Sequence: r.sequence, At: at}
+}
+
+// runThreads has each line's thread queue its newest edge, with the level that the line has by now. The scheduler runs
+// them in either order.
+func (b *Board) runThreads(lines [2]int) {
+	if r := b.holder(lines[0]); r != nil && len(r.unqueued) > 1 && b.random.IntN(2) == 0 {
+		lines[0], lines[1] = lines[1], lines[0]
+	}
+	for _, gpio := range lines {
+		r := b.holder(gpio)
+		if r == nil {
+			continue
+		}
+		edge, ok := r.unqueued[gpio]
+		if !ok {
+			continue
+		}
+		delete(r.unqueued, gpio)
+		if len(r.queue) == r.Queue {
+			r.queue = r.queue[1:]
+		}
+		edge.Rising = b.levels[gpio]
+		r.queue = append(r.queue, edge)
+	}
 }
