@@ -21,6 +21,7 @@ type Board struct {
 	Warnings []string
 
 	imu     interface{ Up() [3]float64 }
+	outputs []output
 	closers []io.Closer
 	closed  sync.Once
 }
@@ -39,6 +40,9 @@ func Open(host Host, d Description) (*Board, error) {
 			_, _ = Stop(host, d)
 			return nil, fmt.Errorf("%s: %w", step.part, err)
 		}
+	}
+	if d.Motors.Driver == WaveshareUGV {
+		w.watchBase()
 	}
 	if w.bus != nil {
 		w.bus.start()
@@ -76,20 +80,11 @@ func Survey(host Host, d Description) []Finding {
 // Up is the direction in which the IMU now senses the sky, in its own axes. It is zero without an accelerometer.
 func (b *Board) Up() [3]float64 { return b.imu.Up() }
 
-// Close zeroes every output and lets go of the hardware. An error means that something may still have power.
-// Later calls do nothing.
+// Close zeroes every output and lets go of the hardware. An error means that something may still have power: to be
+// sure, first call Halt until MayHavePower is false. Later calls do nothing.
 func (b *Board) Close() (err error) {
 	b.closed.Do(func() {
-		// Each device's own Close reports whether its stop got through.
-		if b.Tank.Tracks != nil {
-			_ = b.Tank.Tracks.Halt()
-		}
-		if b.Tank.Trigger != nil {
-			_ = b.Tank.Trigger.Set(false)
-		}
-		if b.Tank.Turret != nil {
-			_ = b.Tank.Turret.Halt()
-		}
+		_ = b.Halt() // each device's own Close reports whether its stop got through
 		for _, closer := range slices.Backward(b.closers) {
 			err = errors.Join(err, closer.Close())
 		}

@@ -3,10 +3,11 @@ package pi
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"periph.io/x/conn/v3/i2c"
+
+	"tankd/hal/internal/pca9685"
 )
 
 const (
@@ -22,7 +23,8 @@ type poller interface{ Poll() error }
 // bus is the I²C bus and the one goroutine that uses it, so that nobody else ever waits for a transfer.
 type bus struct {
 	i2c.BusCloser
-	outputs, sensors []poller
+	outputs          []*pca9685.Dev
+	sensors          []poller
 	wake, quit, done chan struct{}
 }
 
@@ -55,30 +57,49 @@ func unanswered(err error, busNumber int) error {
 
 // start polls once before it returns, since the first chips have waited while the later ones were set up.
 func (b *bus) start() {
-	all := slices.Concat(b.outputs, b.sensors)
-	poll(all)
+	b.pollOutputs()
+	b.pollSensors()
 	b.done = make(chan struct{})
-	go b.serve(all)
+	go b.serve()
 }
 
-func poll(devices []poller) {
-	for _, device := range devices {
-		_ = device.Poll()
+func (b *bus) pollOutputs() {
+	for _, output := range b.outputs {
+		_ = output.Poll()
 	}
 }
 
-func (b *bus) serve(all []poller) {
+func (b *bus) pollSensors() {
+	for _, sensor := range b.sensors {
+		// On a stuck bus each sensor costs a second, for which Close should not wait.
+		if b.closing() {
+			return
+		}
+		_ = sensor.Poll()
+	}
+}
+
+func (b *bus) closing() bool {
+	select {
+	case <-b.quit:
+		return true
+	default:
+		return false
+	}
+}
+
+func (b *bus) serve() {
 	defer close(b.done)
 	ticker := time.NewTicker(pollPeriod)
 	defer ticker.Stop()
-	for {
+	for !b.closing() {
 		select {
 		case <-b.quit:
-			return
 		case <-b.wake:
-			poll(b.outputs)
+			b.pollOutputs()
 		case <-ticker.C:
-			poll(all)
+			b.pollOutputs()
+			b.pollSensors()
 		}
 	}
 }
@@ -91,7 +112,7 @@ func (b *bus) flush() {
 	}
 }
 
-// Close ends the goroutine and writes the outputs one last time.
+// Close ends the goroutine and makes one last try at each chip that may still be on.
 func (b *bus) Close() error {
 	close(b.quit)
 	if b.done != nil {
@@ -99,7 +120,9 @@ func (b *bus) Close() error {
 	}
 	var err error
 	for _, output := range b.outputs {
-		err = errors.Join(err, output.Poll())
+		if output.MayBeOn() {
+			err = errors.Join(err, output.Poll())
+		}
 	}
 	return errors.Join(err, b.BusCloser.Close())
 }

@@ -107,6 +107,13 @@ func (p *headerPin) Read() gpio.Level {
 	return p.Values(p.level[:]) != nil || p.level[0] != 0
 }
 
+// MayBeOn reports whether an output is high, or the write that would have lowered it failed.
+func (p *headerPin) MayBeOn() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.level[0] != 0 || p.stale
+}
+
 func (p *headerPin) Halt() error {
 	if !p.output {
 		return nil

@@ -82,6 +82,7 @@ func (w *wiring) openBridge() (detail string, err error) {
 	}
 	bridge, err := hbridge.New(motors[0], motors[1], standby)
 	w.tank.Tracks = tracks{bridge, m.Sides, func() {}}
+	w.board.outputs = append(w.board.outputs, bridge)
 	return detail, err
 }
 
@@ -104,6 +105,7 @@ func (w *wiring) openPCA9685(o pca9685.Options) (*pca9685.Dev, error) {
 		return nil, unanswered(err, w.d.I2CBus)
 	}
 	w.bus.outputs = append(w.bus.outputs, chip)
+	w.board.outputs = append(w.board.outputs, chip)
 	return chip, nil
 }
 
@@ -147,6 +149,7 @@ func (w *wiring) openTrigger() (string, error) {
 		return "", err
 	}
 	w.tank.Trigger = line.Trigger{Pin: pin}
+	w.board.outputs = append(w.board.outputs, pin)
 	return pin.Name(), nil
 }
 

@@ -9,6 +9,9 @@ import (
 	"tankd/hal/internal/waveshare"
 )
 
+// ErrNoAnswer is in Stop's error when a chip did not acknowledge, so that trying again may yet stop it.
+var ErrNoAnswer = errors.New("no answer")
+
 // Stop zeroes every output of a tank in any state, such as after a crash. It opens no sensor, and tries each output
 // whatever happens to the others.
 //
@@ -88,7 +91,10 @@ func (s *stopper) pca9685(address uint16) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(unanswered(pca9685.AllOff(bus, address), s.d.I2CBus), bus.Close())
+	if err = pca9685.AllOff(bus, address); err != nil {
+		err = unanswered(fmt.Errorf("%w at %#02x: %w", ErrNoAnswer, address, err), s.d.I2CBus)
+	}
+	return errors.Join(err, bus.Close())
 }
 
 func (s *stopper) base() error {

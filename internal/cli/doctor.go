@@ -12,6 +12,7 @@ import (
 	"tankd/hal/pi"
 	"tankd/internal/config"
 	"tankd/internal/doctor"
+	"tankd/internal/hardware"
 	"tankd/internal/owner"
 	"tankd/internal/rig"
 )
@@ -20,6 +21,7 @@ type doctorOptions struct {
 	settings
 	hal            string
 	guided, asJSON bool
+	retry          hardware.Retry
 }
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -41,6 +43,9 @@ func (a *app) doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			var stopCounting func()
+			o.retry, stopCounting = retryStops(a.sayLine)
+			defer stopCounting()
 			return a.owning(c, func(ctx context.Context) error { return a.examine(ctx, pi.Local(), c, o) })
 		},
 	}
@@ -79,7 +84,7 @@ func (a *app) examine(ctx context.Context, host pi.Host, c config.Config, o doct
 		return err
 	}
 	if opens && o.guided {
-		if err := doctor.Guide(ctx, host, c, a.person()); err != nil {
+		if err := doctor.Guide(ctx, host, c, a.person(), o.retry); err != nil {
 			return err
 		}
 		// What failed at first may have been corrected since.

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"tankd/internal/config"
 )
@@ -12,6 +13,9 @@ const (
 	exitDone   = 0
 	exitFailed = 1 // or stopped by a fault
 	exitUsage  = 2 // wrong usage or input
+	// exitServiceUsage takes the place of exitUsage in the service. Go's runtime also exits with 2, when it crashes, and
+	// systemd must tell a crash from a mistake that no restart mends. It is EX_CONFIG of sysexits.h.
+	exitServiceUsage = 78
 )
 
 // usageError is a mistake in what the user typed or supplied.
@@ -34,7 +38,13 @@ func exitStatus(err error) int {
 	case err == nil:
 		return exitDone
 	case errors.As(err, new(usageError)), errors.As(err, new(*config.Error)):
+		if inService() {
+			return exitServiceUsage
+		}
 		return exitUsage
 	}
 	return exitFailed
 }
+
+// inService reports whether tankd.service started this process.
+func inService() bool { return os.Getenv("TANKD_SERVICE") != "" }

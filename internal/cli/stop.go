@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,13 +24,17 @@ func (a *app) stopCommand() *cobra.Command {
 		Use:   "stop",
 		Short: "Stop the real tank, whether or not tankd is running",
 		Long: "Disarm every tankd on this computer that is driving hardware, or with --config only the one that is driving that tank.\n" +
-			"Then set every output of the configured tank to zero.",
+			"Then set every output of the configured tank to zero. While a chip does not answer, keep trying until a second Ctrl-C.",
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if !strings.EqualFold(hal, "pi") {
 				return usagef("tankd stop is for real hardware; stop a simulated tank with Ctrl-C or the command stop")
 			}
-			return a.stop(s)
+			_, restore := guardAgainstJobControl(a.ctx)
+			defer restore()
+			retry, stopCounting := retryStops(a.sayLine)
+			defer stopCounting()
+			return a.stop(s, pi.Local(), retry)
 		},
 	}
 	s.addFlags(cmd)
@@ -38,16 +43,27 @@ func (a *app) stopCommand() *cobra.Command {
 }
 
 // stop does all that it can before it complains, since a slip in a file must not leave a moving tank out of reach.
-func (a *app) stop(s settings) error {
+func (a *app) stop(s settings, host pi.Host, retry hardware.Retry) error {
 	c, slip := config.Salvage(s.file, s.sets)
+	everyTank := slip != nil || s.file == "" && len(s.sets) == 0
 	var (
-		disarmed  int
-		unreached error
+		disarmed       int
+		owned, silent  bool
+		unreached, err error
 	)
-	if slip != nil || s.file == "" && len(s.sets) == 0 {
-		disarmed, unreached = owner.StopAll()
+	try := func() (done bool, reason error) {
+		if everyTank {
+			disarmed, unreached = owner.StopAll()
+		}
+		owned, err = rig.Stop(c, host)
+		// A running tankd cannot confirm while a chip is silent, so it is asked once more when the chip is back.
+		wasSilent := silent
+		silent = errors.Is(err, pi.ErrNoAnswer)
+		return (!silent && !wasSilent) || serviceEndedInOrder(), err
 	}
-	owned, err := rig.Stop(c, pi.Local())
+	if err := retry.Until(try); err != nil {
+		return err
+	}
 	if owned || disarmed > 0 {
 		fmt.Fprintln(a.stdout, "The running tankd is disarmed.")
 	}
@@ -60,4 +76,13 @@ func (a *app) stop(s settings) error {
 		fmt.Fprintln(a.stdout, "Every output is at zero.")
 	}
 	return errors.Join(unreached, err, usage(slip))
+}
+
+// serviceEndedInOrder reports whether this is the stop that systemd runs after a tankd that was neither killed nor
+// crashed. That one has done its own retrying, or never opened the hardware. Waiting here for a chip that is not
+// fitted would keep the service from ever ending.
+func serviceEndedInOrder() bool {
+	const goCrash = "2"
+	killed := os.Getenv("EXIT_CODE") == "killed" || os.Getenv("EXIT_CODE") == "dumped"
+	return inService() && !killed && os.Getenv("EXIT_STATUS") != goCrash
 }

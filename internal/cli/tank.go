@@ -15,6 +15,7 @@ import (
 	"tankd/internal/console"
 	"tankd/internal/daemon"
 	"tankd/internal/driven"
+	"tankd/internal/hardware"
 	"tankd/internal/rig"
 )
 
@@ -71,10 +72,13 @@ func (o *tankOptions) load() (config.Config, error) {
 // The options that are not about the tank itself come from the caller.
 func (a *app) withTank(o *tankOptions, c config.Config, options daemon.Options, work func(*daemon.Daemon) error) (err error) {
 	ctx := a.ctx
+	var retry hardware.Retry
 	if o.real() {
-		var release context.CancelFunc
+		var release, stopCounting func()
 		ctx, release = guardAgainstJobControl(ctx)
 		defer release()
+		retry, stopCounting = retryStops(func(line string) { options.Console.Sayf("%s", line) })
+		defer stopCounting()
 		if options.Rig, err = rig.Owned(c); err != nil {
 			return err
 		}
@@ -110,8 +114,18 @@ func (a *app) withTank(o *tankOptions, c config.Config, options daemon.Options, 
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, d.Close()) }()
+	defer func() { err = closeTank(d, retry, err) }()
 	return work(d)
+}
+
+// closeTank removes power and closes the daemon. It returns the error with which the command ends.
+func closeTank(d *daemon.Daemon, retry hardware.Retry, workErr error) error {
+	powerErr := d.PowerOff(retry)
+	closeErr := d.Close()
+	if powerErr != nil && d.Rig.MayHavePower() {
+		return powerErr // alone, since the work's own error may say that the tank has stopped
+	}
+	return errors.Join(workErr, closeErr)
 }
 
 // armFor arms a simulated tank, and a real one with --arm. Otherwise it asks, with a request such as "clear the floor".

@@ -125,6 +125,9 @@ func (d *Daemon) stopReporting() {
 var wantedStops = []control.Cause{control.StopCommand, control.Signal, control.Finished, control.Attended}
 
 func (d *Daemon) reportChange(s *loop.Step) {
+	if !s.State.Armed && !d.awaitNoPower(s) {
+		return
+	}
 	event := telemetry.Event{Time: telemetry.Number(s.Readings.Now.Seconds()), What: telemetry.Armed{}}
 	line := "Armed."
 	if cause := s.State.Stopped; !s.State.Armed {

@@ -131,6 +131,9 @@ func (o *owner) Ask(_ context.Context, question string) (string, error) {
 	return "", fmt.Errorf("no answer to %q", question)
 }
 
+// patient retries a stop for as long as it takes.
+var patient = hardware.Retry{Failing: func(error) {}}
+
 func saved(t *testing.T, c config.Config) config.Config {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "config.toml")
@@ -164,7 +167,7 @@ func TestGuideFindsAndSavesEveryMiswiring(t *testing.T) {
 			// The configuration starts with a correction of its own, which may be wrong.
 			tank := mockup.New(t, v.Preset, mockup.Options{Sets: []string{"motors.invert_left=true"}, Miswired: miswired, Board: v.Board})
 			c := saved(t, tank.Config)
-			if err := Guide(t.Context(), tank.Host(), c, &owner{tank: tank, consent: "Yes", save: "y"}); err != nil {
+			if err := Guide(t.Context(), tank.Host(), c, &owner{tank: tank, consent: "Yes", save: "y"}, patient); err != nil {
 				t.Fatal(err)
 			}
 			truth, _ := c.With(miswired...)
@@ -183,7 +186,7 @@ func TestGuideMovesAndSavesNothingUnasked(t *testing.T) {
 			tank := mockup.New(t, "tb6612", mockup.Options{Miswired: []string{"gyro.up=-z"}})
 			c := saved(t, tank.Config)
 			person := &owner{tank: tank, consent: consent, save: "n"}
-			err := Guide(t.Context(), tank.Host(), c, person)
+			err := Guide(t.Context(), tank.Host(), c, person, patient)
 			if at := tank.Pose(); !errors.Is(err, ErrUnsaved) || at.X != 0 || person.moved != nil || loaded(t, c.File()).Gyro != c.Gyro {
 				t.Errorf("error %v, at %+v", err, at)
 			}
@@ -209,7 +212,7 @@ func TestGuideStopsTheMotorsAtOnce(t *testing.T) {
 					left, _ := tank.Duties()
 					after <- left
 				}}
-				err := Guide(ctx, tank.Host(), tank.Config, person)
+				err := Guide(ctx, tank.Host(), tank.Config, person, patient)
 				if before, duty := <-person.moved, <-after; before[0] == 0 || duty != 0 || !strings.Contains(fmt.Sprint(err), cause) {
 					t.Errorf("duty %v, then %v; error %v", before[0], duty, err)
 				}
@@ -233,10 +236,30 @@ func TestGuideNamesWhatItCannotCorrect(t *testing.T) {
 			for _, fault := range test.faults {
 				time.AfterFunc(time.Second, func() { tank.Inject(fault) })
 			}
-			err := Guide(t.Context(), tank.Host(), tank.Config, &owner{tank: tank, consent: "yes"})
+			err := Guide(t.Context(), tank.Host(), tank.Config, &owner{tank: tank, consent: "yes"}, patient)
 			if !strings.Contains(fmt.Sprint(err), want) {
 				t.Errorf("error: %v", err)
 			}
 		})
+	}
+}
+
+func TestGuideDoesNotEndWhileAMotorMayHavePower(t *testing.T) {
+	for name, fault := range map[string]board.Fault{"dead": board.DeadBus, "stuck": board.StuckBus} {
+		for _, after := range []time.Duration{0, pulseTime/2 - time.Millisecond} {
+			simulated(t, fmt.Sprint(name, after), func(t *testing.T) {
+				tank := mockup.New(t, "adafruit-motor-hat", mockup.Options{})
+				person := &owner{tank: tank, consent: "yes", onRun: func() {
+					time.Sleep(after)
+					tank.Inject(fault)
+					time.AfterFunc(20*time.Second, func() { tank.Mend(fault) })
+				}}
+				warned := false
+				err := Guide(t.Context(), tank.Host(), tank.Config, person, hardware.Retry{Failing: func(error) { warned = true }})
+				if left, _ := tank.Duties(); left != 0 || err == nil || !warned || person.duties != [2]hal.Duty{} {
+					t.Errorf("duty %v, warned %v, error %v", left, warned, err)
+				}
+			})
+		}
 	}
 }

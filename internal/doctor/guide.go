@@ -29,19 +29,21 @@ type guide struct {
 	// raw is the tank as wired, with no corrections, so that what is found does not depend on what was configured.
 	raw         pi.Description
 	person      Person
+	retry       hardware.Retry
 	corrections []string
 }
 
 // Guide runs the tests that need a person: the motors and encoders with the tracks off the ground, and the gyro with
-// a turn by hand. It offers to save what it finds. The motors stop as soon as ctx ends.
-func Guide(ctx context.Context, host pi.Host, c config.Config, person Person) error {
+// a turn by hand. It offers to save what it finds. The motors stop as soon as ctx ends, and a stop that does not
+// get through is retried.
+func Guide(ctx context.Context, host pi.Host, c config.Config, person Person, retry hardware.Retry) error {
 	d, err := hardware.Describe(c)
 	if err != nil {
 		return err
 	}
 	d.Motors.Sides, d.Encoders.Sides, d.Gyro.Invert = pi.Sides{}, pi.Sides{}, false
 	d.Lidar.Enabled = false // no guided test uses it
-	g := &guide{host: host, config: c, raw: d, person: person}
+	g := &guide{host: host, config: c, raw: d, person: person, retry: retry}
 	if err := g.testTracks(ctx); err != nil {
 		return err
 	}
@@ -57,7 +59,14 @@ func (g *guide) with(test func(*pi.Board) error) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, opened.Close()) }()
+	defer func() {
+		if powerErr := g.retry.PowerOff(opened); powerErr != nil {
+			_ = opened.Close() // it can only fail in the same way
+			err = powerErr     // the test's own error may say that the tank has stopped
+			return
+		}
+		err = errors.Join(err, opened.Close())
+	}()
 	return test(opened)
 }
 

@@ -40,7 +40,7 @@ func (g *guide) testTracks(ctx context.Context) error {
 	var seen [2]sighting
 	if err := g.with(func(opened *pi.Board) (err error) {
 		for output := range seen {
-			if seen[output], err = g.watch(ctx, opened.Tank, output); err != nil {
+			if seen[output], err = g.watch(ctx, opened, output); err != nil {
 				return err
 			}
 		}
@@ -67,13 +67,16 @@ func (g *guide) testTracks(ctx context.Context) error {
 }
 
 // watch runs one output, as often as the person needs to be sure of what moved.
-func (g *guide) watch(ctx context.Context, tank hal.Tank, output int) (s sighting, err error) {
+func (g *guide) watch(ctx context.Context, opened *pi.Board, output int) (s sighting, err error) {
 	for answer := "again"; answer == "again"; {
 		if _, err = g.person.Ask(ctx, "Watch the tracks, and press Enter to run one:"); err != nil {
 			return s, err
 		}
-		if s.counts, err = pulse(ctx, tank, output); err != nil {
+		if s.counts, err = pulse(ctx, opened.Tank, output); err != nil {
 			return s, err
+		}
+		if opened.MayHavePower() {
+			return s, errors.New("the motor driver did not take the order to stop: check its wires")
 		}
 		if answer, err = g.choose(ctx, "Which track moved, as seen from behind the tank?", "left", "right", "neither", "again"); err != nil {
 			return s, err

@@ -32,8 +32,8 @@ func (l *Loop) Start() {
 	}()
 }
 
-// End stops the tank, and waits for the goroutine that Start made, if any. Its error is a panic in the loop, or a
-// failure to remove power.
+// End stops the tank, and waits for the goroutine that Start made, if any. Its error is a panic in the loop.
+// Whether the stop reached the motors is for the devices' owner to find out.
 func (l *Loop) End() error {
 	if l.end != nil {
 		return l.end()
@@ -51,7 +51,7 @@ func (l *Loop) run(quit <-chan struct{}) (err error) {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("%w: %v\n%s", control.Panic, p, debug.Stack())
 		}
-		err = errors.Join(err, l.write(control.Outputs{}))
+		_ = l.write(control.Outputs{})
 	}()
 	// A ticker keeps to its schedule and drops the ticks that it misses, so a pause is not followed by a burst.
 	ticker := time.NewTicker(control.Period)

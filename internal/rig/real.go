@@ -29,11 +29,35 @@ func Real(c config.Config, host pi.Host) (*Rig, error) {
 		return nil, err
 	}
 	r := assemble(c, board.Tank, control.Setup{ReportPeriod: board.Period, TimeLimit: c.Safety.TimeLimit.Std()}, nil, measured)
-	r.Warnings, r.release = board.Warnings, board.Close
+	r.board, r.Warnings, r.release = board, board.Warnings, board.Close
 	if measured == nil {
 		r.SpeedLimit = hal.MetresPerSecond(c.Tank.UncalibratedSpeed)
 	}
 	return r, nil
+}
+
+// MayHavePower reports whether real motors have been given power, and are not yet known to have lost it.
+func (r *Rig) MayHavePower() bool { return r.board != nil && r.board.MayHavePower() }
+
+// PowerOff ends a real tank's loop, and keeps halting the tank until it is known to have no power.
+func (r *Rig) PowerOff(retry hardware.Retry) error {
+	if r.board == nil {
+		return nil
+	}
+	_ = r.End() // Close reports a panic
+	return retry.PowerOff(r.board)
+}
+
+// stopAndWait returns once the tank has no power. Whoever asked gives up sooner than its time limit, and then knows
+// that the stop is not confirmed.
+func (r *Rig) stopAndWait() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	r.Stop(control.StopCommand)
+	_ = r.Between(ctx, func() {})
+	for r.MayHavePower() && ctx.Err() == nil {
+		time.Sleep(time.Millisecond)
+	}
 }
 
 // Owned is [Real] for the machine that tankd runs on: it takes the hardware's lock first, and obeys [Stop].
@@ -48,10 +72,7 @@ func Owned(c config.Config) (*Rig, error) {
 	release, err := owner.Claim(LockName(c), func() {
 		told.Store(true)
 		if r := opened.Load(); r != nil {
-			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-			defer cancel()
-			r.Stop(control.StopCommand)
-			_ = r.Between(ctx, func() {}) // whoever asked gives up sooner than this, and cuts the power itself
+			r.stopAndWait()
 		}
 	})
 	if err != nil {
@@ -67,7 +88,8 @@ func Owned(c config.Config) (*Rig, error) {
 		defer release()
 		return closeBoard()
 	}
-	if opened.Store(r); told.Load() {
+	opened.Store(r)
+	if told.Load() {
 		r.Stop(control.StopCommand)
 	}
 	return r, nil

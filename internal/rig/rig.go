@@ -9,6 +9,7 @@ import (
 	"tankd/calibration"
 	"tankd/control"
 	"tankd/hal"
+	"tankd/hal/pi"
 	"tankd/internal/config"
 	"tankd/internal/lookout"
 	"tankd/internal/loop"
@@ -36,6 +37,7 @@ type Rig struct {
 	Surveyed bool
 
 	tank    hal.Tank
+	board   *pi.Board // nil in a simulation
 	release func() error
 }
 

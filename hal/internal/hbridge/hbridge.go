@@ -23,6 +23,7 @@ type Bridge struct {
 	mu      sync.Mutex
 	halves  [2]half
 	standby gpio.PinOut
+	halted  bool // every write of the last halt succeeded, and nothing has been driven since
 }
 
 type half struct {
@@ -40,6 +41,7 @@ func New(left, right Motor, standby gpio.PinOut) (*Bridge, error) {
 func (b *Bridge) Drive(left, right hal.Duty) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.halted = false
 	err := b.drive(float64(left), float64(right))
 	if err != nil {
 		_ = b.halt() // whatever it meets, the first error is the cause
@@ -92,7 +94,15 @@ func (b *Bridge) halt() error {
 			return err
 		}
 	}
+	b.halted = true
 	return nil
+}
+
+// MayBeOn reports whether the bridge has been driven since the last Halt that its pins accepted.
+func (b *Bridge) MayBeOn() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return !b.halted
 }
 
 func (b *Bridge) enable(level gpio.Level) error {

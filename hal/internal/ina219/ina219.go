@@ -29,7 +29,7 @@ type Dev struct {
 	dev   i2c.Dev
 	clock hal.Clock
 	next  time.Duration
-	// The buffers live here because periph hands their addresses to the kernel as integers.
+	// The buffers live here so that a transfer allocates nothing.
 	out [3]byte
 	in  [2]byte
 

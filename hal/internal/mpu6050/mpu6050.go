@@ -64,7 +64,7 @@ type Dev struct {
 	clock    hal.Clock
 	identity byte
 
-	// These belong to Poll. The buffers live here because periph hands their addresses to the kernel as integers.
+	// These belong to Poll. The buffers live here so that a transfer allocates nothing.
 	upset        error // why the chip needs setting up, until it has given a good sample again
 	configured   bool
 	awake        time.Duration // when samples can be trusted

@@ -52,7 +52,7 @@ type Dev struct {
 	prescale byte
 	period   time.Duration
 
-	// These belong to Poll. The buffers live here because periph hands their addresses to the kernel as integers.
+	// These belong to Poll. The buffers live here so that a transfer allocates nothing.
 	written      [channels]uint16
 	known, ready bool // whether written, and the chip's settings, can be trusted
 	checked      time.Duration
@@ -61,6 +61,7 @@ type Dev struct {
 
 	mu        sync.Mutex
 	wanted    [channels]uint16 // high time, 0 to steps
+	off       bool             // the chip has acknowledged that every output is off, and been sent nothing since
 	confirmed time.Duration
 	err       error
 }
@@ -90,6 +91,7 @@ func AllOff(bus i2c.Bus, address uint16) error {
 func (d *Dev) Poll() error {
 	d.mu.Lock()
 	wanted := d.wanted
+	d.off = d.off && wanted == [channels]uint16{}
 	d.mu.Unlock()
 	now := d.clock.Now()
 	due := now-d.checked >= checkEvery
@@ -104,10 +106,19 @@ func (d *Dev) Poll() error {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.err = err; err == nil {
+	d.err = err
+	if err == nil {
 		d.confirmed = d.clock.Now()
 	}
+	d.off = d.off || (d.known && d.written == [channels]uint16{})
 	return err
+}
+
+// MayBeOn reports whether an output is wanted on, or the chip has yet to acknowledge that all are off.
+func (d *Dev) MayBeOn() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return !d.off || d.wanted != [channels]uint16{}
 }
 
 func (d *Dev) update(wanted [channels]uint16, check bool) error {
