@@ -17,6 +17,10 @@ type Board struct {
 	Tank hal.Tank
 	// Period is the time between the gyro's samples: 10 ms, or as measured on a serial base.
 	Period time.Duration
+	// ReportPeriod is the time between the encoders' samples. A serial base reports more often than its gyro is new.
+	ReportPeriod time.Duration
+	// TravelError is how far a sample of the encoders may be from the truth, where that is more than one count.
+	TravelError hal.Metres
 	// Warnings are the description's, and those that came up while opening it.
 	Warnings []string
 

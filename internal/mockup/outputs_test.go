@@ -120,6 +120,9 @@ func TestWhichTanksStopWhenTheProgramDiesOrHangs(t *testing.T) {
 				}
 				time.Sleep(310 * time.Millisecond)
 				driver := r.Description().Motors.Driver
+				if driver == pi.WaveshareUGV {
+					time.Sleep(brakingTime)
+				}
 				if stops := driver == pi.WaveshareUGV || (driver.OnGPIO() && death == "killed"); powered(r) == stops {
 					t.Errorf("powered: %v", powered(r))
 				}

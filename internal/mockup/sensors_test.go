@@ -47,14 +47,21 @@ func TestTheGyroWorksInAnyMounting(t *testing.T) {
 		for _, up := range []string{"+x", "-x", "+y", "-y", "+z", "-z", "0.3 -0.5 0.4"} {
 			simulated(t, preset+up, func(t *testing.T) {
 				r := mockup.New(t, preset, mockup.Options{Sets: []string{"gyro.up=" + up}, Chassis: exactGyro()})
-				gyro := r.Open().Tank.Gyro
+				opened := r.Open()
+				gyro := opened.Tank.Gyro
+				// The twist starts and ends at once, and a slow gyro cannot tell when between two samples that was.
+				within, lag := 2.0, 80*time.Millisecond
+				if preset == "waveshare-ugv" {
+					within, lag = 180*opened.Period.Seconds(), opened.Period+2*opened.ReportPeriod
+				}
 				r.Do(func(t *sim.Tank) { t.Twist(720*degree, 4*time.Second) })
 				time.Sleep(4200 * time.Millisecond)
 				level, _ := gyro.Rotation()
 				r.Do(func(t *sim.Tank) { t.Tip(70 * degree) })
-				time.Sleep(80 * time.Millisecond)
+				time.Sleep(lag)
 				tipped, err := gyro.Rotation()
-				if err != nil || math.Abs(float64(level.Turned)/degree-720) > 2 || level.Tilt > degree || math.Abs(float64(tipped.Tilt)/degree-70) > 3 {
+				turnOff, tiltOff := float64(level.Turned)/degree-720, float64(tipped.Tilt)/degree-70
+				if err != nil || math.Abs(turnOff) > within || level.Tilt > degree || math.Abs(tiltOff) > 3 {
 					t.Errorf("level %+v, tipped %+v, error %v", level, tipped, err)
 				}
 			})

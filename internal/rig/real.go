@@ -28,7 +28,11 @@ func Real(c config.Config, host pi.Host) (*Rig, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := assemble(c, board.Tank, control.Setup{ReportPeriod: board.Period, TimeLimit: c.Safety.TimeLimit.Std()}, nil, measured)
+	setup := control.Setup{
+		ReportPeriod: board.ReportPeriod, IMUPeriod: board.Period, TravelError: board.TravelError,
+		TimeLimit: c.Safety.TimeLimit.Std(),
+	}
+	r := assemble(c, board.Tank, setup, nil, measured)
 	r.board, r.Warnings, r.release = board, board.Warnings, board.Close
 	if measured == nil {
 		r.SpeedLimit = hal.MetresPerSecond(c.Tank.UncalibratedSpeed)

@@ -1,7 +1,7 @@
 // Package waveshare drives the ESP32 base of a Waveshare UGV over its serial port, in the "general" and the "ROS"
-// firmware. A Base is a tank's tracks, gyro, encoders and battery at once.
+// firmware. A Base is a tank's tracks, gyro, accelerometer, encoders and battery at once.
 //
-// The base is told to stop its motors 300 ms after the last order. An order for power is sent only when Drive is
+// The base is told to brake its motors 300 ms after the last order. An order for power is sent only when Drive is
 // called, and never repeated in the background, so a program that hangs or dies stops the tank.
 package waveshare
 
@@ -20,18 +20,13 @@ import (
 // Baud is the speed of a base's port, with 8 data bits, no parity and 1 stop bit.
 const Baud = 115200
 
-const (
-	// bootTime allows for a base that restarts when its port is opened.
-	bootTime = 5 * time.Second
-	// settleTime lets the settings take effect before the reports are timed.
-	settleTime = 300 * time.Millisecond
-	// closeTime bounds the wait for a port that takes no more bytes.
-	closeTime = 500 * time.Millisecond
-)
+// closeTime bounds the wait for a port that takes no more bytes.
+const closeTime = 500 * time.Millisecond
 
 var (
 	errRestarted = errors.New("the base restarted, as it does when its battery sags")
 	errFrozen    = errors.New("the base's IMU is frozen")
+	errGarbage   = errors.New("the base reports speeds or distances that make no sense")
 	errClosed    = errors.New("the base is closed")
 )
 
@@ -50,18 +45,19 @@ type Options struct {
 type Base struct {
 	options Options
 	clock   hal.Clock
-	period  time.Duration
+	traits  Traits
 	wake    chan struct{}
 	cancel  context.CancelFunc
 	done    chan struct{}
 
-	mu      sync.Mutex
-	sensors sensors
-	orders  orders
-	heard   time.Duration // when the last report came
-	lines   int
-	linkErr error
-	tripped error // set by a restart under power, until the next Halt
+	mu                sync.Mutex
+	sensors           sensors
+	orders            orders
+	firstHeard, heard time.Duration // when the first and the last report were made
+	lines             int
+	booting           bool // boot text has come
+	linkErr           error
+	tripped           error // set by a restart under power, until the next Halt
 }
 
 // Open stops the base, sets it up, and waits until it has reported for long enough to be timed. It takes over the
@@ -72,52 +68,20 @@ func Open(port io.ReadWriteCloser, clock hal.Clock, o Options) (*Base, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	b := &Base{options: o, clock: clock, wake: make(chan struct{}, 1), cancel: cancel, done: make(chan struct{})}
-	b.sensors.tracker.Up = o.Up
+	b.sensors.imu.Up = o.Up
 	b.orders.chassis = o.Chassis
 	go b.run(ctx, port)
-	if err := b.await(); err != nil {
+	traits, err := b.await()
+	if err != nil {
 		_ = b.Close() // the silence is the cause
 		return nil, err
 	}
+	b.traits = traits
 	return b, nil
 }
 
-func (b *Base) await() error {
-	for start := b.clock.Now(); ; {
-		time.Sleep(10 * time.Millisecond)
-		waited := b.clock.Now() - start
-		b.mu.Lock()
-		s, lines, linkErr := b.sensors, b.lines, b.linkErr
-		b.mu.Unlock()
-		switch {
-		case waited >= settleTime && s.turnPace.known() && s.travelPace.known():
-			b.period = max(s.turnPace.period(), s.travelPace.period(), rosPeriod)
-			return nil
-		case waited < bootTime:
-		case linkErr != nil:
-			return linkErr
-		case s.reports > 0:
-			return errors.New("the base reports, but with no steady gyro rate or yaw")
-		case lines > 0:
-			return fmt.Errorf("%d lines came in %v, but none was a base's report", lines, bootTime)
-		default:
-			return fmt.Errorf("nothing came from the base in %v", bootTime)
-		}
-	}
-}
-
-// Period is the time between the base's reports, as measured when it was opened.
-func (b *Base) Period() time.Duration { return b.period }
-
-// Firmware is "ROS" or "general".
-func (b *Base) Firmware() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.sensors.ros {
-		return "ROS"
-	}
-	return "general"
-}
+// Traits returns what was found when the base was opened.
+func (b *Base) Traits() Traits { return b.traits }
 
 // Drive implements hal.Tracks with raw PWM, since the firmware's own speed loop stutters at low speeds. After the
 // base has restarted under power, it fails until Halt is called.
@@ -154,27 +118,43 @@ func (b *Base) nudge() {
 	}
 }
 
-// Rotation implements hal.Gyro.
+// Rotation implements hal.Gyro. A sample that the base repeats keeps its time.
 func (b *Base) Rotation() (hal.Rotation, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.linkErr == nil && b.sensors.frozen {
-		return b.sensors.tracker.Rotation, errFrozen
+	return b.sensors.imu.Rotation, b.imuErr()
+}
+
+// Acceleration implements hal.Accelerometer, if the base's Traits have one.
+func (b *Base) Acceleration() (hal.Acceleration, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.sensors.imu.Acceleration, b.imuErr()
+}
+
+// imuErr names the cause of an old sample, once the reports have repeated it for twice as long as they should.
+func (b *Base) imuErr() error {
+	imu := &b.sensors.imu
+	if b.linkErr == nil && imu.reports.last-imu.changes.last > 2*b.traits.IMUPeriod && imu.noisy() {
+		return errFrozen
 	}
-	return b.sensors.tracker.Rotation, b.linkErr
+	return b.linkErr
 }
 
 // Up is the direction in which the IMU now senses the sky, in its own axes. It is zero if the firmware does not say.
 func (b *Base) Up() [3]float64 {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.sensors.tracker.Gravity
+	return b.sensors.imu.Gravity
 }
 
 // Travel implements hal.Encoders, in counts of MetresPerCount.
 func (b *Base) Travel() (hal.Travel, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.linkErr == nil && !b.sensors.travelKnown() {
+		return b.sensors.travel, errGarbage
+	}
 	return b.sensors.travel, b.linkErr
 }
 

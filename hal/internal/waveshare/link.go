@@ -17,10 +17,9 @@ const (
 	longestLine = 2048
 	// bootSilence is shorter than any restart. The settings are sent again after so long a silence.
 	bootSilence = 250 * time.Millisecond
+	// byteTime is how long the wire takes over a byte and its start and stop bits. A report takes 11 ms.
+	byteTime = 10 * time.Second / Baud
 )
-
-// bootBanner begins a line that the ESP32's ROM prints at every start.
-var bootBanner = []byte("rst:0x")
 
 // run serves the port, and its successors, until the base is closed.
 func (b *Base) run(ctx context.Context, port io.ReadWriteCloser) {
@@ -89,37 +88,49 @@ func (b *Base) serve(ctx context.Context, port io.ReadWriteCloser) error {
 }
 
 func (b *Base) read(port io.Reader) error {
-	lines := bufio.NewReaderSize(port, longestLine)
+	lines := bufio.NewReaderSize(dotWatcher{port, b.heardBoot}, longestLine)
 	for {
 		line, err := lines.ReadSlice('\n')
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
-		b.hear(line)
+		// The base made this line before the wire carried it, and whatever has come since.
+		b.hear(line, b.clock.Now()-time.Duration(len(line)+lines.Buffered())*byteTime)
 	}
 }
 
-func (b *Base) hear(line []byte) {
-	now := b.clock.Now()
+func (b *Base) heardBoot() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.booting = true
+}
+
+// hear takes a line that was made no later than some time.
+func (b *Base) hear(line []byte, made time.Duration) {
 	r, ok := decode(line)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.lines++
 	if !ok {
+		b.booting = b.booting || isBootText(line)
 		if bytes.Contains(line, bootBanner) {
 			b.sensors.forgetOrigins()
 			b.restarted()
 		}
 		return
 	}
-	if b.sensors.reports == 0 || now-b.heard > bootSilence {
+	made = max(made, b.heard+byteTime) // samples keep their order, however the port bunches them
+	if !b.sensors.reporting() {
+		b.firstHeard = made
+	}
+	if !b.sensors.reporting() || made-b.heard > bootSilence {
 		b.setUpAgain()
 	}
-	b.heard = now
+	b.heard = made
 	if b.orders.sent != [2]int{} {
-		b.sensors.powered = now
+		b.sensors.powered = made
 	}
-	if b.sensors.add(now, &r) {
+	if b.sensors.add(made, &r) {
 		b.restarted()
 	}
 }

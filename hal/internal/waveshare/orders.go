@@ -19,8 +19,9 @@ const (
 	// settingsEvery bounds how long a restart that went unnoticed can leave the heartbeat at its default of 3 s.
 	settingsEvery = time.Second
 
-	// stop zeroes the speed loop's goal, then turns the loop off with no PWM. T:0 is not in both firmwares.
-	stop = `{"T":1,"L":0,"R":0}` + "\n" + `{"T":11,"L":0,"R":0}` + "\n"
+	// stop turns the speed loop off, with no PWM. A speed of 0 (T:1) would run that loop, and could add to its
+	// integral, which the firmware never clears. T:0 is not in both firmwares.
+	stop = `{"T":11,"L":0,"R":0}` + "\n"
 	// settings are the heartbeat, no echo, no debug text, the time between reports, and reports on.
 	settings = `{"T":136,"cmd":300}` + "\n" + `{"T":143,"cmd":0}` + "\n" + `{"T":605,"cmd":0}` + "\n" +
 		`{"T":142,"cmd":%d}` + "\n" + `{"T":131,"cmd":1}` + "\n"
@@ -67,7 +68,7 @@ func (o *orders) due(out []byte, now time.Duration, s *sensors) []byte {
 		out = append(out, stop...)
 		o.stopDue, o.sent, o.nextOrder = false, [2]int{}, now+2*repeatEvery
 	}
-	general := s.reports > 0 && !s.ros
+	general := s.reporting() && !s.ros
 	if now >= o.nextSettings {
 		period := rosPeriod
 		if general {
@@ -77,7 +78,7 @@ func (o *orders) due(out []byte, now time.Duration, s *sensors) []byte {
 		o.nextSettings = now + settingsEvery
 	}
 	// The ROS firmware writes this setting to flash, so it goes once, when the base is known to be listening.
-	if o.chassis != 0 && !o.chassisSet && s.reports > 0 {
+	if o.chassis != 0 && !o.chassisSet && s.reporting() {
 		out = fmt.Appendf(out, `{"T":900,"main":%d,"module":0}`+"\n", o.chassis)
 		o.chassisSet = true
 	}

@@ -32,6 +32,9 @@ type report struct {
 	GX number `json:"gx"`
 	GY number `json:"gy"`
 	GZ number `json:"gz"`
+
+	// Arm is a joint of a robot arm. With it, AX, AY and AZ are the position of the arm's hand.
+	Arm number `json:"ab"`
 }
 
 // number is a value that the base may leave out, quote, or give as "null".

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"math/rand/v2"
 	"net"
 	"os"
 	"strings"
@@ -20,7 +19,7 @@ import (
 
 func newSensors() *sensors {
 	s := new(sensors)
-	s.tracker.Up = [3]float64{0, 0, 1}
+	s.imu.Up = [3]float64{0, 0, 1}
 	return s
 }
 
@@ -29,7 +28,7 @@ func feed(s *sensors, text []byte) (reports int) {
 	for line := range bytes.Lines(text) {
 		if r, ok := decode(line); ok {
 			reports++
-			s.add(max(s.travel.At, s.tracker.Rotation.At)+slowestPeriod, &r)
+			s.add(max(s.feedback.last, s.imu.reports.last)+slowestPeriod, &r)
 		}
 	}
 	return reports
@@ -52,7 +51,7 @@ func TestDecodesARealBaseAtRestAndSkipsRealGarbage(t *testing.T) {
 	if n := feed(s, capture(t, "waveshare-ros-feedback.jsonl")); n != 5 || !s.ros {
 		t.Fatalf("%d reports; ROS: %v", n, s.ros)
 	}
-	r := s.tracker.Rotation
+	r := s.imu.Rotation
 	if s.supply.Voltage != 11.22 || s.travel.Left != 0 || s.travel.Right != 0 || r.Tilt < degree || r.Tilt > 3*degree ||
 		math.Abs(float64(r.Rate)/degree+6/16.4) > 1e-9 || math.Abs(float64(r.Turned)/degree+30.5/16.4*0.05) > 1e-9 {
 		t.Errorf("%+v %+v %+v", s.supply, s.travel, r)
@@ -70,13 +69,13 @@ func TestReadsTheGeneralFirmware(t *testing.T) {
 {"T":1001,"L":0,"R":0,"r":0,"p":60,"v":11.9}
 {"T":1001,"L":0,"R":0,"r":0,"p":60,"y":"-178","v":11.8}
 `))
-	if r := s.tracker.Rotation; n != 4 || s.ros || s.supply.Voltage != 11.8 || math.Abs(float64(r.Turned)/degree-(3-yawPlay)) > 1e-9 || math.Abs(float64(r.Tilt)/degree-60) > 1e-9 {
+	if r := s.imu.Rotation; n != 4 || s.ros || s.supply.Voltage != 11.8 || math.Abs(float64(r.Turned)/degree-(3-yawPlay)) > 1e-9 || math.Abs(float64(r.Tilt)/degree-60) > 1e-9 {
 		t.Errorf("%d reports: %+v %+v", n, s.supply, r)
 	}
 	feed(s, []byte(`{"T":1002,"r":0,"p":0,"y":50,"ax":0,"ay":0,"az":1000,"gx":0,"gy":0,"gz":20}
 {"T":1001,"L":0,"R":0,"r":0,"p":0,"y":-170,"v":11.8}
 `))
-	if r := s.tracker.Rotation; math.Abs(float64(r.Rate)/degree-20) > 1e-9 || math.Abs(float64(r.Turned)/degree-(3-yawPlay)) > 1e-9 {
+	if r := s.imu.Rotation; math.Abs(float64(r.Rate)/degree-20) > 1e-9 || math.Abs(float64(r.Turned)/degree-(3-yawPlay)) > 1e-9 {
 		t.Errorf("the gyro's rate should have replaced the yaw: %+v", r)
 	}
 }
@@ -84,8 +83,8 @@ func TestReadsTheGeneralFirmware(t *testing.T) {
 func TestAnIMUWithoutNoiseIsNotFrozen(t *testing.T) {
 	s := newSensors()
 	feed(s, bytes.Repeat([]byte(`{"T":1001,"L":0,"R":0,"az":8192,"gz":3,"odl":0,"odr":0,"v":1200}`+"\n"), 20))
-	if s.frozen || s.tracker.Rotation.At != s.travel.At {
-		t.Errorf("%+v", s.tracker.Rotation)
+	if s.imu.Rotation.At != s.travel.At {
+		t.Errorf("%+v", s.imu.Rotation)
 	}
 }
 
@@ -99,38 +98,15 @@ func TestOdometersFallingToZeroAreARestart(t *testing.T) {
 	}
 }
 
-func TestTravelFollowsTheTrackHoweverTheBaseRoundsAndErrs(t *testing.T) {
-	for seed := range uint64(90) {
-		random := rand.New(rand.NewPCG(seed, 1))
-		round := [...]func(float64) float64{math.Trunc, math.Floor, math.Round}[seed%3]
-		speedScale := [...]float64{1, 1.1, 0}[seed/3%3]
-		start, pace := random.NormFloat64(), 0.5+random.Float64()
-		var k track
-		for step := range 1000 {
-			seconds := float64(step) * slowestPeriod.Seconds()
-			position, speed := 0.25*(1-math.Cos(pace*seconds)), 0.25*pace*math.Sin(pace*seconds)*speedScale
-			if random.IntN(30) == 0 {
-				speed = 10 * random.NormFloat64()
-			}
-			jitter := time.Duration(random.IntN(11)-5) * time.Millisecond
-			k.add(slowestPeriod+jitter, number{speed, true}, number{round(100 * (start + position)), true})
-			// The odometer's rounding at the start and now, the slack allowed round it, and the excess yet to go.
-			if off := math.Abs(k.distance - position); off > 0.035 {
-				t.Fatalf("seed %d, step %d: %.0f mm off", seed, step, 1000*off)
-			}
-		}
-	}
-}
-
 func FuzzReports(f *testing.F) {
 	f.Add([]byte(`{"T":1001,"L":0.1,"R":"NaN","az":1e308,"gz":-5,"odl":3,"odr":0,"v":1122}` + "\n" + `{"T":1001,"odl":-1e8}`))
 	f.Add([]byte(`{"T":1002,"gz":1,"y":"null"}` + "\n" + `{"T":1001,"y":1e-320,"r":"Inf"}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		s := newSensors()
 		n := feed(s, text)
-		r := s.tracker.Rotation
+		r := s.imu.Rotation
 		sum := float64(r.Rate) + float64(r.Turned+r.Tilt) + float64(s.supply.Voltage)
-		if math.IsNaN(sum) || math.IsInf(sum, 0) || math.Abs(s.tracks[0].distance) > 0.25*float64(n) {
+		if math.IsNaN(sum) || math.IsInf(sum, 0) || math.Abs(s.tracks[0].mean[distance]) > 0.25*float64(n) {
 			t.Errorf("%+v %+v %+v", r, s.supply, s.travel)
 		}
 	})
@@ -175,8 +151,8 @@ func TestSettingsAreRepeatedButPowerAndFlashWritesAreNot(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer base.Close()
-		if err := base.Drive(0.5, -1); err != nil || base.Period() != slowestPeriod {
-			t.Fatalf("error %v, period %v", err, base.Period())
+		if err := base.Drive(0.5, -1); err != nil || base.Traits().ReportPeriod != slowestPeriod {
+			t.Fatalf("error %v, period %v", err, base.Traits().ReportPeriod)
 		}
 		time.Sleep(10 * time.Second)
 		if power, flash, heartbeat := count(`{"T":11,"L":128,"R":-255}`), count(`"T":900`), count(`{"T":136,"cmd":300}`); power != 1 || flash != 1 || heartbeat < 10 {

@@ -35,6 +35,8 @@ type Options struct {
 	Identity *byte
 	// GeneralFirmware chooses that dialect for a serial base, and NoIMUReport makes it ignore T:126.
 	GeneralFirmware, NoIMUReport bool
+	// CoarseEncoders, Arm and AbsentWiFi vary a serial base as in [chips.UGVBuild].
+	CoarseEncoders, Arm, AbsentWiFi bool
 	// ShortestPeriod is a limit on a serial base's rate of reports, whatever it is asked for.
 	ShortestPeriod time.Duration
 	Seed           uint64
@@ -67,7 +69,6 @@ type Board struct {
 	hat      *chips.PCA9685
 	turret   *chips.PCA9685
 	base     *chips.UGV
-	baseFelt chips.Chassis
 	lidar    lidar
 	port     *port         // the base's serial port, while a program has it open
 	terminal chan<- []byte // or a pseudo-terminal's queue
@@ -100,7 +101,7 @@ func (b *Board) fit() {
 		b.bus[w.Turret.Address] = b.turret
 	}
 	if w.Motors.Driver == pi.WaveshareUGV {
-		b.base = chips.NewUGV(chips.UGVBuild{General: o.GeneralFirmware, NoIMUReport: o.NoIMUReport, ShortestPeriod: o.ShortestPeriod}, b.random)
+		b.fitBase()
 		return
 	}
 	identity := byte(0x68)

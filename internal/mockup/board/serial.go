@@ -13,17 +13,23 @@ import (
 // portQueue is about the 4 kB that the kernel holds for a slow reader, in steps' worth of bytes.
 const portQueue = 72
 
+func (b *Board) fitBase() {
+	o := b.options
+	b.base = chips.NewUGV(chips.UGVBuild{
+		General: o.GeneralFirmware, NoIMUReport: o.NoIMUReport, ShortestPeriod: o.ShortestPeriod,
+		CoarseEncoders: o.CoarseEncoders, Arm: o.Arm, AbsentWiFi: o.AbsentWiFi,
+	}, b.random)
+}
+
 func (b *Board) stepBase(motion chips.Motion, counts [2]int64, volts hal.Volts) {
-	felt := &b.baseFelt
-	if felt.Volts = float64(volts); !b.faults[FrozenIMU] {
-		felt.Motion = motion
-		// The firmware's own filter takes the gyro's bias out of its yaw, but not the error in its scale.
-		felt.Yaw = float64(b.tank.Pose().Heading) / degree * b.chassis.GyroScale * sign(b.wiring.Gyro.Invert)
-	}
+	felt := chips.Chassis{Motion: motion, Volts: float64(volts)}
+	// The firmware's own filter takes the gyro's bias out of its yaw, but not the error in its scale.
+	felt.Yaw = float64(b.tank.Pose().Heading) / degree * b.chassis.GyroScale * sign(b.wiring.Gyro.Invert)
 	for i, count := range counts {
 		felt.Travel[i] = float64(count) / b.chassis.CountsPerTurn * math.Pi * float64(b.chassis.Sprocket)
 	}
-	carried := b.base.Step(*felt, step)
+	b.base.FrozenIMU = b.faults[FrozenIMU]
+	carried := b.base.Step(felt, step)
 	if len(carried) == 0 || b.faults[SilentBase] || b.faults[Unplugged] {
 		return
 	}

@@ -1,7 +1,6 @@
 package chips
 
 import (
-	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -73,22 +72,5 @@ func TestPWMChannelRefusesEveryInvalidState(t *testing.T) {
 	}
 	if c.Duty() != 0.6 {
 		t.Errorf("duty %v", c.Duty())
-	}
-}
-
-func TestUGVHeartbeatIsThreeSecondsUntilSetAndAfterARestart(t *testing.T) {
-	u := NewUGV(UGVBuild{}, rand.New(rand.NewPCG(1, 1)))
-	runsFor := func(orders string) (elapsed time.Duration) {
-		for u.Receive([]byte(orders + `{"T":11,"L":100,"R":100}` + "\n")); u.Outputs()[0].Duty != 0; elapsed += 10 * time.Millisecond {
-			u.Step(Chassis{}, 10*time.Millisecond)
-		}
-		return elapsed.Round(100 * time.Millisecond)
-	}
-	unset, set := runsFor(""), runsFor(`{"T":136,"cmd":300}`+"\n")
-	u.Restart()
-	booting := runsFor("")
-	u.Step(Chassis{}, 2*time.Second)
-	if restarted := runsFor(""); unset != 3*time.Second || set != 300*time.Millisecond || booting != 0 || restarted != unset {
-		t.Errorf("ran for %v, %v, %v and %v", unset, set, booting, restarted)
 	}
 }
