@@ -72,6 +72,17 @@ func (d Description) chips() []chip {
 // UsesI2C says whether anything is on the I²C bus.
 func (d Description) UsesI2C() bool { return len(d.chips()) > 0 }
 
+// HeaderSerialPort is the device through which the base or the lidar uses the header's serial port, or "".
+func (d Description) HeaderSerialPort() string {
+	switch {
+	case d.Motors.Driver == WaveshareUGV && onHeader(d.Base.Port):
+		return d.Base.Port
+	case d.Lidar.OnHeader():
+		return d.Lidar.Port
+	}
+	return ""
+}
+
 // problems collects what is wrong with a description.
 type problems []error
 
@@ -109,6 +120,10 @@ func (d Description) checkMotors(p *problems) {
 	case m.Driver == WaveshareUGV:
 		p.when(d.Base.Port == "", "the base's serial port is not set: give its device, such as /dev/serial0")
 		p.when(d.Base.Chassis < 0 || d.Base.Chassis > 3, "the base's chassis type is %d: choose from 0 to 3", d.Base.Chassis)
+		p.when(d.Encoders.Enabled && d.Encoders.Sides != m.Sides,
+			"swap, invert_left and invert_right differ between the base's encoders and its motors. When tankd dies, the "+
+				"base's own speed loop would then run a track at full power: rewire each motor and its encoder as they were sold, "+
+				"and give these keys the same values under [motors] and [encoders]")
 	default:
 		p.when(true, "the motor driver %q is unknown: choose %s, %s, %s, %s or %s",
 			m.Driver, TB6612, L298N, AdafruitHAT, WaveshareHAT, WaveshareUGV)
@@ -120,7 +135,7 @@ func (d Description) checkPins(p *problems) {
 	if d.UsesI2C() && d.I2CBus == 1 {
 		uses[2], uses[3] = "I2C bus", "I2C bus"
 	}
-	if d.Motors.Driver == WaveshareUGV && onHeader(d.Base.Port) || d.Lidar.OnHeader() {
+	if d.HeaderSerialPort() != "" {
 		uses[14], uses[15] = "serial port", "serial port"
 	}
 	for _, w := range d.Wires() {

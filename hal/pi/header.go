@@ -3,6 +3,7 @@ package pi
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 	"sync"
 	"time"
@@ -37,6 +38,17 @@ func findHeader(host Host) (*header, error) {
 		err = errors.New("no /dev/gpiochip is a Raspberry Pi's header")
 	}
 	return nil, explain(err, "gpio", needsPi)
+}
+
+// releasesOutputs says whether the kernel turns a line back into an input when its owner dies. A 64-bit kernel has
+// the drivers of every Pi built in, and only the header's own takes the setting.
+func (h *header) releasesOutputs() bool {
+	module := "pinctrl_bcm2835"
+	if h.Label == "pinctrl-rp1" {
+		module = "pinctrl_rp1"
+	}
+	persists, err := fs.ReadFile(h.host.FS, "sys/module/"+module+"/parameters/persist_gpio_outputs")
+	return err == nil && strings.TrimSpace(string(persists)) == "N"
 }
 
 func (h *header) request(r LineRequest) (Lines, error) {

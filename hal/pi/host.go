@@ -10,7 +10,6 @@ import (
 
 	"go.bug.st/serial"
 	"periph.io/x/conn/v3/i2c"
-	"periph.io/x/host/v3/sysfs"
 
 	"tankd/hal/internal/quadrature"
 )
@@ -64,22 +63,6 @@ func Local() Host {
 		OpenI2C:      openLocalI2C,
 		OpenSerial:   openLocalSerial,
 	}
-}
-
-func openLocalI2C(bus int) (i2c.BusCloser, error) {
-	// periph flattens its errors to text, so the device is tried here first, for a cause that can be told apart.
-	file, err := os.OpenFile(fmt.Sprintf("/dev/i2c-%d", bus), os.O_RDWR, 0)
-	if err != nil {
-		return nil, err
-	}
-	if err := file.Close(); err != nil {
-		return nil, err
-	}
-	opened, err := sysfs.NewI2C(bus)
-	if err != nil {
-		return nil, err
-	}
-	return opened, nil
 }
 
 func openLocalSerial(device string, baud int) (io.ReadWriteCloser, error) {

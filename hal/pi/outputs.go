@@ -2,9 +2,7 @@ package pi
 
 import (
 	"fmt"
-	"io/fs"
 	"path"
-	"strings"
 
 	"periph.io/x/conn/v3/gpio"
 	"periph.io/x/conn/v3/physic"
@@ -76,7 +74,7 @@ func (w *wiring) openBridge() (detail string, err error) {
 			return "", err
 		}
 	}
-	if !releasesOutputs(w.host.FS) {
+	if !w.header.releasesOutputs() {
 		w.warn("this kernel keeps a dead program's pins as they were, so killing tankd would leave the motors running; " +
 			"add `dtparam=strict_gpiod` to config.txt and reboot")
 	}
@@ -84,16 +82,6 @@ func (w *wiring) openBridge() (detail string, err error) {
 	w.tank.Tracks = tracks{bridge, m.Sides, func() {}}
 	w.board.outputs = append(w.board.outputs, bridge)
 	return detail, err
-}
-
-// releasesOutputs says whether the kernel turns a line back into an input when its owner dies.
-func releasesOutputs(root fs.FS) bool {
-	for _, module := range []string{"pinctrl_rp1", "pinctrl_bcm2835"} {
-		if text, err := fs.ReadFile(root, "sys/module/"+module+"/parameters/persist_gpio_outputs"); err == nil {
-			return strings.TrimSpace(string(text)) == "N"
-		}
-	}
-	return false
 }
 
 func (w *wiring) openPCA9685(o pca9685.Options) (*pca9685.Dev, error) {

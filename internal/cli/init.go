@@ -132,21 +132,16 @@ func (a *app) askSizes(c config.Config) (config.Config, error) {
 
 func (a *app) printInstructions(path string, c config.Config, d pi.Description) error {
 	indented := func(lines []string) string { return "  " + strings.Join(lines, "\n  ") }
-	services := "Switch on I2C with `sudo raspi-config nonint do_i2c 0`"
-	if d.Motors.Driver == pi.WaveshareUGV {
-		services = "Over USB none of that is needed: set base.port. On the header, also switch off the serial login\n" +
-			"console with `sudo raspi-config nonint do_serial_cons 1`"
+	text := fmt.Sprintf("Wrote %s.\n\nWiring, with the battery disconnected:\n%s\n\n", path, indented(hardware.Wiring(d)))
+	if lines := hardware.BootLines(d); len(lines) > 0 {
+		text += fmt.Sprintf("Add these lines at the top of %s, and remove any below that say otherwise:\n%s\n\n",
+			hardware.BootFile, indented(lines))
+		text += strings.Join(append(hardware.SystemSteps(d), "Reboot.\n"), "\n")
 	}
-	_, err := fmt.Fprintf(a.stdout, `Wrote %s.
-
-Wiring, with the battery disconnected:
-%s
-
-Add these lines at the top of %s, and remove any below that say otherwise:
-%s
-
-%s, and reboot.
-Then run `+"`tankd doctor`"+`. Until the tank is calibrated it aims for %v at most.
-`, path, indented(hardware.Wiring(d)), hardware.BootFile, indented(hardware.BootLines(d)), services, c.Tank.UncalibratedSpeed)
+	if d.Motors.Driver == pi.WaveshareUGV && d.HeaderSerialPort() == d.Base.Port {
+		text += "A base on USB needs none of that for itself: set base.port to its entry in /dev/serial/by-id.\n"
+	}
+	_, err := fmt.Fprintf(a.stdout, "%sThen run `tankd doctor`. Until the tank is calibrated it aims for %v at most.\n",
+		text, c.Tank.UncalibratedSpeed)
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,8 @@ func TestInitWritesNothingAfterAMistake(t *testing.T) {
 		"":                                       "waveshare-ugv",
 		"--preset tb6621":                        "did you mean tb6612",
 		"--preset l298n --set motors.left_in1=7": "high from power-on",
-		"--preset l298n --set floor.width=3":     "floor.width",
+		"--preset waveshare-ugv --set encoders.invert_left=true": "rewire",
+		"--preset l298n --set floor.width=3":                     "floor.width",
 	} {
 		path := filepath.Join(t.TempDir(), "tank.toml")
 		a, _ := typing(t, "")
@@ -60,5 +62,27 @@ func TestInitAsksAgainUntilASizeMakesSense(t *testing.T) {
 	a, _ = typing(t, "3 m\n")
 	if _, err := a.askSizes(config.Default()); !errors.Is(err, errNoAnswer) {
 		t.Errorf("when the input ends: %v", err)
+	}
+}
+
+func TestInitGivesTheStepsForEachSerialPortAndNoOthers(t *testing.T) {
+	const console, pi5, i2c = "do_serial_cons 1", "/dev/ttyAMA0", "do_i2c 0"
+	for args, want := range map[string][]string{
+		"tb6612":        {i2c},
+		"waveshare-ugv": {console, pi5},
+		"waveshare-ugv --set turret.enabled=true":                     {console, pi5, i2c},
+		"waveshare-ugv --set base.port=/dev/ttyUSB0":                  nil,
+		"tb6612 --set lidar.model=ld19 --set lidar.port=/dev/serial0": {console, pi5, i2c},
+	} {
+		a, printed := typing(t, "")
+		words := append([]string{"init", "--config", filepath.Join(t.TempDir(), "tank.toml"), "--preset"}, strings.Fields(args)...)
+		if err := a.execute(words); err != nil {
+			t.Fatal(err)
+		}
+		for _, step := range []string{console, pi5, i2c} {
+			if strings.Contains(printed.String(), step) != slices.Contains(want, step) {
+				t.Errorf("%s: want %q, and printed:\n%s", args, want, printed)
+			}
+		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
-	"slices"
 	"strings"
 
 	"tankd/hal"
@@ -59,8 +58,9 @@ func Check(host pi.Host, c config.Config) (r Report, opens bool) {
 		r.add("configuration", Failed, "%v", err)
 		return r, false
 	}
-	if r.checkBoard(host.FS, d) && (d.UsesI2C() || len(d.Wires()) > 0) {
+	if r.checkBoard(host.FS, d) {
 		r.checkBootFile(host.FS, d)
+		r.checkSerialPort(host.FS, d)
 	}
 	r.checkParts(pi.Survey(host, d))
 	if r.Failures() > 0 {
@@ -85,8 +85,7 @@ func Check(host pi.Host, c config.Config) (r Report, opens bool) {
 }
 
 func (r *Report) checkBoard(root fs.FS, d pi.Description) (isPi bool) {
-	text, _ := fs.ReadFile(root, "proc/device-tree/model") // most computers have no such file
-	model := strings.TrimRight(string(text), "\x00\n")
+	model := boardModel(root)
 	switch isPi = strings.HasPrefix(model, "Raspberry Pi"); {
 	case isPi:
 		r.add("board", OK, "%s", model)
@@ -98,24 +97,9 @@ func (r *Report) checkBoard(root fs.FS, d pi.Description) (isPi bool) {
 	return isPi
 }
 
-// checkBootFile only warns, since a line can be written in other ways. Opening the parts shows what really works.
-func (r *Report) checkBootFile(root fs.FS, d pi.Description) {
-	text, err := fs.ReadFile(root, hardware.BootFile[1:])
-	if err != nil {
-		r.add("overlays", Warning, "%v; compare your config.txt with the lines that `tankd init` printed", err)
-		return
-	}
-	var present []string
-	for line := range strings.Lines(string(text)) {
-		setting, _, _ := strings.Cut(line, "#")
-		present = append(present, strings.TrimSpace(setting))
-	}
-	missing := slices.DeleteFunc(hardware.BootLines(d), func(line string) bool { return slices.Contains(present, line) })
-	if len(missing) > 0 {
-		r.add("overlays", Warning, "add these lines to %s and reboot: %s", hardware.BootFile, strings.Join(missing, "  "))
-		return
-	}
-	r.add("overlays", OK, "%s has every line", hardware.BootFile)
+func boardModel(root fs.FS) string {
+	text, _ := fs.ReadFile(root, "proc/device-tree/model") // most computers have no such file
+	return strings.TrimRight(string(text), "\x00\n")
 }
 
 // checkParts judges the user's groups by whether devices open, since udev rules can give access in other ways.

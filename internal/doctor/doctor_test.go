@@ -48,6 +48,12 @@ func TestASoundTankPasses(t *testing.T) {
 func TestEachFailureComesWithItsRemedy(t *testing.T) {
 	on := func(m board.Machine) mockup.Options { return mockup.Options{Board: board.Options{Machine: m}} }
 	built := func(sets ...string) mockup.Options { return mockup.Options{Miswired: sets} }
+	booted := func(text string) mockup.Options { return mockup.Options{Board: board.Options{BootConfig: text}} }
+	everyLine := strings.Join(hardware.BootLines(mockup.New(t, "tb6612", mockup.Options{}).Description()), "\n") + "\n"
+	headerLidar := on(board.Pi4WithSerialConsole)
+	headerLidar.Sets = []string{"lidar.model=ld19", "lidar.port=/dev/serial0"}
+	pi5Base := on(board.Pi5Kernel612)
+	pi5Base.Sets = []string{"base.port=/dev/ttyAMA0"}
 	for _, test := range []struct {
 		preset  string
 		options mockup.Options
@@ -71,6 +77,15 @@ func TestEachFailureComesWithItsRemedy(t *testing.T) {
 		{"waveshare-ugv", built("base.port=/dev/ttyUSB0"), nil, "base", Failed, "set base.port"},
 		{"waveshare-ugv", built(), func(m *mockup.Tank) { m.Inject(board.SilentBase) }, "base", Failed, "switched on"},
 		{"waveshare-ugv", on(board.Pi4WithoutGroups), nil, "base", Failed, "dialout"},
+		{"tb6612", booted(everyLine + "dtparam=audio=on\n"), nil, "overlays", Warning, "remove dtparam=audio=on"},
+		{"tb6612", booted(everyLine + "dtparam=spi=on,audio\n"), nil, "overlays", Warning, "remove dtparam=spi=on,audio"},
+		{"tb6612", booted("dtparam=audio=on\n" + everyLine + "#dtparam=audio=on"), nil, "overlays", OK, "every line"},
+		{"waveshare-ugv", on(board.Pi4), nil, "overlays", Warning, "enable_uart=1"},
+		{"waveshare-ugv", on(board.Pi4WithSerialConsole), nil, "serial port", Warning, "do_serial_cons 1"},
+		{"tb6612", headerLidar, nil, "serial port", Warning, "do_serial_cons 1"},
+		{"waveshare-ugv", on(board.Pi5Kernel612), nil, "serial port", Warning, `base.port = "/dev/ttyAMA0"`},
+		{"waveshare-ugv", pi5Base, nil, "serial port", OK, "no login console"},
+		{"waveshare-ugv", mockup.Options{Sets: []string{"encoders.invert_left=true"}}, nil, "wiring", Failed, "rewire"},
 		{"waveshare-ugv", on(board.Laptop), nil, "base", OK, "ROS firmware"},
 	} {
 		simulated(t, test.check+" "+test.remedy, func(t *testing.T) {
@@ -159,6 +174,9 @@ func TestGuideFindsAndSavesEveryMiswiring(t *testing.T) {
 		v := variants[combination%len(variants)]
 		miswired := []string{"gyro.up=" + ups[combination%len(ups)], fmt.Sprint("gyro.invert=", combination%5 == 0)}
 		for bit, key := range keys {
+			if v.Preset == "waveshare-ugv" {
+				bit %= 3 // a base's encoders must be wired as its motors are
+			}
 			if v.Preset != "l298n" || bit < 3 {
 				miswired = append(miswired, fmt.Sprint(key, "=", combination>>bit&1))
 			}
@@ -261,5 +279,19 @@ func TestGuideDoesNotEndWhileAMotorMayHavePower(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestGuideSavesNothingForABaseWhoseEncoderOpposesItsMotor(t *testing.T) {
+	for _, miswired := range []string{"encoders.invert_left=true", "motors.invert_right=true", "encoders.swap=true"} {
+		simulated(t, miswired, func(t *testing.T) {
+			tank := mockup.New(t, "waveshare-ugv", mockup.Options{Miswired: []string{miswired}})
+			c := saved(t, tank.Config)
+			err := Guide(t.Context(), tank.Host(), c, &owner{tank: tank, consent: "yes", save: "y"}, patient)
+			after := loaded(t, c.File())
+			if !strings.Contains(fmt.Sprint(err), "rewire") || after.Motors != c.Motors || after.Encoders != c.Encoders {
+				t.Errorf("error %v, with %+v and %+v", err, after.Motors, after.Encoders)
+			}
+		})
 	}
 }

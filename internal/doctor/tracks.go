@@ -51,19 +51,47 @@ func (g *guide) testTracks(ctx context.Context) error {
 	if seen[0].track == seen[1].track {
 		return fmt.Errorf("both outputs moved the %s track: check the motors' wiring, and try again", sideNames[seen[0].track])
 	}
-	m := g.config.Motors
+	found := g.raw
 	if seen[0].track == 1 {
 		seen[0], seen[1] = seen[1], seen[0]
-		correct(g, "motors.swap", m.Swap, true)
-	} else {
-		correct(g, "motors.swap", m.Swap, false)
+		found.Motors.Sides.Swap = true
 	}
-	correct(g, "motors.invert_left", m.InvertLeft, seen[0].backwards)
-	correct(g, "motors.invert_right", m.InvertRight, seen[1].backwards)
-	if !g.raw.Encoders.Enabled {
+	found.Motors.Sides.InvertLeft, found.Motors.Sides.InvertRight = seen[0].backwards, seen[1].backwards
+	m, e := g.config.Motors, g.config.Encoders
+	g.correctSides("motors", pi.Sides{Swap: m.Swap, InvertLeft: m.InvertLeft, InvertRight: m.InvertRight}, found.Motors.Sides)
+	if !found.Encoders.Enabled {
 		return nil
 	}
-	return g.judgeEncoders(seen)
+	if found.Encoders.Sides, err = judgeEncoders(seen); err != nil {
+		return err
+	}
+	if err := found.Check(); err != nil {
+		return fmt.Errorf("no setting can correct this wiring (%s), so nothing is saved: %w", differences(found), err)
+	}
+	g.correctSides("encoders", pi.Sides{Swap: e.Swap, InvertLeft: e.InvertLeft, InvertRight: e.InvertRight}, found.Encoders.Sides)
+	return nil
+}
+
+func (g *guide) correctSides(section string, configured, found pi.Sides) {
+	correct(g, section+".swap", configured.Swap, found.Swap)
+	correct(g, section+".invert_left", configured.InvertLeft, found.InvertLeft)
+	correct(g, section+".invert_right", configured.InvertRight, found.InvertRight)
+}
+
+// differences says how the encoders are wired otherwise than the motors.
+func differences(d pi.Description) string {
+	motors, encoders := d.Motors.Sides, d.Encoders.Sides
+	var found []string
+	if motors.Swap != encoders.Swap {
+		found = append(found, "each encoder is plugged in beside the other track's motor")
+	}
+	if motors.InvertLeft != encoders.InvertLeft {
+		found = append(found, "the left encoder counts against its motor")
+	}
+	if motors.InvertRight != encoders.InvertRight {
+		found = append(found, "the right encoder counts against its motor")
+	}
+	return strings.Join(found, ", and ")
 }
 
 // watch runs one output, as often as the person needs to be sure of what moved.
@@ -136,7 +164,7 @@ func travel(tank hal.Tank) (t hal.Travel) {
 }
 
 // judgeEncoders takes the sightings of the left and of the right track.
-func (g *guide) judgeEncoders(seen [2]sighting) error {
+func judgeEncoders(seen [2]sighting) (pi.Sides, error) {
 	var wiredAs [2]int
 	var inverted [2]bool
 	for track, s := range seen {
@@ -147,17 +175,13 @@ func (g *guide) judgeEncoders(seen [2]sighting) error {
 		// With one channel dead, an encoder only rocks by a count.
 		const fewest = 4
 		if most := size[wiredAs[track]]; most < fewest || most < 3*size[1-wiredAs[track]] {
-			return fmt.Errorf("while the %s track ran, the encoders counted %d and %d: check its encoder's supply and both of "+
+			return pi.Sides{}, fmt.Errorf("while the %s track ran, the encoders counted %d and %d: check its encoder's supply and both of "+
 				"its channels, or set encoders.enabled = false", sideNames[track], s.counts[0], s.counts[1])
 		}
 		inverted[track] = (s.counts[wiredAs[track]] < 0) != s.backwards
 	}
 	if wiredAs[0] == wiredAs[1] {
-		return errors.New("one encoder counted for both tracks: check the encoders' wiring")
+		return pi.Sides{}, errors.New("one encoder counted for both tracks: check the encoders' wiring")
 	}
-	e := g.config.Encoders
-	correct(g, "encoders.swap", e.Swap, wiredAs[0] == 1)
-	correct(g, "encoders.invert_left", e.InvertLeft, inverted[0])
-	correct(g, "encoders.invert_right", e.InvertRight, inverted[1])
-	return nil
+	return pi.Sides{Swap: wiredAs[0] == 1, InvertLeft: inverted[0], InvertRight: inverted[1]}, nil
 }

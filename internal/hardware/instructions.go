@@ -12,6 +12,15 @@ import (
 // BootFile is where Raspberry Pi OS keeps config.txt.
 const BootFile = "/boot/firmware/config.txt"
 
+// The header's serial port has the usual name on a Pi 5 only with firmware from February 2025.
+const (
+	UsualHeaderPort = "/dev/serial0"
+	Pi5HeaderPort   = "/dev/ttyAMA0"
+)
+
+// SerialConsoleOff is the command that takes the login prompt off the header's serial port.
+const SerialConsoleOff = "sudo raspi-config nonint do_serial_cons 1"
+
 // position is each GPIO's place on the 40-pin header.
 var position = [...]int{27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33, 8, 10, 36, 11, 12, 35, 38, 40, 15, 16, 18, 22, 37, 13}
 
@@ -53,6 +62,8 @@ func Wiring(d pi.Description) []string {
 		lines = append(lines, "USB              the lidar's adapter, as "+d.Lidar.Port)
 	}
 	switch m := d.Motors; {
+	case m.Driver == pi.WaveshareUGV && d.HeaderSerialPort() != d.Base.Port:
+		return append(lines, "USB              the base, as "+d.Base.Port)
 	case m.Driver == pi.WaveshareUGV:
 		add(14, "the base's RX, through its 40-pin socket; or use its USB port from any computer")
 		add(15, "the base's TX")
@@ -102,10 +113,33 @@ func BootLines(d pi.Description) []string {
 		// The PWM pins are low until the overlay takes them. Analogue sound would use the same two channels.
 		lines = append(lines, heldLow(pwm), "dtparam=audio=off", m.PWMOverlay())
 	}
-	if m.Driver == pi.WaveshareUGV || d.Lidar.OnHeader() {
+	if d.HeaderSerialPort() != "" {
 		lines = append(lines, "enable_uart=1", "dtoverlay=disable-bt", "[pi5]", "dtoverlay=uart0-pi5", "[all]")
 	}
 	return lines
+}
+
+// SystemSteps is what else to set up on the Pi before it reboots, a sentence each.
+func SystemSteps(d pi.Description) []string {
+	var steps []string
+	if d.UsesI2C() {
+		steps = append(steps, "Switch on I2C with `sudo raspi-config nonint do_i2c 0`.")
+	}
+	if d.HeaderSerialPort() != "" {
+		steps = append(steps, "Switch off the serial login console with `"+SerialConsoleOff+"`.")
+	}
+	if d.HeaderSerialPort() == UsualHeaderPort {
+		steps = append(steps, fmt.Sprintf("On a Pi 5, set %s = %q in the configuration.", HeaderPortKey(d), Pi5HeaderPort))
+	}
+	return steps
+}
+
+// HeaderPortKey is the configuration key that names the header's serial port, for a tank that uses it.
+func HeaderPortKey(d pi.Description) string {
+	if d.Lidar.OnHeader() {
+		return "lidar.port"
+	}
+	return "base.port"
 }
 
 func heldLow(gpios []int) string {

@@ -5,7 +5,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,7 +19,6 @@ import (
 	"tankd/internal/hardware"
 	"tankd/internal/mockup"
 	"tankd/internal/mockup/board"
-	"tankd/internal/outside"
 	"tankd/sim"
 )
 
@@ -297,14 +295,38 @@ func TestMissingHardwareGivesTheRemedy(t *testing.T) {
 	}
 }
 
-func TestNoARMBuildLinksPeriphsRegisterDriver(t *testing.T) {
-	for _, arch := range []string{"arm", "arm64"} {
-		list := exec.Command(outside.Program(t, "go"), "list", "-deps", "tankd/cmd/tankd", "tankd/hal/pi")
-		list.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+arch)
-		linked, err := list.Output()
-		if err != nil || !strings.Contains(string(linked), "host/v3/sysfs") || strings.Contains(string(linked), "bcm283x") {
-			t.Errorf("%s: error %v, packages:\n%s", arch, err, linked)
+func TestABaseWhoseEncoderOpposesItsMotorIsRefusedButCanBeStopped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := crashed(t, mockup.Variant{Preset: "waveshare-ugv"})
+		stored, err := r.Config.With("encoders.invert_left=true")
+		must(t, err)
+		if _, err := hardware.Open(r.Host(), stored); !strings.Contains(fmt.Sprint(err), "rewire") {
+			t.Errorf("opening: %v", err)
 		}
+		d, err := hardware.Describe(stored)
+		must(t, err)
+		if _, err := pi.Stop(r.Host(), d); err != nil || powered(r) {
+			t.Errorf("error %v, powered %v", err, powered(r))
+		}
+	})
+}
+
+func TestTheAccelerometersOwnFilterIsSetWhereItHasOne(t *testing.T) {
+	const accelConfig2, filter41Hz = 0x1D, 3
+	for identity, want := range map[byte]byte{0x68: 0, 0x70: filter41Hz, 0x71: filter41Hz, 0x98: filter41Hz} {
+		simulated(t, fmt.Sprint(identity), func(t *testing.T) {
+			r := mockup.New(t, "tb6612", mockup.Options{Board: board.Options{Identity: &identity}})
+			r.Open()
+			r.Inject(board.ResetIMU) // it must be set again after a dip in the supply
+			time.Sleep(time.Second)
+			bus, err := r.Host().OpenI2C(1)
+			must(t, err)
+			var got [1]byte
+			must(t, bus.Tx(0x68, []byte{accelConfig2}, got[:]))
+			if got[0] != want {
+				t.Errorf("the register holds %d, want %d", got[0], want)
+			}
+		})
 	}
 }
 

@@ -21,11 +21,14 @@ import (
 const (
 	regRate, regFilter, regGyroRange, regAccelRange = 0x19, 0x1A, 0x1B, 0x1C
 	regSample, regPathReset, regPower, regAxes      = 0x3B, 0x68, 0x6B, 0x6C
+	regAccelFilter                                  = 0x1D
 	regIdentity                                     = 0x75
 
-	range1000  = 0x10
-	perCount   = math.Pi / 180 / 32.8 // rad/s, at 1000 degrees a second
-	countsPerG = 8192                 // at 4 g
+	trueMPU6050 = 0x68 // its identity
+	filter42Hz  = 3
+	range1000   = 0x10
+	perCount    = math.Pi / 180 / 32.8 // rad/s, at 1000 degrees a second
+	countsPerG  = 8192                 // at 4 g
 
 	resetTime = 100 * time.Millisecond
 	// wakeTime lets the gyro's resonators start, which takes about 30 ms. Until then its output is wild.
@@ -36,7 +39,7 @@ const (
 
 // settings are: awake on the gyro's clock, all axes, a 42 Hz filter, 200 samples a second, 1000 deg/s and 4 g.
 var settings = [...][2]byte{
-	{regPower, 0x01}, {regAxes, 0}, {regFilter, 3}, {regRate, 4}, {regGyroRange, range1000}, {regAccelRange, 0x08},
+	{regPower, 0x01}, {regAxes, 0}, {regFilter, filter42Hz}, {regRate, 4}, {regGyroRange, range1000}, {regAccelRange, 0x08},
 }
 
 var names = map[byte]string{
@@ -199,6 +202,12 @@ func (d *Dev) setUp() error {
 		}
 		if got != s[1] {
 			return fmt.Errorf("register %#02x reads %#02x after %#02x was written", s[0], got, s[1])
+		}
+	}
+	// The later chips filter the accelerometer by a register of its own. A clone may lack it, so it is not read back.
+	if d.identity != trueMPU6050 {
+		if err := d.write(regAccelFilter, filter42Hz); err != nil {
+			return err
 		}
 	}
 	d.configured, d.awake = true, d.clock.Now()+wakeTime

@@ -112,7 +112,7 @@ func (i2cBus) String() string { return "modelled I2C bus" }
 
 func (i2cBus) SetSpeed(physic.Frequency) error { return errors.ErrUnsupported }
 
-// Tx gives its errors as bare text, as periph does. A transfer takes no time.
+// Tx gives its errors as bare text, as the real one does. A transfer takes no time.
 func (bus i2cBus) Tx(address uint16, w, r []byte) error {
 	bus.board.busy <- struct{}{}
 	defer func() { <-bus.board.busy }()
@@ -120,11 +120,11 @@ func (bus i2cBus) Tx(address uint16, w, r []byte) error {
 	err := bus.do(func(b *Board) error {
 		chip := b.bus[address]
 		if stuck = b.faults[StuckBus]; stuck {
-			return errors.New("sysfs-i2c: connection timed out")
+			return errors.New("I2C: connection timed out")
 		}
 		if chip == nil || b.faults[DeadBus] || (b.faults[NoisyBus] && b.random.IntN(10) == 0) ||
 			(b.faults[DeadHAT] && address == b.wiring.Motors.Address) {
-			return errors.New("sysfs-i2c: remote I/O error")
+			return errors.New("I2C: remote I/O error")
 		}
 		chip.Transfer(w, r)
 		return nil

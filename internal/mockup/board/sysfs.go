@@ -29,10 +29,13 @@ const (
 	Pi4WithoutGroups
 	// Laptop has none of a Pi's devices, but may have a serial base.
 	Laptop
+	// Pi4WithSerialConsole has a login prompt on the header's serial port.
+	Pi4WithSerialConsole
 )
 
 type layout struct {
 	model, pinctrl string
+	console        string // the kernel's argument for a serial console, if any
 	gpio           []pi.GPIOChip
 	headerGPIO     string
 	pwm            map[string]string // each chip's device
@@ -45,10 +48,15 @@ func (m Machine) layout() layout {
 	pi5 := layout{
 		model: "Raspberry Pi 5 Model B Rev 1.0", pinctrl: "pinctrl_rp1", channels: map[int]int{12: 0, 13: 1, 18: 2, 19: 3},
 		gpio: []pi.GPIOChip{{Name: "gpiochip0", Label: "pinctrl-rp1"}, {Name: "gpiochip10", Label: soc}}, headerGPIO: "gpiochip0",
+		console: "console=ttyAMA10,115200", // the debug socket, not the header
 	}
 	switch m {
 	case Laptop:
 		return layout{gpio: []pi.GPIOChip{{Name: "gpiochip0", Label: "INT34BB:00"}}}
+	case Pi4WithSerialConsole:
+		pi4 := Pi4.layout()
+		pi4.console = "console=ttyS0,115200"
+		return pi4
 	case Pi5Kernel66:
 		pi5.gpio, pi5.headerGPIO = []pi.GPIOChip{{Name: "gpiochip0", Label: soc}, {Name: "gpiochip4", Label: "pinctrl-rp1"}}, "gpiochip4"
 		pi5.pwm, pi5.headerPWM = map[string]string{"pwmchip0": "107d517a80.pwm", "pwmchip2": rp1, "pwmchip6": fan}, "pwmchip2"
@@ -95,10 +103,17 @@ func (f files) snapshot() fstest.MapFS {
 	if b.layout.model == "" {
 		return tree
 	}
-	persists := map[bool]string{true: "Y\n", false: "N\n"}[b.options.KeepsOutputs]
+	// The 64-bit kernel has both drivers built in. strict_gpiod reaches only the one behind the header.
+	for _, module := range []string{"pinctrl_bcm2835", "pinctrl_rp1"} {
+		persists := "Y\n"
+		if module == b.layout.pinctrl && !b.options.KeepsOutputs {
+			persists = "N\n"
+		}
+		tree["sys/module/"+module+"/parameters/persist_gpio_outputs"] = &fstest.MapFile{Data: []byte(persists)}
+	}
+	tree["proc/cmdline"] = &fstest.MapFile{Data: []byte(b.layout.console + " console=tty1 rootwait\n")}
 	tree["boot/firmware/config.txt"] = &fstest.MapFile{Data: []byte(b.options.BootConfig)}
 	tree["proc/device-tree/model"] = &fstest.MapFile{Data: []byte(b.layout.model + "\x00")}
-	tree["sys/module/"+b.layout.pinctrl+"/parameters/persist_gpio_outputs"] = &fstest.MapFile{Data: []byte(persists)}
 	for name, device := range b.layout.pwm {
 		tree[pwmClass+name+"/device"] = &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte("../../../" + device)}
 	}
