@@ -1,34 +1,62 @@
-// Package broker runs an MQTT broker inside tankd, so that telemetry and commands need nothing installed.
+// Package broker runs an MQTT 3.1.1 broker inside tankd, so that telemetry and commands need nothing installed.
+//
+// A stop must always get through it. So it keeps everything in memory, within limits, and no limit ever refuses a
+// new client or a message to the [Tap].
 package broker
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"log/slog"
 	"net"
-	"strconv"
+	"sync"
+	"sync/atomic"
 	"time"
-
-	"github.com/nats-io/nats-server/v2/server"
 
 	"tankd/internal/port"
 	"tankd/internal/secret"
 )
+
+// maxClients is the size of each of the broker's pools.
+const maxClients = 256
 
 // Options say where a broker listens and who may connect.
 type Options struct {
 	Listen   string // HOST:PORT; port 0 is any free one
 	Username string
 	Password secret.Text // "" admits anyone, and is allowed on loopback only
+	// Log is told of each client or message that the broker turns away. It must not block, and may be nil.
+	Log *slog.Logger
 }
 
-// writePatience is how long a client may keep the broker from writing to it.
-const writePatience = 2 * time.Second
+// A Tap is handed one topic's messages as they come in, which differs from subscribing in two ways that matter for
+// commands. It sees the retain flag, which MQTT 3.1.1 hides from subscribers. And it misses nothing in a flood: the
+// sender waits for it, whereas a subscriber that falls behind is disconnected.
+//
+// The messages still go to subscribers, but are never retained.
+type Tap struct {
+	Topic string
+	// Take is called from each client's own goroutine, and must not change the payload.
+	Take func(payload []byte, retained bool)
+}
 
 // Broker is a running broker.
 type Broker struct {
-	server *server.Server
-	store  *store
-	door   *door
-	moved  bool
+	options  Options
+	listener net.Listener
+	moved    bool
+	warnings *warnings
+	router   *router
+	tap      atomic.Pointer[Tap]
+
+	// A connection moves through these pools as it logs in, and then publishes or subscribes. It can displace only
+	// one that has come as far, so sockets without the password, or with nothing to say, cost no working client.
+	connected, loggedIn, working *port.Pool
+
+	hangUp  context.CancelFunc // on every client
+	running sync.WaitGroup
 }
 
 // IsLoopback reports whether only this computer can reach a server that listens on HOST:PORT.
@@ -46,61 +74,47 @@ func Start(o Options) (*Broker, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Broker{moved: moved}
-	if b.store, err = newStore(); err != nil {
-		_ = listener.Close()
-		return nil, err
+	w := newWarnings(cmp.Or(o.Log, slog.New(slog.DiscardHandler)))
+	newPool := func() *port.Pool { return port.NewPool(maxClients, func() { w.warn(warnCrowded) }) }
+	b := &Broker{
+		options: o, moved: moved, warnings: w, router: newRouter(w),
+		connected: newPool(), loggedIn: newPool(), working: newPool(),
 	}
-	if err = b.serve(o, listener); err != nil {
-		_ = listener.Close()
-		b.store.remove()
-		return nil, err
-	}
+	b.listener = b.connected.Admit(listener)
+	var life context.Context
+	life, b.hangUp = context.WithCancel(context.Background())
+	b.running.Go(func() { b.accept(life) })
 	return b, nil
 }
 
-func (b *Broker) serve(o Options, listener net.Listener) error {
-	options := &server.Options{
-		ServerName: "tankd",
-		DontListen: true, // for NATS's own protocol
-		NoSigs:     true, // tankd must stop the motors first
-		MQTT:       server.MQTTOpts{Host: "127.0.0.1", Port: server.RANDOM_PORT},
+func (b *Broker) accept(life context.Context) {
+	const retryAfter = 50 * time.Millisecond
+	for {
+		conn, err := b.listener.Accept()
+		switch {
+		case err == nil:
+			b.running.Go(func() { newClient(b, conn).serve(life) })
+		case errors.Is(err, net.ErrClosed):
+			return
+		default:
+			b.warnings.warn(warnAccept, "cause", err)
+			time.Sleep(retryAfter)
+		}
+	}
+}
 
-		// Sessions and retained messages live in JetStream.
-		JetStream:          true,
-		StoreDir:           b.store.dir,
-		JetStreamMaxMemory: 1 << 20,
-		JetStreamMaxStore:  16 << 20,
-
-		// A client that stops reading is cut off before it costs much memory.
-		MaxConn:       256,
-		MaxPayload:    1 << 20,
-		MaxPending:    2 << 20,
-		WriteDeadline: writePatience,
+// publish passes on a client's message or will. The tap has it first, and waits for no lock.
+func (b *Broker) publish(m message) {
+	if tap := b.tap.Load(); tap != nil && tap.Topic == m.topic {
+		tap.Take(m.payload, m.retain)
+		m.retain = false
 	}
-	if o.Password != "" {
-		options.MQTT.Username, options.MQTT.Password = o.Username, string(o.Password)
-	}
-	s, err := server.NewServer(options)
-	if err != nil {
-		return err
-	}
-	fatal := make(fatalOnly, 1)
-	s.SetLogger(fatal, false, false)
-	s.Start()
-	select {
-	case err := <-fatal:
-		s.Shutdown()
-		return err
-	default:
-	}
-	b.server, b.door = s, openDoor(listener, net.JoinHostPort(options.MQTT.Host, strconv.Itoa(options.MQTT.Port)))
-	return nil
+	b.router.publish(m)
 }
 
 // Address returns the HOST:PORT at which this computer reaches the broker.
 func (b *Broker) Address() string {
-	host, number, _ := net.SplitHostPort(b.door.listener.Addr().String())
+	host, number, _ := net.SplitHostPort(b.listener.Addr().String())
 	if net.ParseIP(host).IsUnspecified() {
 		host = "127.0.0.1"
 	}
@@ -108,31 +122,14 @@ func (b *Broker) Address() string {
 }
 
 // SetTap taps a topic from now on, in place of any other.
-func (b *Broker) SetTap(t Tap) { b.door.tap.Store(&t) }
+func (b *Broker) SetTap(t Tap) { b.tap.Store(&t) }
 
 // Moved reports whether the broker is on another port than the one asked for.
 func (b *Broker) Moved() bool { return b.moved }
 
-// Close disconnects every client and deletes all that the broker stored.
+// Close gives clients a moment to take their last messages, and disconnects them.
 func (b *Broker) Close() {
-	b.server.Shutdown()
-	b.server.WaitForShutdown()
-	b.door.close()
-	b.store.remove()
+	_ = b.listener.Close()
+	b.hangUp()
+	b.running.Wait()
 }
-
-// fatalOnly is a logger that keeps the first fatal error, which is how the server reports a failure to start.
-type fatalOnly chan error
-
-func (l fatalOnly) Fatalf(format string, v ...any) {
-	select {
-	case l <- fmt.Errorf(format, v...):
-	default:
-	}
-}
-
-func (fatalOnly) Noticef(string, ...any) {}
-func (fatalOnly) Warnf(string, ...any)   {}
-func (fatalOnly) Errorf(string, ...any)  {}
-func (fatalOnly) Debugf(string, ...any)  {}
-func (fatalOnly) Tracef(string, ...any)  {}

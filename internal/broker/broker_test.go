@@ -1,12 +1,8 @@
 package broker
 
 import (
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	paho "github.com/eclipse/paho.mqtt.golang"
 	"go.uber.org/goleak"
@@ -64,34 +60,5 @@ func TestTheNetworkNeedsAPassword(t *testing.T) {
 			t.Errorf("password %q admitted: %v", password, got)
 		}
 		client.Disconnect(100)
-	}
-}
-
-func TestLeavesNothingOnDisk(t *testing.T) {
-	tmp := t.TempDir()
-	t.Setenv("TMPDIR", tmp)
-	t.Setenv("TMP", tmp)
-	folders := func() []string {
-		all, _ := filepath.Glob(filepath.Join(tmp, "*"))
-		return all
-	}
-	first := start(t, Options{Listen: anyPort})
-	connect(t, first).Retain("a", "kept")
-	killed := filepath.Join(tmp, "tankd-broker-1")
-	if err := os.Mkdir(killed, 0o700); err != nil {
-		t.Fatal(err)
-	}
-	for _, dir := range folders() {
-		if err := os.Chtimes(dir, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	start(t, Options{Listen: anyPort}).Close()
-	if got := folders(); !slices.Equal(got, []string{first.store.dir}) {
-		t.Errorf("only the running broker's folder should remain, but there are %v", got)
-	}
-	first.Close()
-	if got := folders(); len(got) > 0 {
-		t.Errorf("left %v", got)
 	}
 }

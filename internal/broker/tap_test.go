@@ -1,7 +1,6 @@
 package broker
 
 import (
-	"bufio"
 	"bytes"
 	"io"
 	"net"
@@ -24,20 +23,9 @@ func tapped(t *testing.T, o Options) (*Broker, mqtttest.Inbox) {
 	return b, taken
 }
 
-func encode(packet packets.ControlPacket) []byte {
-	var encoded bytes.Buffer
-	_ = packet.Write(&encoded)
-	return encoded.Bytes()
-}
-
-func publication(topic, payload string, qos byte, retain bool) []byte {
-	header := packets.FixedHeader{MessageType: packets.Publish, Qos: qos, Retain: retain}
-	return encode(&packets.PublishPacket{FixedHeader: header, TopicName: topic, MessageID: 7, Payload: []byte(payload)})
-}
-
 // greeting has a will on the tapped topic.
 func greeting(password string) []byte {
-	return encode(&packets.ConnectPacket{
+	return mqtttest.Encode(&packets.ConnectPacket{
 		FixedHeader: packets.FixedHeader{MessageType: packets.Connect}, ProtocolName: "MQTT", ProtocolVersion: 4, CleanSession: true,
 		UsernameFlag: true, Username: "tankd", PasswordFlag: true, Password: []byte(password),
 		WillFlag: true, WillTopic: "a/cmd", WillMessage: []byte("will"),
@@ -78,7 +66,7 @@ func TestATapSeesTheRetainFlagAndNothingIsKept(t *testing.T) {
 
 func TestATapTakesOnlyFromThoseLetIn(t *testing.T) {
 	b, taken := tapped(t, Options{Username: "tankd", Password: "swordfish"})
-	command, goodbye := publication("a/cmd", "arm", 0, false), encode(packets.NewControlPacket(packets.Disconnect))
+	command, goodbye := mqtttest.Publication("a/cmd", "arm", 0, false), mqtttest.Encode(packets.NewControlPacket(packets.Disconnect))
 	for _, c := range []struct {
 		sent [][]byte
 		want string
@@ -101,35 +89,41 @@ func TestATapTakesOnlyFromThoseLetIn(t *testing.T) {
 func TestATapMissesNothingInAFlood(t *testing.T) {
 	b, taken := tapped(t, Options{})
 	// A subscriber that fell this far behind would be disconnected.
-	flood := bytes.Repeat(publication("a/cmd", strings.Repeat("x", 1000), 0, false), 10000)
-	blurt(t, b, greeting(""), flood, publication("a/cmd", "stop", 1, false))
+	flood := bytes.Repeat(mqtttest.Publication("a/cmd", strings.Repeat("x", 1000), 0, false), 10000)
+	blurt(t, b, greeting(""), flood, mqtttest.Publication("a/cmd", "stop", 1, false))
 	if len(taken) != 10002 {
 		t.Errorf("it took %d, with the stop and the will", len(taken))
 	}
 	taken.Await(t, "stop")
 }
 
-func FuzzVisit(f *testing.F) {
-	f.Add("a/cmd", strings.Repeat("x", 300), true, byte(0))
-	f.Add("a/cmd", "", true, byte(2))
-	f.Add("a/cmd", "\x32\x07\x00\x05a/cmd", false, byte(1))
-	f.Add("a", "/cmd", true, byte(0))
-	f.Fuzz(func(t *testing.T, topic, payload string, retain bool, qos byte) {
-		pass := func(sent []byte) (passed []byte, taken []string) {
-			var out bytes.Buffer
-			tap, verdict := &Tap{"a/cmd", func(p []byte, _ bool) { taken = append(taken, string(p)) }}, make(chan bool, 1)
-			verdict <- true
-			visit{bufio.NewReader(bytes.NewReader(append(greeting(""), sent...))), bufio.NewWriter(&out), func() *Tap { return tap }}.pass(verdict)
-			return bytes.TrimPrefix(out.Bytes(), greeting("")), taken
-		}
-		pass([]byte(payload)) // noise must not panic
-		want := []string{"will"}
-		if topic == "a/cmd" {
-			want = []string{payload, "will"}
-		}
-		passed, taken := pass(publication(topic, payload, qos%3, retain))
-		if !bytes.Equal(passed, publication(topic, payload, qos%3, retain && topic != "a/cmd")) || len(payload) < mqtt.MaxIncoming/2 && !slices.Equal(taken, want) {
-			t.Errorf("it passed %q, and took %q", passed, taken)
-		}
+func TestAClientThatDoesNotReadIsDroppedAndHoldsUpNobody(t *testing.T) {
+	log, logged := newLog()
+	b, taken := tapped(t, Options{Log: log})
+	deaf, _ := mqtttest.LogIn(t, b.Address(), mqtttest.Login("deaf"))
+	subscribe(deaf, "#", 0)
+	sender := logIn(t, b.Address(), "sender")
+	for range 40 {
+		publish(sender, "big", strings.Repeat("x", 1<<20), false)
+	}
+	wantStopTaken(t, b, taken)
+	logged.Await(t, "too far behind")
+	wantHangUp(t, deaf)
+}
+
+// FuzzClient sends anything after a login, and on its own. The broker must go on taking stops.
+func FuzzClient(f *testing.F) {
+	f.Add(slices.Concat(mqtttest.Subscription("+/#", 2), mqtttest.Publication("a/b", "x", 2, true)))
+	f.Add(mqtttest.Encode(acknowledgement(packets.Pubrec, 1)))
+	f.Add(mqtttest.Subscription("", 0))
+	f.Add([]byte("\x82\x02\x00\x01"))
+	f.Add(greeting("x"))
+	f.Fuzz(func(t *testing.T, sent []byte) {
+		b, taken := tapped(t, Options{})
+		sent = sent[:min(len(sent), 1000)]
+		blurt(t, b, sent)
+		blurt(t, b, greeting(""), sent)
+		blurt(t, b, greeting(""), mqtttest.Publication("a/cmd", "stop", 0, false))
+		taken.Await(t, "stop")
 	})
 }

@@ -1,4 +1,4 @@
-// Package port opens the ports of tankd's servers.
+// Package port opens the ports of tankd's servers, and limits their connections.
 package port
 
 import "net"

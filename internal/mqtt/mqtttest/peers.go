@@ -64,8 +64,14 @@ func (m *Mosquitto) Start() {
 	m.process = exec.Command(m.program, "-c", m.config)
 	m.process.Stderr = m.tb.Output()
 	check(m.tb, m.process.Start())
-	Eventually(m.tb, "Mosquitto to listen", func() bool {
-		conn, err := net.Dial("tcp", m.Address)
+	AwaitListener(m.tb, m.Address)
+}
+
+// AwaitListener waits for a server that the test has started in another process.
+func AwaitListener(tb testing.TB, address string) {
+	tb.Helper()
+	Eventually(tb, "a server on "+address, func() bool {
+		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil
 	})
 }

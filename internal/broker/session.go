@@ -1,0 +1,110 @@
+package broker
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/eclipse/paho.mqtt.golang/packets"
+)
+
+// A session is what the broker knows of one client identifier. The router's lock guards it.
+type session struct {
+	id         string
+	persistent bool            // it outlasts its connection
+	client     *client         // nil while it has none
+	filters    map[string]byte // with the QoS of each
+
+	// unconfirmed has the messages of QoS 1 and 2 that the client is owed, by packet identifier. They take held bytes.
+	unconfirmed map[uint16]*delivery
+	held        int
+	deliveries  uint64
+
+	// received has the identifiers of the client's own messages of QoS 2, until it releases them. Only the client's
+	// goroutine uses it, so it needs no lock.
+	received map[uint16]bool
+}
+
+// A delivery is a message on its way to one session.
+type delivery struct {
+	message
+	number         uint64 // gives the order, and its low bits are the packet identifier
+	sent, released bool
+}
+
+func newSession(id string, persistent bool) *session {
+	return &session{
+		id: id, persistent: persistent,
+		filters: map[string]byte{}, unconfirmed: map[uint16]*delivery{}, received: map[uint16]bool{},
+	}
+}
+
+func (s *session) wants(topic string) (qos byte, ok bool) { return highestQoS(s.filters, topic) }
+
+func highestQoS(filters map[string]byte, topic string) (highest byte, matched bool) {
+	for filter, qos := range filters {
+		if matches(filter, topic) {
+			highest, matched = max(highest, qos), true
+		}
+	}
+	return highest, matched
+}
+
+// deliver sends a message, or keeps it for an absent client if its QoS asks for that. It reports false if the
+// session is too far behind to take it.
+func (s *session) deliver(m message) bool {
+	d := &delivery{message: m}
+	if m.qos > 0 {
+		if s.held > maxBehind {
+			return false
+		}
+		d.number = s.nextNumber()
+		s.unconfirmed[d.id()] = d
+		s.held += d.weight() + packetOverhead
+	}
+	if s.client != nil {
+		d.sendTo(s.client, d.weight())
+	}
+	return true
+}
+
+// nextNumber always finds a free packet identifier, since maxBehind bytes hold fewer messages than there are of those.
+func (s *session) nextNumber() uint64 {
+	for {
+		s.deliveries++
+		id := uint16(s.deliveries)
+		if id != 0 && s.unconfirmed[id] == nil {
+			return s.deliveries
+		}
+	}
+}
+
+// resume sends a client all that it has not confirmed.
+func (s *session) resume(c *client) {
+	s.client = c
+	inOrder := func(a, b *delivery) int { return cmp.Compare(a.number, b.number) }
+	for _, d := range slices.SortedFunc(maps.Values(s.unconfirmed), inOrder) {
+		d.sendTo(c, 0) // its bytes are counted in held
+	}
+}
+
+func (d *delivery) id() uint16 { return uint16(d.number) }
+
+// weight is the memory that a delivery ties up. A retained message is in memory anyway, and a new subscriber must be
+// able to take them all at once.
+func (d *delivery) weight() int {
+	if d.retain {
+		return 0
+	}
+	return d.size()
+}
+
+func (d *delivery) sendTo(c *client, weight int) {
+	if d.released {
+		c.send(acknowledgement(packets.Pubrel, d.id()), 0)
+		return
+	}
+	flags := packets.FixedHeader{MessageType: packets.Publish, Dup: d.sent, Qos: d.qos, Retain: d.retain}
+	c.send(&packets.PublishPacket{FixedHeader: flags, TopicName: d.topic, MessageID: d.id(), Payload: d.payload}, weight)
+	d.sent = true
+}
