@@ -2,13 +2,12 @@ package cli
 
 import (
 	"log"
-	"os"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	"tankd/arena"
+	"tankd/internal/console"
 )
 
 // showProgress has the series print the bots' logs if they were asked for, or else a progress bar on a terminal.
@@ -18,7 +17,7 @@ func (a *app) showProgress(o *battleOptions) (finish func()) {
 	if o.log {
 		s.OnTick = a.botLogPrinter()
 	}
-	if file, ok := a.stderr.(*os.File); o.log || !ok || !term.IsTerminal(int(file.Fd())) {
+	if o.log || !console.New(a.stderr).IsTerminal() {
 		return func() {}
 	}
 	rounds := int64(s.Rounds)

@@ -15,6 +15,7 @@ import (
 
 	"tankd/bots"
 	"tankd/internal/catalogue"
+	"tankd/internal/console"
 )
 
 // app is all that a command gets from the process.
@@ -49,7 +50,10 @@ func (a *app) commands() []*cobra.Command {
 func Main(extra []bots.Bot) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	a := &app{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	stderr := console.NewStream(ctx, os.Stderr)
+	defer stderr.Flush()
+	stdout := afterLog{console.NewStream(ctx, os.Stdout), stderr}
+	a := &app{ctx: ctx, stdin: os.Stdin, stdout: stdout, stderr: stderr}
 	var err error
 	if a.bots, err = catalogue.New(extra...); err == nil {
 		err = a.execute(os.Args[1:])
@@ -58,6 +62,14 @@ func Main(extra []bots.Bot) int {
 		fmt.Fprintln(a.stderr, "tankd:", err)
 	}
 	return exitStatus(err)
+}
+
+// afterLog keeps results below the messages that came before them, where both go to one screen.
+type afterLog struct{ results, log *console.Stream }
+
+func (w afterLog) Write(text []byte) (int, error) {
+	w.log.CatchUp()
+	return w.results.Write(text)
 }
 
 func (a *app) execute(args []string) error {

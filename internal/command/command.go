@@ -21,7 +21,8 @@ const MaxSize = 4 << 10
 // The methods that take a context are called one at a time, should return promptly, and refuse by returning an error,
 // which is sent as the reply. A stop cancels the context before it calls Stop. So a method that checks ctx.Err under
 // the lock that Stop takes can never act after a later stop. One that does not check is followed by a second Stop.
-// The context is for the call alone, not for the run or the drive that it starts.
+// The context also ends when the command expires, so a method must check it last of all before it acts.
+// It is for the call alone, not for the run or the drive that it starts.
 type Tank interface {
 	// Stop removes power and disarms. It must not block, and is called from any goroutine.
 	Stop()
@@ -49,6 +50,8 @@ type Drive struct {
 type Message struct {
 	Payload  []byte
 	Retained bool // it was published for a broker to keep, so it may be of any age
+	// Throttled, if set, is the refusal for a sender who is over the transport's own limit. A stop still acts.
+	Throttled error
 }
 
 // Reply answers one message.
@@ -56,6 +59,8 @@ type Reply struct {
 	ID    json.RawMessage `json:"id,omitempty"` // the command's own string or number
 	OK    bool            `json:"ok"`
 	Error string          `json:"error,omitempty"`
+	// Warning says that the tank's clock seems to be behind the sender's.
+	Warning string `json:"warning,omitempty"`
 }
 
 func replyTo(id json.RawMessage, err error) Reply {

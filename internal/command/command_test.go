@@ -117,9 +117,11 @@ func TestForgivesHarmlessDifferences(t *testing.T) {
 func TestRepliesRepeatTheID(t *testing.T) {
 	withRig(t, 0, func(t *testing.T, r *rig) {
 		r.send(`{"id":"7","cmd":"stop"}`, `{"id":8,"cmd":"start","bot":"nobody"}`, `{"cmd":"arm"}`, `{"id":"9","cmd":"`+strings.Repeat("x", MaxSize))
+		time.Sleep(time.Second)
+		r.Close()
 		got, _ := json.Marshal(r.replies)
-		want := `[{"id":"7","ok":true},{"id":8,"ok":false,"error":"there is no such bot"},{"ok":true},` +
-			`{"id":"9","ok":false,"error":"oversized: a command is 4096 bytes at most"}]`
+		want := `[{"id":"7","ok":true},{"id":8,"ok":false,"error":"there is no such bot"},` +
+			`{"id":"9","ok":false,"error":"oversized: a command is 4096 bytes at most"},{"ok":true}]`
 		if string(got) != want {
 			t.Errorf("got %s", got)
 		}

@@ -40,6 +40,7 @@ type Dispatcher struct {
 	era     context.Context // lasts until the next stop
 	endEra  context.CancelCauseFunc
 	limiter *rate.Limiter
+	backlog backlog
 	seen    recentIDs
 	closed  bool
 }
@@ -49,11 +50,16 @@ type job struct {
 	era     context.Context
 	arrived time.Time
 	reply   func(Reply)
+	// doubtful marks an arm that may be older than the last stop.
+	doubtful bool
 }
 
 // NewDispatcher returns a dispatcher, which must be closed.
 func NewDispatcher(tank Tank) *Dispatcher {
-	d := &Dispatcher{tank: tank, queue: make(chan job, 2*burst), done: make(chan struct{}), limiter: rate.NewLimiter(perSecond, burst)}
+	d := &Dispatcher{
+		tank: tank, queue: make(chan job, 2*burst), done: make(chan struct{}),
+		limiter: rate.NewLimiter(perSecond, burst), backlog: newBacklog(),
+	}
 	d.era, d.endEra = context.WithCancelCause(context.Background())
 	go d.work()
 	return d
@@ -63,28 +69,64 @@ func NewDispatcher(tank Tank) *Dispatcher {
 // from another goroutine; reply must not block.
 func (d *Dispatcher) Submit(m Message, reply func(Reply)) {
 	r, err := parse(m.Payload)
-	switch {
-	case r.stop:
+	if r.stop {
 		d.Cancel()
 		d.tank.Stop()
+		reply(replyTo(r.id, err))
+		return
+	}
+	j := job{request: r, arrived: time.Now(), reply: reply}
+	d.count(j, m.Throttled != nil)
+	switch {
+	case m.Throttled != nil:
+		err = m.Throttled
 	case err != nil:
 	case m.Retained:
 		err = errRetained
 	default:
-		if err = d.enqueue(r, reply); err == nil {
-			return
-		}
+		err = d.enqueue(j)
 	}
-	reply(replyTo(r.id, err))
+	if err != nil {
+		j.answer(err)
+	}
 }
 
-// Cancel refuses every command that has not yet been carried out. Call it for a stop that comes by another way,
-// such as the stop button. It does not block.
+// Cancel refuses every command that has not yet been carried out, and any backlog that is still to arrive. Call it
+// for a stop that comes by another way, such as the stop button. It does not block.
 func (d *Dispatcher) Cancel() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.endEra(errCancelled)
+	d.backlog.noteStop(time.Now())
+	d.beginEra(errCancelled)
+}
+
+// NoteStop is Cancel for a stop that may have been the dispatcher's own. It refuses only a backlog, and so spares an
+// arm that followed that stop.
+func (d *Dispatcher) NoteStop() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	now := time.Now()
+	d.backlog.noteStop(now)
+	if d.backlog.draining(now) {
+		d.beginEra(errBacklog)
+	}
+}
+
+// beginEra refuses the commands of the last one. The caller holds the lock.
+func (d *Dispatcher) beginEra(refusal error) {
+	d.endEra(refusal)
 	d.era, d.endEra = context.WithCancelCause(context.Background())
+}
+
+// count watches for a backlog. The message that gives one away also cancels those that came just before it.
+func (d *Dispatcher) count(j job, throttled bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	known := d.backlog.draining(j.arrived)
+	d.backlog.noteMessage(j.arrived, j.arm, throttled)
+	if !known && d.backlog.draining(j.arrived) {
+		d.beginEra(errBacklog)
+	}
 }
 
 // Close refuses the commands that are waiting, and returns when the one in progress has. Afterwards only stop works.
@@ -99,9 +141,8 @@ func (d *Dispatcher) Close() {
 	<-d.done
 }
 
-func (d *Dispatcher) enqueue(r request, reply func(Reply)) error {
-	now := time.Now()
-	if err := r.checkExpiry(now); err != nil {
+func (d *Dispatcher) enqueue(j job) error {
+	if err := j.checkExpiry(j.arrived); err != nil {
 		return err
 	}
 	d.mu.Lock()
@@ -109,14 +150,17 @@ func (d *Dispatcher) enqueue(r request, reply func(Reply)) error {
 	switch {
 	case d.closed:
 		return errClosed
-	case d.seen.has(string(r.id)):
+	case d.backlog.draining(j.arrived):
+		return errBacklog
+	case d.seen.has(string(j.id)):
 		return errRepeated
-	case !d.limiter.AllowN(now, 1):
+	case !d.limiter.AllowN(j.arrived, 1):
 		return errFrequent
 	}
+	j.era, j.doubtful = d.era, j.arm && d.backlog.inDoubt(j.arrived)
 	select {
-	case d.queue <- job{r, d.era, now, reply}:
-		d.seen.add(string(r.id))
+	case d.queue <- j:
+		d.seen.add(string(j.id))
 		return nil
 	default:
 		return errBusy
@@ -126,7 +170,23 @@ func (d *Dispatcher) enqueue(r request, reply func(Reply)) error {
 func (d *Dispatcher) work() {
 	defer close(d.done)
 	for j := range d.queue {
-		j.reply(replyTo(j.id, d.carryOut(j)))
+		if j.doubtful {
+			d.awaitFlood(j)
+		}
+		j.answer(d.carryOut(j))
+	}
+}
+
+// awaitFlood holds an arm back for a moment. If it is the head of a backlog, its era ends in that time.
+func (d *Dispatcher) awaitFlood(j job) {
+	select {
+	case <-j.era.Done():
+	case <-time.After(time.Until(j.arrived.Add(armAlone))):
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if j.era.Err() == nil {
+		d.backlog.noteLoneArm()
 	}
 }
 
@@ -142,20 +202,29 @@ func (d *Dispatcher) carryOut(j job) error {
 	if waited > maxWait {
 		return errBusy
 	}
-	err := j.act(j.era, d.tank, waited)
-	if cause := context.Cause(j.era); cause != nil {
+	ctx, release := j.untilExpiry(j.era)
+	defer release()
+	err := j.act(ctx, d.tank, waited)
+	expired := j.checkExpiry(time.Now()) != nil
+	switch {
+	case j.era.Err() != nil:
 		// The stop may have reached the tank just before the command did, and must have the last word.
 		d.tank.Stop()
-		return cause
+		return context.Cause(j.era)
+	case expired && err != nil:
+		return ErrExpired
+	case expired && j.arm:
+		// The tank may have been armed too late.
+		d.tank.Stop()
+		return ErrExpired
 	}
 	return err
 }
 
-func (r request) checkExpiry(now time.Time) error {
-	if r.expires.IsZero() || now.Before(r.expires) {
-		return nil
-	}
-	return fmt.Errorf("expired: the tank's clock reads %d, which is past expires_unix_s: send it again, or check both clocks", now.Unix())
+func (j job) answer(err error) {
+	reply := replyTo(j.id, err)
+	reply.Warning = j.clockWarning(j.arrived)
+	j.reply(reply)
 }
 
 // recentIDs remembers at least the last idsRemembered ids, and at most twice as many.

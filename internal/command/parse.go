@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -18,6 +17,7 @@ import (
 type request struct {
 	id      json.RawMessage
 	stop    bool
+	arm     bool
 	expires time.Time // zero for never
 	act     action
 }
@@ -57,7 +57,7 @@ func parse(payload []byte) (request, error) {
 	if seconds, ok := f.number("expires_unix_s", 0, lastSecond); ok {
 		r.expires = time.UnixMilli(int64(seconds * 1000))
 	}
-	r.act = read(f)
+	r.act, r.arm = read(f), verb == "arm"
 	return r, f.finish()
 }
 
@@ -110,7 +110,7 @@ func readDrive(f *fields) action {
 	}
 	return func(ctx context.Context, tank Tank, waited time.Duration) error {
 		if waited >= lasts {
-			return errors.New("expired: its duration passed while the tank was busy")
+			return ErrDriveOver
 		}
 		return tank.Drive(ctx, Drive{hal.MetresPerSecond(speed), hal.RadiansPerSecond(turn), lasts - waited})
 	}

@@ -28,9 +28,12 @@ type Console struct {
 	loggedAt time.Time
 }
 
-// New returns a console that writes to out.
+// New returns a console that writes to out. If that is a [Stream], the console never waits.
 func New(out io.Writer) *Console {
 	c := &Console{out: out}
+	if stream, ok := out.(*Stream); ok {
+		c.out, out = unwaited{stream}, stream.out
+	}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		c.terminal = file
 	}

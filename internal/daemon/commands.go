@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"tankd/arena"
 	"tankd/control"
@@ -24,7 +25,7 @@ func (c commands) Stop() { c.d.Rig.Stop(control.StopCommand) }
 func (c commands) Arm(ctx context.Context) error {
 	d := c.d
 	if d.asking.Load() {
-		return d.Arm(ctx)
+		return c.armInTime(ctx)
 	}
 	if d.Cast == nil {
 		return errNotServing
@@ -32,7 +33,25 @@ func (c commands) Arm(ctx context.Context) error {
 	if err := d.awaitIdle(ctx); err != nil && !d.Rig.Armed() {
 		return err
 	}
-	return d.Arm(ctx)
+	return c.armInTime(ctx)
+}
+
+// armInTime arms the tank, which may have to stand still for seconds first, unless the command expires before that.
+func (c commands) armInTime(ctx context.Context) error {
+	d := c.d
+	if deadline, expires := ctx.Deadline(); expires && !d.Rig.Armed() {
+		// The loop arms at its next step, so the request is taken back a step early. This cause ends no run.
+		withdrawal := time.AfterFunc(time.Until(deadline)-control.Period, func() { d.Rig.Stop(control.Attended) })
+		defer withdrawal.Stop()
+	}
+	err := d.Arm(ctx)
+	switch {
+	case errors.Is(err, control.Attended):
+		return command.ErrExpired
+	case errors.Is(err, control.StopCommand) && ctx.Err() == nil:
+		d.commands.Cancel() // it was tankd stop, and more arms may wait behind this one
+	}
+	return err
 }
 
 // ready says why the tank cannot be given something new to do, if it cannot.
@@ -43,7 +62,10 @@ func (c commands) ready(ctx context.Context, needsArming bool) error {
 	if needsArming && !c.d.Rig.Armed() {
 		return errDisarmed
 	}
-	return c.d.awaitIdle(ctx)
+	if err := c.d.awaitIdle(ctx); err != nil {
+		return err
+	}
+	return context.Cause(ctx)
 }
 
 func (c commands) Start(ctx context.Context, start command.Start) error {
@@ -54,6 +76,9 @@ func (c commands) Start(ctx context.Context, start command.Start) error {
 	game, err := d.Cast(start)
 	if err != nil {
 		return err
+	}
+	if err := context.Cause(ctx); err != nil {
+		return err // casting the game took too long
 	}
 	t, err := d.begin(ctx, "run")
 	if err != nil {
@@ -92,9 +117,13 @@ func (c commands) SetPose(ctx context.Context, pose hal.Pose) error {
 }
 
 func (c commands) Drive(ctx context.Context, drive command.Drive) error {
-	d := c.d
+	d, began := c.d, time.Now()
 	if err := c.ready(ctx, true); err != nil {
 		return err
+	}
+	drive.For -= time.Since(began).Truncate(control.Period) // a run that was ending has kept it waiting
+	if drive.For <= 0 {
+		return command.ErrDriveOver
 	}
 	state := d.Rig.Latest().State
 	if state.Uncertainty > d.Scale.Allowance {

@@ -10,6 +10,7 @@ import (
 
 	"tankd/arena"
 	"tankd/control"
+	"tankd/internal/command"
 	"tankd/internal/loop"
 	"tankd/internal/telemetry"
 )
@@ -30,6 +31,8 @@ type reporter struct {
 	// quietUntil belongs to the control loop too, which sends the device errors that the tank rides out to complaints.
 	quietUntil time.Duration
 	complaints chan error
+	// commands is told of each stop within its step, because tankd stop does not pass through it.
+	commands atomic.Pointer[command.Dispatcher]
 
 	mu    sync.Mutex
 	game  telemetry.Game
@@ -45,6 +48,9 @@ type tankStatus struct {
 }
 
 func (r *reporter) watch(s *loop.Step) {
+	if commands := r.commands.Load(); commands != nil && s.Orders.Stop == control.StopCommand {
+		commands.NoteStop()
+	}
 	r.worstLate.Store(max(r.worstLate.Load(), int64(s.Late)))
 	if s.Late >= control.Period {
 		r.overruns.Add(1)
@@ -89,6 +95,7 @@ func (r *reporter) show(view *arena.View) {
 
 func (d *Daemon) startReporting() {
 	r := &d.reporter
+	r.commands.Store(d.commands)
 	r.running.Go(func() {
 		ticker := time.NewTicker(reportEvery)
 		defer ticker.Stop()

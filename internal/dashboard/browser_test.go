@@ -19,6 +19,7 @@ func TestInABrowser(t *testing.T) {
 		"it shows the tank on every screen": showsTheTank,
 		"text stays text":                   textStaysText,
 		"commands":                          takesCommands,
+		"a stop with a list open":           stopsWithAListOpen,
 		"driving ends with the hold":        drivingEndsWithTheHold,
 		"an outage":                         showsAnOutage,
 		"a recording":                       playsARecording,
@@ -102,6 +103,51 @@ func takesCommands(t *testing.T, browser *dashboardtest.Browser) {
 	tab.Shows("#toast", "No room for walls.")
 	tab.Hold("#stop", dashboardtest.Spot{X: 0.5, Y: 0.5})
 	p.awaitOrder(t, "stop")
+}
+
+func stopsWithAListOpen(t *testing.T, browser *dashboardtest.Browser) {
+	p := newPuppet()
+	o := p.options(t)
+	o.About.Bots = append(o.About.Bots, strings.Fields("a b c d e f g h i j k l m n o p")...)
+	url := start(t, o).URL()
+	for name, screen := range map[string]dashboardtest.Screen{
+		"desktop": dashboardtest.Desktop, "phone": dashboardtest.Phone, "sideways": dashboardtest.Sideways,
+	} {
+		tab := browser.Open(t, url, screen)
+		tab.Shows("#status", "disarmed")
+		for _, list := range []string{"#bot", "#opponents select"} {
+			tab.Press(list)
+			tab.Until(fmt.Sprintf(`$(%q).matches(":open")`, list))
+			tab.Photograph("list-" + name)
+			tab.HoldKey("Space")()
+			p.awaitOrder(t, "stop")
+			if !tab.Reachable("#stop") {
+				t.Errorf("%s: the list covers the stop button", name)
+			}
+			tab.Press("#stop")
+			p.awaitOrder(t, "stop")
+			tab.Until(fmt.Sprintf(`!$(%q).matches(":open")`, list))
+		}
+		tab.Close()
+	}
+
+	// A browser that can only open its own kind of list gets lists that need no opening.
+	tab := browser.Open(t, url, dashboardtest.Desktop)
+	tab.Shows("#status", "disarmed")
+	dashboardtest.Eval[bool](tab, `CSS.supports = () => false; true`)
+	tab.Press("#opponents button")
+	const added = "#opponents div + div select"
+	dashboardtest.Eval[bool](tab, `$("`+added+`").style.appearance = "auto"; true`)
+	tab.Press(added)
+	tab.HoldKey("Space")()
+	p.awaitOrder(t, "stop")
+
+	// The browser's own menu would take the space bar too.
+	tab.Press("#arm")
+	tab.Shows("#status.armed", "armed")
+	if dashboardtest.Eval[bool](tab, `dispatchEvent(new Event("contextmenu", {cancelable: true}))`) {
+		t.Error("the menu opens while the tank is armed")
+	}
 }
 
 func drivingEndsWithTheHold(t *testing.T, browser *dashboardtest.Browser) {

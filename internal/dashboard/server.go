@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/net/netutil"
+	"golang.org/x/time/rate"
 
 	"tankd/internal/command"
 	"tankd/internal/console"
@@ -87,8 +87,30 @@ func Start(o Options) (*Server, error) {
 		ReadTimeout: patience, WriteTimeout: patience, IdleTimeout: patience, MaxHeaderBytes: 32 << 10,
 		ErrorLog: log.New(o.Console, "dashboard: ", 0),
 	}
-	s.running.Go(func() { _ = s.http.Serve(netutil.LimitListener(listener, maxConnections)) })
+	listener = s.limit(listener)
+	s.running.Go(func() { _ = s.http.Serve(listener) })
 	return s, nil
+}
+
+// limit makes room for each new connection, which may carry a stop, by closing the quietest. Viewers have a limit of
+// their own, and are never closed for it.
+func (s *Server) limit(listener net.Listener) net.Listener {
+	notes := rate.Sometimes{Interval: time.Minute}
+	pool := port.NewPool(maxConnections, func() {
+		notes.Do(func() {
+			s.options.Console.Sayf("Note: the dashboard has too many connections, and closed the quietest. " +
+				"Look for a program that opens connections and leaves them.")
+		})
+	})
+	s.http.ConnState = func(conn net.Conn, state http.ConnState) {
+		switch state {
+		case http.StateActive:
+			pool.Touch(conn)
+		case http.StateHijacked, http.StateClosed:
+			pool.Remove(conn)
+		}
+	}
+	return pool.Admit(listener)
 }
 
 func (s *Server) routes() http.Handler {

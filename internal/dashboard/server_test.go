@@ -103,6 +103,55 @@ func TestStopGetsThroughAViewersFlood(t *testing.T) {
 	mqtttest.Eventually(t, "the stop to have the last word", func() bool { return strings.HasSuffix(p.told(), "stop") })
 }
 
+func TestAViewersBacklogDoesNotArmTheTankAfterAnothersStop(t *testing.T) {
+	p := newPuppet()
+	url := start(t, p.options(t)).URL()
+	v := dashboardtest.Watch(t, url)
+	backlog := func() {
+		for range 20 {
+			v.Send(`{"cmd":"arm"}`)
+			v.Send(`{"cmd":"drive","speed_mps":0.2}`)
+		}
+	}
+	backlog()
+	v.Await("too frequent")
+	request(t, http.MethodPost, url+"api/stop", nil)
+	for range 10 {
+		time.Sleep(30 * time.Millisecond)
+		backlog()
+	}
+	if _, after, _ := strings.Cut(p.told(), "stop"); strings.Contains(after, "arm") {
+		t.Errorf("after the stop: %q", after)
+	}
+}
+
+func TestIdleSocketsDoNotDelayAStop(t *testing.T) {
+	for name, sent := range map[string]string{
+		"silent":         "",
+		"half a request": "GET / HTTP/1.1\r\nHost: loc",
+		"half a body":    "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nhalf",
+		"kept alive":     "GET /api/about HTTP/1.1\r\nHost: localhost\r\n\r\n",
+		"viewers": "GET /api/socket HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n" +
+			"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newPuppet()
+			s := start(t, p.options(t))
+			open := dashboardtest.Watch(t, s.URL())
+			for range maxConnections + maxViewers + 8 {
+				mqtttest.Dial(t, "127.0.0.1:"+s.port).Send([]byte(sent))
+			}
+			reply := request(t, http.MethodPost, s.URL()+"api/stop", nil)
+			if !strings.Contains(reply.body, `"ok":true`) {
+				t.Errorf("a stop got %s", reply.body)
+			}
+			// Had the stop waited for the idle sockets to time out, this viewer, as silent as they, would be gone too.
+			open.Send(`{"id":"here","cmd":"stop"}`)
+			open.Await(`{"id":"here","ok":true}`)
+		})
+	}
+}
+
 func TestBadMessagesAreRefused(t *testing.T) {
 	p := newPuppet()
 	v := dashboardtest.Watch(t, start(t, p.options(t)).URL())

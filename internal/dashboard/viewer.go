@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -92,15 +91,14 @@ func (v *viewer) read() {
 	for err := alive(); err == nil; {
 		var payload []byte
 		if _, payload, err = v.socket.ReadMessage(); err == nil {
-			// Whatever may be a stop goes through, and the dispatcher's own limit holds for the rest of it.
-			v.take(payload, limiter.Allow() || v.commands != nil && bytes.Contains(bytes.ToLower(payload), []byte("stop")))
+			v.take(payload, limiter.Allow())
 		}
 	}
 }
 
 func (v *viewer) take(payload []byte, allowed bool) {
 	if !allowed {
-		v.refuse(payload, errFrequent)
+		v.throttle(payload)
 	} else if reply, played := v.feed.play(payload); played {
 		v.reply(reply)
 	} else if v.commands == nil {
@@ -108,6 +106,15 @@ func (v *viewer) take(payload []byte, allowed bool) {
 	} else {
 		v.commands.Submit(command.Message{Payload: payload}, v.reply)
 	}
+}
+
+// throttle leaves the refusal to the tank if there is one, which must find a stop in a flood, and know of the flood.
+func (v *viewer) throttle(payload []byte) {
+	if v.commands == nil {
+		v.refuse(payload, errFrequent)
+		return
+	}
+	v.commands.Submit(command.Message{Payload: payload, Throttled: errFrequent}, v.reply)
 }
 
 func (v *viewer) refuse(payload []byte, why error) {

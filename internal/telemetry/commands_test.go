@@ -1,14 +1,17 @@
 package telemetry
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"tankd/hal"
 	"tankd/internal/broker"
@@ -158,6 +161,42 @@ func TestStopWorksInAFlood(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The sender's backlog is still on its way when another client's stop arrives, and goes on arriving after it.
+func TestABacklogDoesNotArmTheTankAfterAnothersStop(t *testing.T) {
+	pair := slices.Concat(
+		mqtttest.Publication(cmdTopic, `{"cmd":"arm"}`, 0, false),
+		mqtttest.Publication(cmdTopic, `{"cmd":"drive","speed_mps":0.2}`, 0, false))
+	for name, url := range brokers {
+		t.Run(name, func(t *testing.T) {
+			tank, p := serve(t, url(t))
+			user, replies := operator(t, p.Endpoint())
+			sender, _ := mqtttest.LogIn(t, strings.TrimPrefix(p.Endpoint().URL, "mqtt://"), mqtttest.Login("sender"))
+			sender.Send(bytes.Repeat(pair, 5000))
+			mqtttest.Eventually(t, "the backlog to arm the tank", tank.isArmed)
+			user.Publish(cmdTopic, `{"id":"halt","cmd":"stop"}`)
+			replies.Await(t, `{"id":"halt","ok":true}`)
+			for range 10 {
+				time.Sleep(20 * time.Millisecond)
+				sender.Send(bytes.Repeat(pair, 1000))
+			}
+			sender.Send(mqtttest.Publication(cmdTopic, `{"id":"last","cmd":"arm"}`, 0, false))
+			last := string(replies.Await(t, `{"id":"last"`).Payload)
+			if tank.isArmed() || !strings.Contains(last, "cancelled") {
+				t.Errorf("armed: %v, and the last reply is %s", tank.isArmed(), last)
+			}
+		})
+	}
+}
+
+func TestAClockThatRunsBehindIsReported(t *testing.T) {
+	_, p := serve(t, "embedded")
+	user, replies := operator(t, p.Endpoint())
+	events := user.Subscribe("tankd/red/event")
+	user.Publish(cmdTopic, fmt.Sprintf(`{"cmd":"arm","expires_unix_s":%d}`, time.Now().Add(72*time.Hour).Unix()))
+	replies.Await(t, `"ok":true,"warning":"expires_unix_s is 72h`)
+	events.Await(t, "the tank's clock may be behind")
 }
 
 func TestARetainedCommandIsRefusedAndCommandsOutliveARestart(t *testing.T) {

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"tankd/internal/broker"
 	"tankd/internal/command"
 	"tankd/internal/config"
@@ -21,7 +23,7 @@ type Options struct {
 	Version, Mode string // for the status
 	// Commands is given what arrives on cmd. If it is nil, nothing listens there.
 	Commands *command.Dispatcher
-	// Log is told when the broker moves, comes or goes. It may be nil.
+	// Log is told when the broker moves, comes, goes or refuses a client. It must not block, and may be nil.
 	Log *slog.Logger
 }
 
@@ -97,7 +99,11 @@ func (p *Publisher) addQueues() {
 func (p *Publisher) takeCommands(commands *command.Dispatcher) {
 	// Apart, so that the refusals of a flood do not push out the answer to a stop.
 	done, refused := p.link.NewQueue(256, 5*time.Second), p.link.NewQueue(256, 5*time.Second)
+	clockWarnings := rate.Sometimes{Interval: 10 * time.Minute}
 	reply := func(r command.Reply) {
+		if r.Warning != "" {
+			clockWarnings.Do(func() { p.warn(r.Warning) })
+		}
 		queue := refused
 		if r.OK {
 			queue = done
@@ -112,6 +118,11 @@ func (p *Publisher) takeCommands(commands *command.Dispatcher) {
 		return
 	}
 	p.link.Subscribe(p.prefix+"cmd", func(m mqtt.Message) { take(m.Payload, m.Retained) })
+}
+
+func (p *Publisher) warn(text string) {
+	p.log.Warn(text)
+	p.Event(Event{What: Notice{Text: text}})
 }
 
 func (p *Publisher) message(topic string, payload any) mqtt.Message {

@@ -1,11 +1,19 @@
 import { $, element } from "../dom.js";
 import { order } from "./switches.js";
 
+// A browser's own drop-down list takes every key and the next click, so the tank could not be stopped while one is
+// open. controls.css makes the list a part of the page. Where the browser cannot do that, it gets no drop-down at all.
+function keepInPage(list) {
+  if (!CSS.supports("appearance", "base-select")) list.size = 3;
+  return list;
+}
+
 // BattleForm chooses a bot and its opponents, and starts a game.
 export class BattleForm {
   #opponents = [];
 
   constructor(connection) {
+    keepInPage($("bot"));
     $("battle").onsubmit = (submit) => {
       submit.preventDefault();
       const against = [...$("opponents").querySelectorAll("select")].map((choice) => choice.value);
@@ -32,13 +40,14 @@ export class BattleForm {
   }
 
   #options(names, usual) {
-    return names.map((name) => element("option", { value: name, selected: name === usual }, name));
+    const chosen = names.includes(usual) ? usual : names[0];
+    return names.map((name) => element("option", { value: name, selected: name === chosen }, name));
   }
 
   #opponent(label, sign, meaning, onclick) {
     return element("div", { className: "row" },
       element("span", {}, label),
-      element("select", { ariaLabel: "Opponent" }, ...this.#options(this.#opponents, "randommovement")),
+      keepInPage(element("select", { ariaLabel: "Opponent" }, ...this.#options(this.#opponents, "randommovement"))),
       element("button", { type: "button", className: "small", ariaLabel: meaning, title: meaning, onclick }, sign));
   }
 

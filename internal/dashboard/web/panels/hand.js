@@ -65,7 +65,7 @@ export class HandControl {
   #press(key) {
     // macOS reports no release for a key that goes up while Command is down.
     if (key.metaKey || key.ctrlKey || key.altKey) return this.#letGo();
-    if (!keys[key.code] || !this.#ready || key.target.matches?.("input, select")) return;
+    if (!keys[key.code] || !this.#ready || key.target.closest?.("input, select")) return;
     key.preventDefault();
     if (key.repeat) return;
     this.#keys.add(key.code);

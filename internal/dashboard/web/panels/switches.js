@@ -1,6 +1,9 @@
 import { $, setText, toast } from "../dom.js";
 import { sentence } from "../format.js";
 
+// The usual two seconds, and two more in which the tank may have to stand still.
+const armWithinSeconds = 4;
+
 // order sends a command, and shows the reason if it is refused.
 export async function order(connection, command, withinSeconds) {
   const reply = await connection.send(command, withinSeconds);
@@ -13,6 +16,7 @@ export class Switches {
   #connection;
   #serving = false;
   #arming = false;
+  #armed = false;
 
   constructor(connection) {
     this.#connection = connection;
@@ -27,9 +31,11 @@ export class Switches {
         if (type === "keydown" && !key.repeat) this.#stop();
       }, { capture: true });
     }
+    // The browser's own menu would take the space bar, and the next click.
+    addEventListener("contextmenu", (menu) => this.#armed && menu.preventDefault());
     $("arm").onclick = async () => {
       this.#arming = true; // it takes up to two seconds, while the gyro's bias is measured
-      await order(connection, { cmd: "arm" });
+      await order(connection, { cmd: "arm" }, armWithinSeconds);
       this.#arming = false;
     };
   }
@@ -49,6 +55,7 @@ export class Switches {
   }
 
   take({ state, request }) {
+    this.#armed = Boolean(state?.armed);
     const asked = Boolean(request && state) && !$("stop-bar").hidden;
     $("hand").hidden = !this.#serving && !asked;
     $("arm").disabled = this.#arming || Boolean(state?.armed);
