@@ -1,0 +1,76 @@
+//go:build linux
+
+package physics
+
+import (
+	"bufio"
+	"cmp"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+)
+
+var keptCalibrations = flag.String("calibrations", "", "keep calibrations in this folder, and use those that are there")
+
+// calibrating lets one test calibrate on each floor, while the others that need the result wait.
+var calibrating = map[string]*sync.Once{"wood": {}, "carpet": {}, "tile": {}}
+
+// calibration returns the file that tankd calibrate makes on a level floor.
+func calibration(t *testing.T, floor string) string {
+	t.Helper()
+	python(t)
+	path := filepath.Join(cmp.Or(*keptCalibrations, workFolder), floor+".json")
+	calibrating[floor].Do(func() {
+		if _, err := os.Stat(path); err != nil {
+			undisturbed(t, func() outcome { return calibrate(newTank(t, coarse+" --floor "+floor), path) })
+		}
+	})
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("the calibration on %s has failed", floor)
+	}
+	return path
+}
+
+// calibrate runs tankd calibrate, and does what it asks of a person with a tape measure.
+func calibrate(k tank, path string) outcome {
+	k.t.Helper()
+	cmd := k.driving("calibrate", "--out", path)
+	keyboard, err := cmd.StdinPipe()
+	must(k.t, err)
+	screen, err := cmd.StderrPipe()
+	must(k.t, err)
+	must(k.t, cmd.Start())
+	var (
+		said strings.Builder
+		mark pose
+	)
+	for lines := bufio.NewScanner(screen); lines.Scan(); {
+		line := lines.Text()
+		fmt.Fprintln(&said, line)
+		switch {
+		case strings.Contains(line, "Turn the tank gently by hand"):
+			k.ask("line up")
+			k.await("the hand to let go", func(now truth) bool { return !now.Held })
+			fmt.Fprintln(keyboard)
+		case strings.Contains(line, "stick a bit of tape"):
+			mark = nose(k.look().pose)
+			fmt.Fprintln(keyboard)
+		case strings.Contains(line, "type how far it is"), strings.Contains(line, "measure once more"):
+			fmt.Fprintf(keyboard, "%.0f mm\n", 1000*mark.distanceTo(nose(k.look().pose)))
+		}
+	}
+	o := k.finish(cmd)
+	o.said, o.Path = said.String(), nil // the path is only that since the last look
+	return o
+}
+
+func nose(middle pose) pose {
+	const halfLength = 0.115
+	sin, cos := math.Sincos(middle.Heading)
+	return pose{X: middle.X + halfLength*cos, Y: middle.Y + halfLength*sin}
+}

@@ -1,0 +1,115 @@
+//go:build linux
+
+package physics
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+)
+
+const degree = math.Pi / 180
+
+// pose is where the tank is at some time, in seconds, metres and radians.
+type pose struct{ Time, X, Y, Z, Heading float64 }
+
+// from is the pose as seen from another.
+func (p pose) from(origin pose) pose {
+	sin, cos := math.Sincos(origin.Heading)
+	x, y := p.X-origin.X, p.Y-origin.Y
+	return pose{p.Time - origin.Time, x*cos + y*sin, y*cos - x*sin, p.Z - origin.Z, p.Heading - origin.Heading}
+}
+
+func (p pose) distanceTo(other pose) float64 { return math.Hypot(p.X-other.X, p.Y-other.Y) }
+
+// truth is an answer from rover.py. A time is 0 if the thing has not happened.
+type truth struct {
+	pose
+	// Path is the way that the tank has come since the last answer.
+	Path []pose
+	// Held says that a hand is on the tank.
+	Held                                    bool
+	FirstPowered, LastPowered, FirstContact float64
+	// LongestLag is how far the engine has ever been behind the real clock.
+	LongestLag float64
+}
+
+// rover is a running rover.py.
+type rover struct {
+	t        *testing.T
+	port     string
+	requests io.Writer
+	answers  *bufio.Reader
+}
+
+func python(t *testing.T) string {
+	t.Helper()
+	path := os.Getenv("TANKD_MUJOCO_PYTHON")
+	if path == "" && os.Getenv("TANKD_NO_SKIP") != "" {
+		t.Fatal("TANKD_NO_SKIP is set, but TANKD_MUJOCO_PYTHON is not")
+	}
+	if path == "" {
+		t.Skip("needs MuJoCo: set TANKD_MUJOCO_PYTHON to a Python that has it, as test/physics/README.md says")
+	}
+	return path
+}
+
+// startRover starts rover.py with some options. It ends with the test.
+func startRover(t *testing.T, options string) *rover {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), python(t), append([]string{"-B", "rover.py"}, strings.Fields(options)...)...)
+	cmd.Stderr = t.Output()
+	requests, err := cmd.StdinPipe()
+	must(t, err)
+	answers, err := cmd.StdoutPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	t.Cleanup(func() { _ = cmd.Wait() }) // the end of the test has killed it
+	r := &rover{t: t, requests: requests, answers: bufio.NewReader(answers)}
+	r.port = strings.TrimSpace(r.readLine())
+	return r
+}
+
+func (r *rover) readLine() string {
+	r.t.Helper()
+	line, err := r.answers.ReadString('\n')
+	if err != nil {
+		r.t.Fatalf("rover.py has ended: %v", err)
+	}
+	return line
+}
+
+func (r *rover) ask(request string) (answer truth) {
+	r.t.Helper()
+	_, err := fmt.Fprintln(r.requests, request)
+	must(r.t, err)
+	must(r.t, json.Unmarshal([]byte(r.readLine()), &answer))
+	return answer
+}
+
+func (r *rover) look() truth { return r.ask("look") }
+
+// await looks until it sees something.
+func (r *rover) await(what string, seen func(truth) bool) {
+	r.t.Helper()
+	const limit = 30 * time.Second
+	for start := time.Now(); !seen(r.look()); time.Sleep(50 * time.Millisecond) {
+		if time.Since(start) > limit {
+			r.t.Fatalf("waited %v for %s", limit, what)
+		}
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,216 @@
+//go:build linux
+
+package physics
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"tankd/control"
+	"tankd/internal/recording"
+)
+
+// workFolder holds the binary and the calibrations.
+var workFolder string
+
+func TestMain(m *testing.M) {
+	// The tests mostly wait for the real clock. Each takes about a tenth of a core.
+	err := flag.Set("test.parallel", "6")
+	if err == nil {
+		workFolder, err = os.MkdirTemp("", "tankd-physics")
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer os.RemoveAll(workFolder)
+	m.Run()
+}
+
+var build = sync.OnceValues(func() (string, error) {
+	binary := filepath.Join(workFolder, "tankd")
+	if said, err := exec.Command("go", "build", "-o", binary, "tankd/cmd/tankd").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, said)
+	}
+	return binary, nil
+})
+
+// tank is a rover, with a configuration for it from the stock preset.
+type tank struct {
+	*rover
+	binary, folder string
+}
+
+func newTank(t *testing.T, roverOptions string) tank {
+	t.Helper()
+	python(t)
+	binary, err := build()
+	must(t, err)
+	k := tank{startRover(t, roverOptions), binary, t.TempDir()}
+	if said, err := k.command("init", "--preset", "waveshare-ugv", "--set", "base.port="+k.port).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	return k
+}
+
+func (k tank) command(args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(k.t.Context(), k.binary, append(args, "--config", filepath.Join(k.folder, "tank.toml"))...)
+	cmd.Env = append(os.Environ(), "STATE_DIRECTORY="+k.folder)
+	return cmd
+}
+
+func (k tank) recordingFile() string { return filepath.Join(k.folder, "run.jsonl") }
+
+// driving is a command that drives the rover, and records what it believes.
+func (k tank) driving(args ...string) *exec.Cmd {
+	onRover := []string{"--hal", "pi", "--arm", "--mqtt", "off", "--http", "off", "--record", k.recordingFile()}
+	return k.command(slices.Concat(args, onRover)...)
+}
+
+// scenario is one command of tankd's, on one rover.
+type scenario struct {
+	rover, tankd string
+	// calibration is a file, or empty for an uncalibrated tank.
+	calibration string
+	// meanwhile, if set, is called once tankd has started.
+	meanwhile func(*rover)
+}
+
+// outcome is what came of a scenario.
+type outcome struct {
+	truth
+	status       int
+	result, said string // standard output and standard error
+	// cause is why the tank first stopped, and steps are those up to then, from the first with power.
+	cause control.Cause
+	steps []step
+}
+
+// step is where tankd believed the tank to be, as seen from where it started.
+type step struct {
+	pose
+	uncertainty float64
+}
+
+// play runs a scenario and logs its figures.
+func (s scenario) play(t *testing.T) outcome {
+	t.Helper()
+	return undisturbed(t, func() outcome {
+		k := newTank(t, s.rover)
+		args := strings.Fields(s.tankd)
+		if s.calibration != "" {
+			args = append(args, "--calibration", s.calibration)
+		}
+		var result, said strings.Builder
+		cmd := k.driving(args...)
+		cmd.Stdout, cmd.Stderr = &result, &said
+		must(t, cmd.Start())
+		if s.meanwhile != nil {
+			s.meanwhile(k.rover)
+		}
+		o := k.finish(cmd)
+		o.result, o.said = result.String(), said.String()
+		return o
+	})
+}
+
+// undisturbed repeats a run that tankd rightly stopped because the whole computer paused.
+func undisturbed(t *testing.T, run func() outcome) outcome {
+	t.Helper()
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		o := run()
+		t.Log(o)
+		late := slices.Contains([]control.Cause{control.EncodersStale, control.GyroStale, control.PlanLate}, o.cause)
+		paused := o.cause == control.Overrun || late && o.LongestLag > 0.04
+		if !paused || attempt == attempts {
+			t.Cleanup(func() {
+				if t.Failed() {
+					t.Log("tankd ended by saying:\n" + o.said[max(0, len(o.said)-1500):])
+				}
+			})
+			return o
+		}
+		t.Logf("the computer held the engine up for %.0f ms, so this run is repeated", 1000*o.LongestLag)
+	}
+}
+
+// finish waits for tankd to end and the tank to come to rest.
+func (k tank) finish(cmd *exec.Cmd) outcome {
+	k.t.Helper()
+	_ = cmd.Wait() // the status says all
+	time.Sleep(500 * time.Millisecond)
+	o := outcome{truth: k.look(), status: cmd.ProcessState.ExitCode()}
+	if o.FirstPowered != 0 {
+		o.readRecording(k.t, k.recordingFile())
+	}
+	return o
+}
+
+func (o *outcome) readRecording(t *testing.T, path string) {
+	t.Helper()
+	reader, err := recording.Open(path)
+	must(t, err)
+	defer reader.Close()
+	var start pose
+	for o.cause == "" {
+		line, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		must(t, err)
+		waiting := line.Step == nil || o.steps == nil && line.Step.Outputs.Left == 0 && line.Step.Outputs.Right == 0
+		if waiting {
+			continue
+		}
+		state := line.Step.State
+		at := pose{Time: float64(line.Time), X: float64(state.Pose.X), Y: float64(state.Pose.Y), Heading: float64(state.Pose.Heading)}
+		if o.steps == nil {
+			start = at
+		}
+		o.steps = append(o.steps, step{at.from(start), float64(state.Uncertainty)})
+		if !state.Armed && state.Stopped != control.Attended {
+			o.cause = state.Stopped
+		}
+	}
+}
+
+// worstError finds the moment at which the true error was largest beside the claimed uncertainty, and returns both.
+// The two clocks are matched at the moment when the motors first had power.
+func (o outcome) worstError() (off, claimed float64) {
+	claimed = math.Inf(1)
+	for _, truly := range o.Path {
+		i := sort.Search(len(o.steps), func(i int) bool { return o.steps[i].Time >= truly.Time-o.FirstPowered })
+		if i == 0 || i == len(o.steps) {
+			continue
+		}
+		believed := o.steps[i]
+		if distance := truly.distanceTo(believed.pose); distance/believed.uncertainty > off/claimed {
+			off, claimed = distance, believed.uncertainty
+		}
+	}
+	return off, claimed
+}
+
+func (o outcome) String() string {
+	off, claimed := o.worstError()
+	text := fmt.Sprintf("status %d, cause %q, after %.1f s; truly at x %.3f m, y %.3f m, heading %.1f°; "+
+		"at worst %.0f mm from its estimate, claiming %.0f", o.status, string(o.cause), o.LastPowered-o.FirstPowered,
+		o.X, o.Y, o.Heading/degree, 1000*off, 1000*claimed)
+	if o.FirstContact != 0 {
+		text += fmt.Sprintf("; the power went %.2f s after contact", o.LastPowered-o.FirstContact)
+	}
+	return text
+}
