@@ -71,6 +71,31 @@ func TestTheRealDriverFindsTheTankThroughEveryFault(t *testing.T) {
 	}
 }
 
+func TestStrayEchoesAreNoObstacles(t *testing.T) {
+	simulated(t, "l298n", func(t *testing.T) {
+		lidar := inArena(t, "l298n", mockup.Options{}).Open().Tank.Lidar
+		var ghosts, echoes int
+		for range 50 {
+			time.Sleep(100 * time.Millisecond)
+			scan, err := lidar.Scan()
+			must(t, err)
+			for _, beam := range scan.Beams {
+				// The mast stands before the lidar's own front, and the nearest wall is 60 cm away.
+				besideMast := math.Abs(math.Remainder(float64(beam.Angle), 2*math.Pi)) < 10*degree
+				switch {
+				case beam.Range > 0.55:
+					echoes++
+				case beam.Range > 0 && !besideMast:
+					ghosts++
+				}
+			}
+		}
+		if ghosts > 0 || echoes < 50*420 {
+			t.Errorf("%d ghosts, and %d echoes from the walls", ghosts, echoes)
+		}
+	})
+}
+
 func TestTheDoctorChecksTheLidar(t *testing.T) {
 	for _, test := range []struct {
 		preset, set, built string

@@ -39,7 +39,11 @@ func capture(t *testing.T, name string) []byte {
 }
 
 func TestDecodesTheManualsExampleAmongNoise(t *testing.T) {
-	want := packet{2152, 32427, 33470, 6714, [packetBeams]int{224, 220, 217, 213, 211, 208, 205, 202, 199, 197, 194, 192}}
+	want := packet{
+		2152, 32427, 33470, 6714,
+		[packetBeams]int{224, 220, 217, 213, 211, 208, 205, 202, 199, 197, 194, 192},
+		[packetBeams]byte{228, 226, 229, 227, 228, 233, 228, 226, 233, 229, 229, 229},
+	}
 	got := decode(bytes.NewReader(slices.Concat(example[9:], example[:20], example, []byte{0x54}, example, example[:46])))
 	if !slices.Equal(got, []packet{want, want}) || checksum([]byte("123456789")) != 0xC3 {
 		t.Errorf("%+v", got)
@@ -105,6 +109,52 @@ func TestRealCapturesGiveWholeEvenTurns(t *testing.T) {
 			if len(scan.Beams) < 440 || len(scan.Beams) > 465 || lasts < 85*time.Millisecond || lasts > 105*time.Millisecond {
 				t.Errorf("%s: scan %d has %d beams in %v", name, i, len(scan.Beams), lasts)
 			}
+		}
+	}
+}
+
+// The captures hold no beam without an echo, so each one in a scan was taken for a stray.
+func TestRealCapturesLoseFewEchoesAsStrays(t *testing.T) {
+	var beams, strays float64
+	for _, scan := range gather(decode(bytes.NewReader(capture(t, "ld06-spliced.bin")))) {
+		for _, beam := range scan.Beams {
+			beams++
+			if beam.Range == 0 {
+				strays++
+			}
+		}
+	}
+	t.Logf("%v of %v", strays, beams)
+	if strays == 0 || strays > beams/50 {
+		t.Error("want some, and under 2%")
+	}
+}
+
+func TestOnlyWeakEchoesWithFewNeighboursAreStrays(t *testing.T) {
+	for name, test := range map[string]struct {
+		beams     int
+		metres    hal.Metres
+		intensity byte
+		stray     bool
+	}{
+		"dust":            {1, 0.4, 90, true},
+		"two weak beams":  {2, 0.4, 190, true},
+		"a chair's leg":   {1, 0.4, 210, false},
+		"a dark shoe":     {3, 0.4, 60, false},
+		"a patch of sun":  {15, 0.4, 10, true},
+		"a black curtain": {16, 0.4, 10, false},
+		"a far post":      {1, 6, 90, false},
+	} {
+		wall := slices.Repeat([]hal.Beam{{Range: 2}}, 5)
+		strong := bytes.Repeat([]byte{230}, len(wall))
+		beams := slices.Concat(wall, slices.Repeat([]hal.Beam{{Range: test.metres}}, test.beams), wall)
+		want := slices.Clone(beams)
+		if test.stray {
+			clear(want[len(wall):][:test.beams])
+		}
+		dropStrays(beams, slices.Concat(strong, bytes.Repeat([]byte{test.intensity}, test.beams), strong))
+		if !slices.Equal(beams, want) {
+			t.Errorf("%s: %v", name, beams)
 		}
 	}
 }

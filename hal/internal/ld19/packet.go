@@ -20,6 +20,7 @@ type packet struct {
 	start, end   int // hundredths of a degree
 	milliseconds int
 	millimetres  [packetBeams]int
+	intensities  [packetBeams]byte
 }
 
 func (p *packet) span() int { return (p.end - p.start + fullTurn) % fullTurn }
@@ -53,7 +54,7 @@ func parse(data []byte) packet {
 	word := func(at int) int { return int(binary.LittleEndian.Uint16(data[at:])) }
 	p := packet{speed: word(2), start: word(4), end: word(42), milliseconds: word(44)}
 	for i := range p.millimetres {
-		p.millimetres[i] = word(6 + 3*i) // the third byte is the intensity
+		p.millimetres[i], p.intensities[i] = word(6+3*i), data[8+3*i]
 	}
 	return p
 }

@@ -25,7 +25,8 @@ type turns struct {
 
 	angle int // the last beam's
 	// beams is nil until a turn begins.
-	beams []hal.Beam
+	beams       []hal.Beam
+	intensities []byte
 }
 
 // add takes a packet that arrived at some time, and returns the scan that it completes, if it does.
@@ -35,11 +36,14 @@ func (t *turns) add(p *packet, arrived time.Duration) (scan hal.Scan, whole bool
 		angle := (p.start + p.span()*i/(packetBeams-1)) % fullTurn
 		if t.angle-angle > fullTurn/2 {
 			if len(t.beams) > 0 {
+				dropStrays(t.beams, t.intensities)
 				scan, whole = hal.Scan{At: t.beams[len(t.beams)-1].At, Beams: t.beams}, true
 			}
 			t.beams = make([]hal.Beam, 0, beamsPerSecond/10+2*packetBeams)
+			t.intensities = t.intensities[:0]
 		}
-		if t.angle = angle; t.beams == nil || len(t.beams) == mostBeams {
+		t.angle = angle
+		if t.beams == nil || len(t.beams) == mostBeams {
 			t.beams = nil
 			continue
 		}
@@ -47,6 +51,7 @@ func (t *turns) add(p *packet, arrived time.Duration) (scan hal.Scan, whole bool
 		if len(t.beams) > 0 {
 			at = max(at, t.beams[len(t.beams)-1].At) // stamps are whole milliseconds
 		}
+		t.intensities = append(t.intensities, p.intensities[i])
 		t.beams = append(t.beams, hal.Beam{
 			At: at, Angle: 2 * math.Pi * hal.Radians(fullTurn-angle) / fullTurn, Range: hal.Metres(millimetres) / 1000,
 		})

@@ -2,6 +2,7 @@ package board
 
 import (
 	"io"
+	"math/rand/v2"
 	"time"
 
 	"tankd/hal"
@@ -13,13 +14,14 @@ const adapterHolds = 16 * time.Millisecond
 
 // lidar is an LD19 behind a USB adapter.
 type lidar struct {
-	chip      chips.LD19
+	chip      *chips.LD19
 	held      []byte
 	heldSince time.Duration
 	port      *port // while a program has it open
 }
 
 func (b *Board) fitLidar() {
+	b.lidar.chip = chips.NewLD19(rand.New(rand.NewPCG(b.options.Seed, 0x1d19)))
 	b.tank.FitLidar(b.wiring.Lidar.Mount)
 	b.tank.TapLidar(func(beam hal.Beam) {
 		l := &b.lidar

@@ -3,11 +3,13 @@ package chips
 import (
 	"encoding/binary"
 	"math"
+	"math/rand/v2"
 	"time"
 )
 
 // LD19 is the serial side of an LD06 or LD19 lidar.
 type LD19 struct {
+	random *rand.Rand
 	packet []byte
 	first  struct {
 		at      time.Duration
@@ -15,9 +17,23 @@ type LD19 struct {
 	}
 }
 
+// NewLD19 returns a lidar that is about to begin a packet.
+func NewLD19(random *rand.Rand) *LD19 { return &LD19{random: random} }
+
+// echo is what the lidar makes of a surface. Most real echoes have an intensity of 210 to 236. A few beams instead
+// catch something weak on the way. The maker's software has a filter for those, but their share is a guess.
+func (l *LD19) echo(metres float64) (float64, byte) {
+	const strayShare = 0.005
+	if l.random.Float64() < strayShare {
+		return min(metres, 5) * l.random.Float64(), byte(40 + l.random.IntN(140))
+	}
+	return metres, byte(210 + l.random.IntN(27))
+}
+
 // Take is given each beam, with its angle clockwise from the front. It returns a packet for every twelfth.
 func (l *LD19) Take(at time.Duration, degrees, metres float64) []byte {
-	const beams, intensity = 12, 200
+	const beams = 12
+	metres, intensity := l.echo(metres)
 	word := func(value float64) { l.packet = binary.LittleEndian.AppendUint16(l.packet, uint16(value)) }
 	hundredths := math.Mod(math.Round(100*degrees), 36000)
 	if l.packet == nil {
@@ -25,7 +41,8 @@ func (l *LD19) Take(at time.Duration, degrees, metres float64) []byte {
 		word(hundredths)
 	}
 	word(math.Round(1000 * metres))
-	if l.packet = append(l.packet, intensity); len(l.packet) < 6+3*beams {
+	l.packet = append(l.packet, intensity)
+	if len(l.packet) < 6+3*beams {
 		return nil
 	}
 	speed := math.Mod(degrees-l.first.degrees+360, 360) / (at - l.first.at).Seconds()
