@@ -55,7 +55,7 @@ func calibrate(k tank, path string) outcome {
 		switch {
 		case strings.Contains(line, "Turn the tank gently by hand"):
 			k.ask("line up")
-			k.await("the hand to let go", func(now truth) bool { return !now.Held })
+			k.await(func(now truth) bool { return !now.Held })
 			fmt.Fprintln(keyboard)
 		case strings.Contains(line, "stick a bit of tape"):
 			mark = nose(k.look().pose)

@@ -89,7 +89,7 @@ func TestAFrozenIMUStopsTheTank(t *testing.T) {
 	t.Parallel()
 	var frozen truth
 	o := scenario{rover: coarse, tankd: "move ahead 1.5m", meanwhile: func(r *rover) {
-		r.await("the tank to drive 30 cm", func(now truth) bool { return now.X > 0.3 })
+		r.await(func(now truth) bool { return now.X > 0.3 })
 		frozen = r.ask("freeze")
 	}}.play(t)
 	ranOn := o.LastPowered - frozen.Time

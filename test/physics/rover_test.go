@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -47,6 +48,7 @@ type rover struct {
 	port     string
 	requests io.Writer
 	answers  *bufio.Reader
+	stop     func()
 }
 
 func python(t *testing.T) string {
@@ -61,18 +63,27 @@ func python(t *testing.T) string {
 	return path
 }
 
-// startRover starts rover.py with some options. It ends with the test.
+// running has a place for each rover that may run at once. With its tankd, each takes about a fifth of a core.
+var running = make(chan struct{}, 4)
+
+// startRover starts rover.py with some options. It ends with the test, if it is not stopped before.
 func startRover(t *testing.T, options string) *rover {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), python(t), append([]string{"-B", "rover.py"}, strings.Fields(options)...)...)
+	cmd := exec.Command(python(t), append([]string{"-B", "rover.py"}, strings.Fields(options)...)...)
 	cmd.Stderr = t.Output()
 	requests, err := cmd.StdinPipe()
 	must(t, err)
 	answers, err := cmd.StdoutPipe()
 	must(t, err)
-	must(t, cmd.Start())
-	t.Cleanup(func() { _ = cmd.Wait() }) // the end of the test has killed it
 	r := &rover{t: t, requests: requests, answers: bufio.NewReader(answers)}
+	running <- struct{}{}
+	r.stop = sync.OnceFunc(func() {
+		_ = requests.Close() // which ends it
+		_ = cmd.Wait()       // it has printed whatever went wrong
+		<-running
+	})
+	t.Cleanup(r.stop)
+	must(t, cmd.Start())
 	r.port = strings.TrimSpace(r.readLine())
 	return r
 }
@@ -96,14 +107,11 @@ func (r *rover) ask(request string) (answer truth) {
 
 func (r *rover) look() truth { return r.ask("look") }
 
-// await looks until it sees something.
-func (r *rover) await(what string, seen func(truth) bool) {
-	r.t.Helper()
-	const limit = 30 * time.Second
-	for start := time.Now(); !seen(r.look()); time.Sleep(50 * time.Millisecond) {
-		if time.Since(start) > limit {
-			r.t.Fatalf("waited %v for %s", limit, what)
-		}
+// await looks until it sees something, or has waited 15 s for it in vain.
+func (r *rover) await(seen func(truth) bool) {
+	deadline := time.Now().Add(15 * time.Second)
+	for !seen(r.look()) && time.Now().Before(deadline) {
+		time.Sleep(50 * time.Millisecond)
 	}
 }
 

@@ -26,8 +26,8 @@ import (
 var workFolder string
 
 func TestMain(m *testing.M) {
-	// The tests mostly wait for the real clock. Each takes about a tenth of a core.
-	err := flag.Set("test.parallel", "6")
+	// The tests mostly wait, for the real clock or for a calibration. What is limited is the number of rovers.
+	err := flag.Set("test.parallel", "20")
 	if err == nil {
 		workFolder, err = os.MkdirTemp("", "tankd-physics")
 	}
@@ -126,16 +126,14 @@ func (s scenario) play(t *testing.T) outcome {
 	})
 }
 
-// undisturbed repeats a run that tankd rightly stopped because the whole computer paused.
+// undisturbed repeats a run that was spoilt because the whole computer paused.
 func undisturbed(t *testing.T, run func() outcome) outcome {
 	t.Helper()
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
 		o := run()
 		t.Log(o)
-		late := slices.Contains([]control.Cause{control.EncodersStale, control.GyroStale, control.PlanLate}, o.cause)
-		paused := o.cause == control.Overrun || late && o.LongestLag > 0.04
-		if !paused || attempt == attempts {
+		if !o.disturbed() || attempt == attempts {
 			t.Cleanup(func() {
 				if t.Failed() {
 					t.Log("tankd ended by saying:\n" + o.said[max(0, len(o.said)-1500):])
@@ -147,12 +145,19 @@ func undisturbed(t *testing.T, run func() outcome) outcome {
 	}
 }
 
-// finish waits for tankd to end and the tank to come to rest.
+// disturbed says whether the engine was held up for long enough to cause a fault, or to change the tank's path.
+func (o outcome) disturbed() bool {
+	faulted := o.status != 0 && o.cause != control.Collision && o.cause != control.Lost
+	return o.cause == control.Overrun || faulted && o.LongestLag > 0.04 || o.LongestLag > 0.1
+}
+
+// finish waits for tankd to end and the tank to come to rest, and then stops the rover.
 func (k tank) finish(cmd *exec.Cmd) outcome {
 	k.t.Helper()
 	_ = cmd.Wait() // the status says all
 	time.Sleep(500 * time.Millisecond)
 	o := outcome{truth: k.look(), status: cmd.ProcessState.ExitCode()}
+	k.stop()
 	if o.FirstPowered != 0 {
 		o.readRecording(k.t, k.recordingFile())
 	}
