@@ -63,8 +63,8 @@ func python(t *testing.T) string {
 	return path
 }
 
-// running has a place for each rover that may run at once. With its tankd, each takes about a fifth of a core.
-var running = make(chan struct{}, 4)
+// running has a place for each rover that may run at once. With its tankd, each takes about a quarter of a core.
+var running = make(chan struct{}, 3)
 
 // startRover starts rover.py with some options. It ends with the test, if it is not stopped before.
 func startRover(t *testing.T, options string) *rover {

@@ -94,9 +94,18 @@ func (b *Base) read(port io.Reader) error {
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
-		// The base made this line before the wire carried it, and whatever has come since.
-		b.hear(line, b.clock.Now()-time.Duration(len(line)+lines.Buffered())*byteTime)
+		behind, _ := lines.Peek(lines.Buffered()) // which cannot fail, and leaves the line in place
+		b.hear(line, b.clock.Now()-leastAge(line, behind))
 	}
+}
+
+// leastAge is how long ago a line must have been made, given the bytes that have come behind it. Those pile up when
+// the computer pauses. The wire has carried them all, and the base leaves a period between its reports.
+func leastAge(line, behind []byte) time.Duration {
+	feedback := []byte(`"T":1001`)
+	reports := bytes.Count(line, feedback) + bytes.Count(behind, feedback)
+	waited := max(time.Duration(len(behind))*byteTime, time.Duration(reports-1)*rosPeriod)
+	return time.Duration(len(line))*byteTime + waited
 }
 
 func (b *Base) heardBoot() {

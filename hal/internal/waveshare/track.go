@@ -131,7 +131,8 @@ func (t *track) couldBeAt(centimetres float64, gap time.Duration) bool {
 
 // startedAfresh says whether an odometer has leapt and then stayed there, as it does when the chassis type changes.
 func (t *track) startedAfresh(odometer number) bool {
-	return t.heardOdometer.given && math.Abs(odometer.value-t.heardOdometer.value)*centimetre <= reachIn(0)
+	leapt := t.heardOdometer.given && t.heardOdometer != t.odometer
+	return leapt && math.Abs(odometer.value-t.heardOdometer.value)*centimetre <= reachIn(0)
 }
 
 // reachIn is how far an odometer can move. Reports can bunch up on their way here, so even one that follows at once

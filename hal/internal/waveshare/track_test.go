@@ -167,3 +167,27 @@ func TestATrackThatHasStoppedCountsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestReportsThatAreHeldUpLeaveNoLastingError(t *testing.T) {
+	const velocity, held = 0.4, 8 // reports, which then all come at once
+	var k track
+	var stamp time.Duration
+	var before float64
+	for n := range 200 {
+		made := time.Duration(n) * rosPeriod
+		arrived := made
+		if n >= 100 && n < 100+held {
+			arrived = (100+held-1)*rosPeriod + time.Duration(n-100)*byteTime
+		}
+		reported, odometer := firmware{step: 0.075}.report(1.005+velocity*made.Seconds(), velocity)
+		k.add(arrived-stamp, reported, odometer, true)
+		stamp = arrived
+		off := k.mean[distance] - velocity*made.Seconds()
+		if n < 100 {
+			before = off
+		}
+		if !k.known() || n > 150 && math.Abs(off-before) > 0.002 {
+			t.Fatalf("report %d: %.1f mm further off, known %v", n, 1000*(off-before), k.known())
+		}
+	}
+}

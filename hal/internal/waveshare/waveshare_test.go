@@ -161,6 +161,19 @@ func TestSettingsAreRepeatedButPowerAndFlashWritesAreNot(t *testing.T) {
 	})
 }
 
+func TestReportsThatPileUpKeepTheirOwnTimes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := &Base{clock: clock{time.Now()}, wake: make(chan struct{}, 1)}
+		const line = `{"T":1001,"L":0,"R":0,"odl":0,"odr":0,"v":1200}` + "\r\n"
+		time.Sleep(time.Second)
+		_ = b.read(strings.NewReader(strings.Repeat(line, 10))) // it ends with the text
+		newest := time.Second - time.Duration(len(line))*byteTime
+		if b.sensors.travel.At != newest || b.firstHeard != newest-9*rosPeriod || b.sensors.feedback.median() != rosPeriod {
+			t.Errorf("from %v to %v, every %v", b.firstHeard, b.sensors.travel.At, b.sensors.feedback.median())
+		}
+	})
+}
+
 func TestOpenSaysWhatItHeardInPlaceOfABase(t *testing.T) {
 	for line, want := range map[string]string{"\x00": "nothing came", "login:\n": "none was a base's report", `{"T":1001}` + "\n": "no steady gyro"} {
 		synctest.Test(t, func(t *testing.T) {
