@@ -77,7 +77,7 @@ class Firmware:
             self.volts, self.volts_due = self.chassis.volts, now + 10
 
     def vibration(self):
-        """The share of VIBRATION that the tracks make now. Round wheels make none, so it is added to the IMU's readings."""
+        """The share of VIBRATION that the tracks make now. Round wheels make none, so the IMU has it added."""
         full = 0.1  # m/s between the tracks, or of the two together
         left, right = self.chassis.speeds
         turning = min(1, abs(right - left) / full)

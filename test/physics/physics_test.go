@@ -33,7 +33,8 @@ func TestAMoveEndsWhereItShould(t *testing.T) {
 				within, withinAngle = 0.020, 1.5*degree
 			}
 			o := scenario{
-				rover: coarse + " --floor " + floor, tankd: "move ahead 1m right 90deg ahead 50cm", calibration: calibration,
+				rover: coarse + " --floor " + floor, tankd: "move ahead 1m right 90deg ahead 50cm",
+				calibration: calibration,
 			}.play(t)
 			off, askew := o.distanceTo(pose{X: 1, Y: -0.5}), math.Abs(o.Heading+90*degree)
 			t.Logf("%.0f mm and %.1f° off", 1000*off, askew/degree)
@@ -64,7 +65,9 @@ func TestWhatATankCanClimbIsNoCollision(t *testing.T) {
 	calibratedOrNot(t, "wood", func(t *testing.T, calibration string) {
 		for _, obstacle := range []string{"threshold", "rug", "ramp"} {
 			t.Run(obstacle, func(t *testing.T) {
-				o := scenario{rover: coarse + " --obstacle " + obstacle, tankd: "move ahead 1.3m", calibration: calibration}.play(t)
+				o := scenario{
+					rover: coarse + " --obstacle " + obstacle, tankd: "move ahead 1.3m", calibration: calibration,
+				}.play(t)
 				if o.status != 0 || o.X < 1.2 {
 					t.Error("want status 0, beyond the obstacle")
 				}

@@ -59,14 +59,16 @@ func newTank(t *testing.T, roverOptions string) tank {
 	binary, err := build()
 	must(t, err)
 	k := tank{startRover(t, roverOptions), binary, t.TempDir()}
-	if said, err := k.command("init", "--preset", "waveshare-ugv", "--set", "base.port="+k.port).CombinedOutput(); err != nil {
+	configure := k.command("init", "--preset", "waveshare-ugv", "--set", "base.port="+k.port)
+	if said, err := configure.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, said)
 	}
 	return k
 }
 
 func (k tank) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(k.t.Context(), k.binary, append(args, "--config", filepath.Join(k.folder, "tank.toml"))...)
+	args = append(args, "--config", filepath.Join(k.folder, "tank.toml"))
+	cmd := exec.CommandContext(k.t.Context(), k.binary, args...)
 	cmd.Env = append(os.Environ(), "STATE_DIRECTORY="+k.folder)
 	return cmd
 }
@@ -181,7 +183,10 @@ func (o *outcome) readRecording(t *testing.T, path string) {
 			continue
 		}
 		state := line.Step.State
-		at := pose{Time: float64(line.Time), X: float64(state.Pose.X), Y: float64(state.Pose.Y), Heading: float64(state.Pose.Heading)}
+		at := pose{
+			Time: float64(line.Time),
+			X:    float64(state.Pose.X), Y: float64(state.Pose.Y), Heading: float64(state.Pose.Heading),
+		}
 		if o.steps == nil {
 			start = at
 		}

@@ -12,7 +12,7 @@ const (
 	slowestPeriod = 50 * time.Millisecond
 	// coastTime is how long a track can run on without power.
 	coastTime = time.Second
-	// restingNoise is the speed, in m/s, of one count in a pass, which a resting encoder on the edge of a count can give.
+	// restingNoise is one count in a pass, in m/s. An encoder that rests on the edge of a count can give it.
 	restingNoise = 0.08
 )
 

@@ -24,7 +24,7 @@ var bootBanner = []byte("rst:0x")
 
 // isBootText recognises what either firmware prints before its main loop.
 func isBootText(line []byte) bool {
-	phrases := []string{string(bootBanner), "Initializ", "Power up the servos", "Bus servos", "WiFi init", "UGV started"}
+	phrases := []string{string(bootBanner), "Initializ", "the servos", "Bus servos", "WiFi init", "UGV started"}
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return bytes.Contains(line, []byte(phrase)) })
 }
 
@@ -48,7 +48,7 @@ type Traits struct {
 	Firmware string
 	// ReportPeriod is the time between reports, and IMUPeriod that between new samples of the IMU, which is no shorter.
 	ReportPeriod, IMUPeriod time.Duration
-	// Accelerometer is false where the reports hold no such reading. Arm says that a robot arm's position has its place.
+	// Accelerometer is false where the reports hold no such reading. Arm says that a robot arm has its place.
 	Accelerometer, Arm bool
 	// QuietIMU is a gyro that showed no noise. It may be frozen, and tankd would not notice if it froze.
 	QuietIMU bool

@@ -19,7 +19,8 @@ const (
 	topSpeed   = 2.0 // m/s; the firmware takes no order beyond it
 	topAccel   = 5.0 // m/s²; tracks slip at about half a g
 	centimetre = 0.01
-	// A reported speed is the counts of one 2 ms pass, so it comes in steps: 0.075 m/s on chassis 3, and this on chassis 2.
+	// A reported speed is the counts of one 2 ms pass, so it comes in steps. They are 0.075 m/s on chassis 3, and
+	// nearly this on chassis 2.
 	coarsestStep = 0.2
 	// finestStep is more than the jitter of the firmware's timer makes of one and the same count.
 	finestStep = 0.01
