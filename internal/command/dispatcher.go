@@ -70,8 +70,7 @@ func NewDispatcher(tank Tank) *Dispatcher {
 func (d *Dispatcher) Submit(m Message, reply func(Reply)) {
 	r, err := parse(m.Payload)
 	if r.stop {
-		d.Cancel()
-		d.tank.Stop()
+		d.Stop()
 		reply(replyTo(r.id, err))
 		return
 	}
@@ -89,6 +88,12 @@ func (d *Dispatcher) Submit(m Message, reply func(Reply)) {
 	if err != nil {
 		j.answer(err)
 	}
+}
+
+// Stop does what the stop command does. It does not block.
+func (d *Dispatcher) Stop() {
+	d.Cancel()
+	d.tank.Stop()
 }
 
 // Cancel refuses every command that has not yet been carried out, and any backlog that is still to arrive. Call it

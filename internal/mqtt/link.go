@@ -50,6 +50,7 @@ type Link struct {
 	options  Options
 	dial     dialer
 	handlers map[string]func(Message)
+	onBehind func()
 	outbox   *outbox
 
 	connected atomic.Bool
@@ -77,6 +78,10 @@ func New(o Options) (*Link, error) {
 // Subscribe has handle called, in order, for each message that matches the filter. Call it before Start.
 // All input waits for handle, so it must not block. A message of more than MaxIncoming bytes arrives cut short.
 func (l *Link) Subscribe(filter string, handle func(Message)) { l.handlers[filter] = handle }
+
+// OnBehind has a function called whenever more than MaxLag messages are found to be waiting for the link.
+// Call it before Start. All input waits for the function, so it must not block.
+func (l *Link) OnBehind(call func()) { l.onBehind = call }
 
 // Start connects in the background, and keeps trying until Close.
 func (l *Link) Start() {

@@ -30,6 +30,7 @@ type session struct {
 	alive  context.Context // its cause says why the connection ended
 	end    context.CancelCauseFunc
 	log    *slog.Logger
+	lag    *lagMeter // nil if nobody cares
 }
 
 func (l *Link) connect(ctx context.Context) (*session, error) {
@@ -60,6 +61,9 @@ func (l *Link) connectAs(ctx context.Context, version uint) (*session, error) {
 		return nil, err
 	}
 	s := &session{log: l.options.Log}
+	if l.onBehind != nil {
+		s.lag = &lagMeter{probe: s.probe, onBehind: l.onBehind}
+	}
 	s.alive, s.end = context.WithCancelCause(ctx)
 
 	o := l.options
@@ -109,6 +113,9 @@ func (s *session) greet(handlers map[string]func(Message), hello *Message) error
 	const refused = 0x80
 	for filter, handle := range handlers {
 		token := s.client.Subscribe(filter, atMostOnce, func(_ paho.Client, m paho.Message) {
+			if s.lag != nil {
+				s.lag.count()
+			}
 			handle(Message{Topic: m.Topic(), Payload: m.Payload(), Retained: m.Retained()})
 		})
 		if err := s.await(token); err != nil {
@@ -123,6 +130,9 @@ func (s *session) greet(handlers map[string]func(Message), hello *Message) error
 	}
 	return s.publish(*hello, atLeastOnce)
 }
+
+// probe asks what every broker answers, and what changes nothing.
+func (s *session) probe() { _ = s.await(s.client.Unsubscribe("tankd/never-subscribed")) }
 
 func (s *session) publish(m Message, qos byte) error {
 	// paho reports success for a message that it drops for want of a connection.

@@ -173,13 +173,14 @@ func TestABacklogDoesNotArmTheTankAfterAnothersStop(t *testing.T) {
 			tank, p := serve(t, url(t))
 			user, replies := operator(t, p.Endpoint())
 			sender, _ := mqtttest.LogIn(t, strings.TrimPrefix(p.Endpoint().URL, "mqtt://"), mqtttest.Login("sender"))
-			sender.Send(bytes.Repeat(pair, 5000))
-			mqtttest.Eventually(t, "the backlog to arm the tank", tank.isArmed)
+			sender.Send(pair)
+			mqtttest.Eventually(t, "the sender to arm the tank", tank.isArmed)
+			sender.Send(bytes.Repeat(pair, 400))
 			user.Publish(cmdTopic, `{"id":"halt","cmd":"stop"}`)
 			replies.Await(t, `{"id":"halt","ok":true}`)
 			for range 10 {
 				time.Sleep(20 * time.Millisecond)
-				sender.Send(bytes.Repeat(pair, 1000))
+				sender.Send(bytes.Repeat(pair, 100))
 			}
 			sender.Send(mqtttest.Publication(cmdTopic, `{"id":"last","cmd":"arm"}`, 0, false))
 			last := string(replies.Await(t, `{"id":"last"`).Payload)
@@ -190,12 +191,34 @@ func TestABacklogDoesNotArmTheTankAfterAnothersStop(t *testing.T) {
 	}
 }
 
+// Mosquitto drops what its queue has no room for, and that may be a stop.
+func TestTheTankStopsWhenItFallsFarBehindAnotherBroker(t *testing.T) {
+	m := mqtttest.StartMosquitto(t, "allow_anonymous true")
+	tank, _ := serve(t, mqtttest.SlowProxy(t, m.Address, 100*time.Millisecond))
+	user, replies := operator(t, mqtt.Endpoint{URL: "mqtt://" + m.Address})
+	events := user.Subscribe("tankd/red/event")
+	sender, _ := mqtttest.LogIn(t, m.Address, mqtttest.Login("sender"))
+	drive := mqtttest.Publication(cmdTopic, `{"cmd":"drive","speed_mps":0.2}`, 0, false)
+
+	user.Publish(cmdTopic, `{"id":"first","cmd":"arm"}`)
+	replies.Await(t, `{"id":"first","ok":true}`)
+	sender.Send(bytes.Repeat(drive, mqtt.MaxLag/2))
+	sender.Send(mqtttest.Publication(cmdTopic, `{"id":"last"}`, 0, false))
+	if replies.Await(t, `{"id":"last"`); !tank.isArmed() {
+		t.Fatal("a short flood stopped the tank")
+	}
+	sender.Send(bytes.Repeat(drive, 5*mqtt.MaxLag))
+	if events.Await(t, "a stop could be lost"); tank.isArmed() {
+		t.Error("it is still armed")
+	}
+}
+
 func TestAClockThatRunsBehindIsReported(t *testing.T) {
 	_, p := serve(t, "embedded")
 	user, replies := operator(t, p.Endpoint())
 	events := user.Subscribe("tankd/red/event")
-	user.Publish(cmdTopic, fmt.Sprintf(`{"cmd":"arm","expires_unix_s":%d}`, time.Now().Add(72*time.Hour).Unix()))
-	replies.Await(t, `"ok":true,"warning":"expires_unix_s is 72h`)
+	user.Publish(cmdTopic, fmt.Sprintf(`{"cmd":"arm","expires_unix_s":%d}`, time.Now().Add(72*time.Hour+35*time.Minute).Unix()))
+	replies.Await(t, `"ok":true,"warning":"expires_unix_s is 72h3`)
 	events.Await(t, "the tank's clock may be behind")
 }
 

@@ -118,6 +118,14 @@ func (p *Publisher) takeCommands(commands *command.Dispatcher) {
 		return
 	}
 	p.link.Subscribe(p.prefix+"cmd", func(m mqtt.Message) { take(m.Payload, m.Retained) })
+	lagWarnings := rate.Sometimes{Interval: 10 * time.Second}
+	p.link.OnBehind(func() {
+		commands.Stop()
+		lagWarnings.Do(func() {
+			p.warn(fmt.Sprintf("over %d commands were waiting at the broker, where a stop could be lost among them, "+
+				"so tankd gave one itself: end the program that floods %scmd", mqtt.MaxLag, p.prefix))
+		})
+	})
 }
 
 func (p *Publisher) warn(text string) {

@@ -1,0 +1,37 @@
+package mqtt
+
+import "sync/atomic"
+
+const (
+	// MaxLag messages may wait for a link. Mosquitto by default drops those that come after so many.
+	MaxLag = 1000
+	// probeEvery so many incoming messages, a link finds out how many are waiting.
+	probeEvery = 100
+)
+
+// A lagMeter counts the messages that wait between the broker and the link, wherever that is. It asks the broker a
+// question, whose answer has to come behind them all.
+type lagMeter struct {
+	// probe returns when the broker has answered, or the connection has ended.
+	probe    func()
+	onBehind func()
+
+	probing    atomic.Bool
+	sinceProbe int
+}
+
+// count is called for each incoming message, by one goroutine, which it never keeps waiting.
+func (m *lagMeter) count() {
+	m.sinceProbe++
+	switch probing := m.probing.Load(); {
+	case probing && m.sinceProbe%MaxLag == 0:
+		m.onBehind()
+	case !probing && m.sinceProbe >= probeEvery:
+		m.sinceProbe = 0
+		m.probing.Store(true)
+		go func() {
+			m.probe()
+			m.probing.Store(false)
+		}()
+	}
+}
