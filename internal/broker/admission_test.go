@@ -136,7 +136,8 @@ func TestAnMQTT5ClientIsRefusedAloud(t *testing.T) {
 	if code := mqtttest.Expect[*packets.ConnackPacket](client).ReturnCode; code != packets.ErrRefusedBadProtocolVersion {
 		t.Errorf("the return code is %d", code)
 	}
-	if line := string(logged.Await(t, "MQTT 5").Payload); !strings.Contains(line, "3.1.1") || !strings.Contains(line, "Mosquitto") {
+	line := string(logged.Await(t, "MQTT 5").Payload)
+	if !strings.Contains(line, "3.1.1") || !strings.Contains(line, "Mosquitto") {
 		t.Errorf("no remedy in %s", line)
 	}
 }

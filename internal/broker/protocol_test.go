@@ -109,7 +109,8 @@ func TestRetainedMessages(t *testing.T) {
 		wantNothingMore(client)
 
 		header := packets.FixedHeader{MessageType: packets.Unsubscribe, Qos: 1}
-		client.Send(mqtttest.Encode(&packets.UnsubscribePacket{FixedHeader: header, MessageID: 2, Topics: []string{"+"}}))
+		request := &packets.UnsubscribePacket{FixedHeader: header, MessageID: 2, Topics: []string{"+"}}
+		client.Send(mqtttest.Encode(request))
 		mqtttest.Expect[*packets.UnsubackPacket](client)
 		publish(sender, "a", "unheard", false)
 		wantNothingMore(client)
@@ -220,10 +221,11 @@ func TestMosquittosOwnClientsWorkAtEveryQoS(t *testing.T) {
 	for _, version := range []string{"31", "311"} {
 		for _, qos := range []string{"0", "1", "2"} {
 			sent := version + qos
-			if out, err := exec.Command(pub, "-L", url+sent, "-V", version, "-q", qos, "-r", "-m", sent).CombinedOutput(); err != nil {
+			common := []string{"-L", url + sent, "-V", version, "-q", qos}
+			if out, err := exec.Command(pub, append(common, "-r", "-m", sent)...).CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, out)
 			}
-			out, err := exec.Command(sub, "-L", url+sent, "-V", version, "-q", qos, "-C", "1", "-W", "20").CombinedOutput()
+			out, err := exec.Command(sub, append(common, "-C", "1", "-W", "20")...).CombinedOutput()
 			if err != nil || string(bytes.TrimSpace(out)) != sent {
 				t.Errorf("version %s, QoS %s: %v: %s", version, qos, err, out)
 			}

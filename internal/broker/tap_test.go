@@ -66,7 +66,8 @@ func TestATapSeesTheRetainFlagAndNothingIsKept(t *testing.T) {
 
 func TestATapTakesOnlyFromThoseLetIn(t *testing.T) {
 	b, taken := tapped(t, Options{Username: "tankd", Password: "swordfish"})
-	command, goodbye := mqtttest.Publication("a/cmd", "arm", 0, false), mqtttest.Encode(packets.NewControlPacket(packets.Disconnect))
+	command := mqtttest.Publication("a/cmd", "arm", 0, false)
+	goodbye := mqtttest.Encode(packets.NewControlPacket(packets.Disconnect))
 	for _, c := range []struct {
 		sent [][]byte
 		want string

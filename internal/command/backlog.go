@@ -19,8 +19,8 @@ const (
 	armAlone = 100 * time.Millisecond
 )
 
-var errBacklog = errors.New("cancelled: a stop came during a flood of commands, and this one may be older than that stop: " +
-	"send nothing for a second, and then one arm")
+var errBacklog = errors.New("cancelled: a stop came during a flood of commands, " +
+	"and this one may be older than that stop: send nothing for a second, and then one arm")
 
 // A backlog tells commands that were sent before a stop from those that were sent after it.
 //

@@ -122,7 +122,8 @@ func TestAFarExpiryWarnsOfTheClock(t *testing.T) {
 	withRig(t, 0, func(t *testing.T, r *rig) {
 		r.send(armCmd, expiringArm(longestExpiry), expiringArm(time.Hour))
 		const want = "1h0m0s away, so the tank's clock may be behind"
-		if got := r.replies; got[0].Warning+got[1].Warning != "" || !got[2].OK || !strings.Contains(got[2].Warning, want) {
+		got := r.replies
+		if got[0].Warning+got[1].Warning != "" || !got[2].OK || !strings.Contains(got[2].Warning, want) {
 			t.Errorf("got %+v", got)
 		}
 	})

@@ -39,6 +39,7 @@ func (r request) clockWarning(now time.Time) string {
 	if r.expires.IsZero() || ahead <= longestExpiry {
 		return ""
 	}
-	return fmt.Sprintf("expires_unix_s is %v away, so the tank's clock may be behind, and then late commands do not expire: "+
-		"it reads %s; set it, or give the tank network time", ahead, now.UTC().Format("2006-01-02 15:04:05 UTC"))
+	return fmt.Sprintf("expires_unix_s is %v away, so the tank's clock may be behind, "+
+		"and then late commands do not expire: it reads %s; set it, or give the tank network time",
+		ahead, now.UTC().Format("2006-01-02 15:04:05 UTC"))
 }

@@ -136,7 +136,7 @@ func (s *Stream) next() (piece, bool) {
 	defer s.mu.Unlock()
 	s.givenUp = false
 	if s.leftOut > 0 {
-		note := fmt.Appendf(nil, "\nNote: this output was not read in time, so %d messages are left out here.\n", s.leftOut)
+		note := fmt.Appendf(nil, "\nNote: nobody read this in time, so %d messages are left out here.\n", s.leftOut)
 		s.leftOut = 0
 		return piece{text: note}, true
 	}

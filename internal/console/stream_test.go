@@ -29,7 +29,7 @@ func TestAConsoleNeverWaitsAndKeepsItsNewestLines(t *testing.T) {
 			pipe.Close()
 		}()
 		read, _ := io.ReadAll(pager)
-		const start = "first\n\nNote: this output was not read in time, so 1977 messages are left out here.\na result\n1977 x"
+		const start = "first\n\nNote: nobody read this in time, so 1977 messages are left out here.\na result\n1977 x"
 		if got := string(read); !strings.HasPrefix(got, start) || !strings.HasSuffix(got, "x\nStopped.\n") {
 			t.Errorf("got %d bytes, beginning %.120q", len(got), got)
 		}

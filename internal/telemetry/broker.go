@@ -42,7 +42,8 @@ func chooseBroker(c config.Config, log *slog.Logger) (*chosenBroker, error) {
 	if b.Password != "" {
 		b.Username = cmp.Or(m.Username, "tankd")
 	}
-	b.embedded, err = broker.Start(broker.Options{Listen: m.Listen, Username: b.Username, Password: b.Password, Log: log})
+	options := broker.Options{Listen: m.Listen, Username: b.Username, Password: b.Password, Log: log}
+	b.embedded, err = broker.Start(options)
 	if err != nil {
 		return nil, fmt.Errorf("the embedded MQTT broker cannot start on %s: %w; change mqtt.listen, or use --mqtt off", m.Listen, err)
 	}

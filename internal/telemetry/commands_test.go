@@ -217,7 +217,8 @@ func TestAClockThatRunsBehindIsReported(t *testing.T) {
 	_, p := serve(t, "embedded")
 	user, replies := operator(t, p.Endpoint())
 	events := user.Subscribe("tankd/red/event")
-	user.Publish(cmdTopic, fmt.Sprintf(`{"cmd":"arm","expires_unix_s":%d}`, time.Now().Add(72*time.Hour+35*time.Minute).Unix()))
+	sendersClock := time.Now().Add(72*time.Hour + 35*time.Minute)
+	user.Publish(cmdTopic, fmt.Sprintf(`{"cmd":"arm","expires_unix_s":%d}`, sendersClock.Unix()))
 	replies.Await(t, `"ok":true,"warning":"expires_unix_s is 72h3`)
 	events.Await(t, "the tank's clock may be behind")
 }

@@ -81,7 +81,7 @@ func Open(c config.Config, o Options) (*Publisher, error) {
 		return p, nil
 	case <-time.After(10 * time.Second):
 		p.Close()
-		return nil, errors.New("the embedded MQTT broker does not answer: check that no firewall blocks mqtt.listen, or use --mqtt off")
+		return nil, errors.New("the embedded MQTT broker does not answer: check the firewall, or use --mqtt off")
 	}
 }
 

@@ -76,5 +76,7 @@ func Publication(topic, payload string, qos byte, retain bool) []byte {
 // Subscription is an encoded SUBSCRIBE.
 func Subscription(filter string, qos byte) []byte {
 	header := packets.FixedHeader{MessageType: packets.Subscribe, Qos: 1}
-	return Encode(&packets.SubscribePacket{FixedHeader: header, MessageID: 1, Topics: []string{filter}, Qoss: []byte{qos}})
+	return Encode(&packets.SubscribePacket{
+		FixedHeader: header, MessageID: 1, Topics: []string{filter}, Qoss: []byte{qos},
+	})
 }
