@@ -17,7 +17,7 @@ const (
 	Legs             // a person's two, each Length across, and Width from outside to outside
 )
 
-// Thing is something solid on the floor. It shows to a lidar, and stalls a tank that runs into it.
+// Thing is something solid on the floor. It shows to a lidar, and holds back a tank that runs into it.
 type Thing struct {
 	Form          Form
 	Pose          hal.Pose
@@ -26,6 +26,8 @@ type Thing struct {
 	Speed hal.MetresPerSecond
 	// Roams makes it stop now and then, or when its way is barred, and turn to go somewhere else.
 	Roams bool
+	// Unseen hides it from a lidar, as if it were glass or lower than the beam.
+	Unseen bool
 }
 
 // Add puts a thing on the floor, and returns its index in [Tank.Things].
@@ -106,10 +108,12 @@ func (a *actor) gap(to *shape) float64 {
 
 func (s *scene) strike(r ray, nearest *echo) {
 	for i := range s.actors {
-		if a := &s.actors[i]; a.Form == Legs {
+		switch a := &s.actors[i]; {
+		case a.Unseen:
+		case a.Form == Legs:
 			a.legs[0].strike(r, nearest)
 			a.legs[1].strike(r, nearest)
-		} else {
+		default:
 			a.outline.strike(r, nearest)
 		}
 	}

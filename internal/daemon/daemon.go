@@ -120,7 +120,8 @@ func (d *Daemon) home() hal.Pose {
 
 // watch runs in the control loop, after every step.
 func (d *Daemon) watch(s *loop.Step) {
-	if why := s.Orders.Stop; why != "" && why != control.Lost && why != control.Attended {
+	// A lidar's finding comes as an order, but is a fault like the guard's, which the task sees for itself.
+	if why := s.Orders.Stop; why != "" && why != control.Lost && why != control.Attended && why != control.Collision {
 		if t := d.task.Load(); t != nil {
 			t.cancel(fmt.Errorf("the tank stopped: %w", why))
 		}

@@ -1,7 +1,9 @@
 package daemon_test
 
 import (
+	"context"
 	"math"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -73,6 +75,36 @@ func TestATankWithALidarStartsAnywhereAndSaysWhenItFails(t *testing.T) {
 		}
 		if w.screen.shows("its mark") || w.StartRequest() == "put the tank on its mark" {
 			t.Errorf("it spoke of its mark:\n%s", w.screen)
+		}
+	})
+}
+
+// moveTowards drives a metre in a room that the lidar has not measured, at a box whose near side is 60 cm ahead.
+func moveTowards(t *testing.T, box sim.Thing) error {
+	t.Helper()
+	hardware := mockup.New(t, "tb6612", mockup.Options{Sets: []string{"mqtt.url=off", "lidar.model=ld19"}})
+	r, err := rig.Real(hardware.Config, hardware.Host())
+	must(t, err)
+	w := open(t, r, daemon.Options{})
+	box.Pose, box.Length, box.Width = hal.Pose{X: 1.7, Y: 1}, 0.2, 0.5
+	hardware.Do(func(tank *sim.Tank) {
+		tank.Enclose(3, 2.5)
+		tank.Place(hal.Pose{X: 1, Y: 1})
+		tank.Add(box)
+	})
+	must(t, w.Arm(t.Context()))
+	return w.Do("move", func(ctx context.Context) error {
+		_, err := w.Move(ctx, []daemon.Leg{{Ahead: 1}})
+		return err
+	})
+}
+
+func TestAMoveThatTheLidarBlocksSaysWhatItSawAndWhere(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		err := moveTowards(t, sim.Thing{})
+		want := regexp.MustCompile(`lidar saw something in its way, [12]\d cm ahead of .* \(x 0\.(5[7-9]|6[0-2]) m`)
+		if err == nil || !want.MatchString(err.Error()) {
+			t.Errorf("got %v", err)
 		}
 	})
 }

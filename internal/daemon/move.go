@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"time"
 
 	"tankd/hal"
+	"tankd/internal/plane"
 	"tankd/internal/quantity"
 )
 
@@ -28,17 +30,37 @@ func (d *Daemon) Move(ctx context.Context, legs []Leg) (hal.Pose, error) {
 		if leg.Turn != 0 {
 			plan = d.Rig.Model.Turn(goal, leg.Turn, d.Rig.SpeedLimit)
 		}
+		began := d.Rig.Latest().Readings.Now
 		step, err := d.Rig.Do(ctx, plan)
 		goal = plan.To
 		at := step.State.Pose
 		off, askew := math.Hypot(float64(at.X-goal.X), float64(at.Y-goal.Y)), math.Abs(float64(at.Heading-goal.Heading))
 		if err == nil && (off > missedBy || askew > missedTurn) {
-			err = fmt.Errorf("the tank ended %v and %v from its goal: free it, or check the tank figures in the configuration",
-				quantity.Length(off), quantity.Angle(askew))
+			err = fmt.Errorf("the tank ended %v and %v from its goal: %s",
+				quantity.Length(off), quantity.Angle(askew), d.whyMissed(began, at))
 		}
 		if err != nil {
 			return d.Rig.Latest().State.Pose, fmt.Errorf("move %d: %w", i+1, err)
 		}
 	}
 	return d.Rig.Latest().State.Pose, nil
+}
+
+// whyMissed gives the cause and the remedy for a leg that began at a time, and left the tank short of its goal.
+func (d *Daemon) whyMissed(began time.Duration, at hal.Pose) string {
+	if d.Rig.Lookout == nil || d.Rig.Lookout.Obstacle().At <= began {
+		return "free it, or check the tank figures in the configuration"
+	}
+	onFloor := d.Rig.Lookout.Obstacle().Point
+	fromTank := plane.FrameOf(at).In(onFloor)
+	along, across := "ahead of", "left"
+	if fromTank.X < 0 {
+		along = "behind"
+	}
+	if fromTank.Y < 0 {
+		across = "right"
+	}
+	return fmt.Sprintf("the lidar saw something in its way, %.0f cm %s the tank's middle and %.0f cm to the %s "+
+		"(x %.2f m, y %.2f m): clear its way, or move it less far",
+		100*math.Abs(fromTank.X), along, 100*math.Abs(fromTank.Y), across, onFloor.X, onFloor.Y)
 }

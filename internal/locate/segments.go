@@ -23,13 +23,16 @@ type segment struct {
 func segments(points []plane.Point) (found []segment) {
 	start := 0
 	for i := 1; i <= len(points); i++ {
-		// Beams land further apart with distance, and more so on a slanting wall.
-		if i == len(points) || points[i].To(points[i-1]) > 0.05+0.06*points[i].Length() {
+		if i == len(points) || apartInScan(points[i-1], points[i]) {
 			found, start = split(found, points[start:i]), i
 		}
 	}
 	return found
 }
+
+// apartInScan reports whether neighbouring points are of different things. Beams land further apart with distance, and
+// more so on a slanting wall.
+func apartInScan(p, next plane.Point) bool { return next.To(p) > 0.05+0.06*next.Length() }
 
 // split cuts a run at the point furthest from its chord, until every piece is straight.
 func split(found []segment, run []plane.Point) []segment {

@@ -1,5 +1,5 @@
 // Package lookout puts a lidar to work for a control loop: it tells the controller where the tank is and how much
-// room it has, and keeps a view of the floor for everyone else.
+// room it has, stops a tank whose tracks spin, and keeps a view of the floor for everyone else.
 //
 // All that the controller learns passes through a step's orders and readings, so a recording of those replays exactly.
 // Scans are worked on in a goroutine of their own after [Lookout.Start]. Until then the loop does that itself between
@@ -7,6 +7,7 @@
 package lookout
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -39,10 +40,12 @@ type Lookout struct {
 	odometry, pose hal.Pose
 	placing        placing
 	scanned        time.Duration
-	heeded         *View
-	fix            control.Fix
-	limits         [control.Right + 1]plane.Point
-	obstacle       atomic.Pointer[Obstacle]
+	// disarmedAt is the last step at which the tank was.
+	disarmedAt time.Duration
+	heeded     *View
+	fix        control.Fix
+	limits     [control.Right + 1]plane.Point
+	obstacle   atomic.Pointer[Obstacle]
 }
 
 // placing is the last time that a person said where the tank was.
@@ -119,6 +122,9 @@ func (k *Lookout) advise(orders *loop.Orders, r *control.Readings) {
 	}
 	if v := k.view.Load(); v != k.heeded && v.placing == k.placing {
 		k.heeded = v
+		if v.slippingSince > k.disarmedAt { // or else it is old news, and must not stop a tank that is armed again
+			orders.Stop = cmp.Or(orders.Stop, control.Collision)
+		}
 		if v.Fits {
 			// The scan is some steps old by now, and the tank has moved on.
 			k.fix = v.fix
@@ -133,6 +139,9 @@ func (k *Lookout) advise(orders *loop.Orders, r *control.Readings) {
 func (k *Lookout) observe(s *loop.Step) {
 	k.odometry, k.pose = plane.After(k.odometry, plane.Between(k.pose, s.State.Pose)), s.State.Pose
 	k.trail.add(mark{s.Readings.Now, k.odometry})
+	if !s.State.Armed {
+		k.disarmedAt = s.Readings.Now
+	}
 	if s.State.Blocked != 0 {
 		k.noteObstacle(s)
 	}

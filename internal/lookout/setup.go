@@ -18,6 +18,9 @@ type Setup struct {
 	Length, Width hal.Metres
 	// TurnDoubt is the share of a turn by which dead reckoning may be out.
 	TurnDoubt float64
+	// Encoders says that dead reckoning tells how far the tracks have really run, to within TravelError.
+	Encoders    bool
+	TravelError hal.Metres
 }
 
 // Configured is the setup of a tank with a gyro.

@@ -2,6 +2,7 @@ package lookout
 
 import (
 	"math"
+	"time"
 
 	"tankd/control"
 	"tankd/hal"
@@ -20,8 +21,10 @@ type View struct {
 	Points  []plane.Point
 	Objects []objects.Object
 
-	fix     control.Fix
-	placing placing
+	// slippingSince is a time since which the tracks have run and the hull has not moved, or else 0.
+	slippingSince time.Duration
+	fix           control.Fix
+	placing       placing
 	// odometry is Pose, and near the points close to it, in the frame of the trail.
 	odometry hal.Pose
 	near     []plane.Point
@@ -43,6 +46,7 @@ type viewer struct {
 
 	locator  *locate.Locator
 	tracker  objects.Tracker
+	slip     slipWatch
 	placing  placing
 	odometry hal.Pose // that the locator has been moved to
 }
@@ -52,10 +56,15 @@ func (w *viewer) enclosed() bool { return w.arena.Width > 0 }
 func (w *viewer) look(j *job) *View {
 	if w.locator == nil || j.placing != w.placing {
 		w.locator, w.placing, w.odometry = locate.New(w.arena, j.placing.pose, w.TurnDoubt), j.placing, j.placing.odometry
+		w.slip = slipWatch{}
 	}
 	sweep := w.unsmear(j.scan, &j.trail)
 	v := &View{Scan: j.scan, placing: j.placing, odometry: j.trail.at(j.scan.At)}
 	v.near = w.hull.near(sweep.Points, plane.FrameOf(v.odometry))
+	if w.Encoders {
+		w.slip.add(j.scan, sweep.Points, &j.trail)
+		v.slippingSince = w.slip.since(w.TravelError)
+	}
 
 	w.locator.Move(plane.Between(w.odometry, v.odometry))
 	w.odometry = v.odometry

@@ -16,6 +16,12 @@ import (
 	"tankd/internal/quantity"
 )
 
+func (r *Rig) attachLookout() {
+	setup := lookout.Configured(r.Config)
+	setup.Encoders, setup.TravelError = r.Setup.Encoders, r.Setup.TravelError
+	r.Lookout = lookout.Attach(r.Loop, r.tank.Lidar, setup)
+}
+
 // Located reports whether a lidar knows where the tank is.
 func (r *Rig) Located() bool { return r.Lookout != nil && r.Lookout.Status() == lookout.Located }
 

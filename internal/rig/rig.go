@@ -65,7 +65,7 @@ func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World,
 	}
 	r.Loop = loop.New(tank, control.New(r.Model, setup), pass)
 	if tank.Lidar != nil {
-		r.Lookout = lookout.Attach(r.Loop, tank.Lidar, lookout.Configured(c))
+		r.attachLookout()
 	}
 	return r
 }
