@@ -116,12 +116,12 @@ func (s safely) attend(ctx context.Context, task func(context.Context) error) er
 	return nil
 }
 
-func (s safely) LineUp(ctx context.Context) (askew hal.Radians, err error) {
+func (s safely) LineUp(ctx context.Context) (stands hal.Pose, err error) {
 	err = s.attend(ctx, func(ctx context.Context) (err error) {
-		askew, err = s.person.LineUp(ctx)
+		stands, err = s.person.LineUp(ctx)
 		return err
 	})
-	return askew, err
+	return stands, err
 }
 
 func (s safely) Mark(ctx context.Context) error { return s.attend(ctx, s.person.Mark) }

@@ -142,13 +142,13 @@ type askew struct {
 	bench *bench
 }
 
-func (a askew) LineUp(ctx context.Context) (hal.Radians, error) {
+func (a askew) LineUp(ctx context.Context) (hal.Pose, error) {
 	_, err := a.Surveyor.LineUp(ctx)
 	a.bench.World.Truth.Twist(170*degree, time.Second)
 	for range 150 {
 		err = errors.Join(err, a.bench.Between(ctx, func() {}))
 	}
-	return 0, err
+	return hal.Pose{}, err
 }
 
 func TestWhatCannotBeTrustedIsRefusedWithItsCause(t *testing.T) {

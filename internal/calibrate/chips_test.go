@@ -25,11 +25,11 @@ type bystander struct {
 	mark hal.Pose
 }
 
-func (b *bystander) LineUp(context.Context) (hal.Radians, error) {
+func (b *bystander) LineUp(context.Context) (hal.Pose, error) {
 	by := math.Remainder(-float64(b.Pose().Heading), 2*math.Pi)
 	b.Do(func(tank *sim.Tank) { tank.Twist(hal.Radians(by), time.Second) })
 	time.Sleep(3 * time.Second)
-	return 0, nil
+	return hal.Pose{}, nil
 }
 
 func (b *bystander) Mark(context.Context) error {
@@ -47,8 +47,8 @@ func apart(a, b hal.Pose) hal.Metres {
 	return hal.Metres(math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)))
 }
 
-// calibrateOnChips calibrates through the production drivers, saves the result, and drives by it after a restart.
-func calibrateOnChips(t *testing.T, v mockup.Variant, number uint64, sets ...string) {
+// calibratedOnChips calibrates through the production drivers, saves the result, and arms the tank after a restart.
+func calibratedOnChips(t *testing.T, v mockup.Variant, number uint64, sets ...string) (*mockup.Tank, *rig.Rig) {
 	chassis := sim.Numbered(number)
 	tank := mockup.New(t, v.Preset, mockup.Options{Chassis: &chassis, Board: v.Board, Sets: append(sets, "calibration.folder="+t.TempDir())})
 	r, err := rig.Real(tank.Config, tank.Host())
@@ -78,15 +78,21 @@ func calibrateOnChips(t *testing.T, v mockup.Variant, number uint64, sets ...str
 	})
 	r, err = rig.Real(tank.Config, tank.Host())
 	must(t, err)
-	defer r.Close()
+	t.Cleanup(func() { _ = r.Close() })
 	r.Start()
 	must(t, r.Arm(t.Context()))
-	_, err = r.Do(t.Context(), r.Model.Move(hal.Pose{}, 1, r.SpeedLimit))
+	t.Logf("R² %.4f, delay %v", outcome.RSquared, r.Model.Delay)
+	return tank, r
+}
+
+func calibrateOnChips(t *testing.T, v mockup.Variant, number uint64, sets ...string) {
+	tank, r := calibratedOnChips(t, v, number, sets...)
+	_, err := r.Do(t.Context(), r.Model.Move(hal.Pose{}, 1, r.SpeedLimit))
 	must(t, err)
 	off := apart(tank.Pose(), hal.Pose{X: 1})
 	_, err = r.Do(t.Context(), r.Model.Turn(hal.Pose{X: 1}, 90*degree, r.SpeedLimit))
 	must(t, err)
-	t.Logf("R² %.4f, delay %v; %.0f mm off, and turned %.2f°", outcome.RSquared, r.Model.Delay, off*1000, tank.Pose().Heading/degree)
+	t.Logf("%.0f mm off, and turned %.2f°", off*1000, tank.Pose().Heading/degree)
 	// Goroutines make each run differ. The targets hold 19 times in 20, and these bounds must hold every time.
 	within, degrees := hal.Metres(0.025), hal.Radians(1.5)
 	switch {

@@ -9,6 +9,7 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/measure"
+	"tankd/internal/plane"
 	"tankd/internal/rig"
 )
 
@@ -20,27 +21,32 @@ type simulated struct {
 	rig    *rig.Rig
 	random *rand.Rand
 	line   hal.Radians
+	middle plane.Point
 	mark   hal.Pose
 }
 
 // SimulatedPerson has just lined up a simulated tank, as well as a person can.
 func SimulatedPerson(r *rig.Rig, seed uint64) measure.Surveyor {
-	p := &simulated{rig: r, random: rand.New(rand.NewPCG(seed, 0x7a9e))}
+	p := &simulated{rig: r, random: rand.New(rand.NewPCG(seed, 0x7a9e)), middle: plane.Of(r.World.Truth.Pose())}
 	p.line = r.World.Truth.Pose().Heading + hal.Radians(lineError*p.random.NormFloat64())
 	return p
 }
 
-func (p *simulated) LineUp(ctx context.Context) (hal.Radians, error) {
+func (p *simulated) LineUp(ctx context.Context) (hal.Pose, error) {
 	const twisting, inAll = time.Second, 3 * time.Second
 	truth := p.rig.World.Truth
 	by := math.Remainder(float64(p.line-truth.Pose().Heading), 2*math.Pi) + lineError*p.random.NormFloat64()
 	truth.Twist(hal.Radians(by), twisting)
 	for range inAll / control.Period {
 		if err := p.rig.Between(ctx, func() {}); err != nil {
-			return 0, err
+			return hal.Pose{}, err
 		}
 	}
-	return 0, nil
+	const noticed = 0.03 // metres from the middle
+	if at := truth.Pose(); plane.Of(at).To(p.middle) > noticed {
+		truth.Place(p.middle.Facing(at.Heading))
+	}
+	return hal.Pose{}, nil
 }
 
 func (p *simulated) Mark(context.Context) error {

@@ -97,13 +97,14 @@ func (t *Terminal) Clear(ctx context.Context, consented bool) error {
 	return err
 }
 
-// LineUp asks for the tank to be turned back to its line.
-func (t *Terminal) LineUp(ctx context.Context) (hal.Radians, error) {
+// LineUp asks for the tank to be moved back to its line.
+func (t *Terminal) LineUp(ctx context.Context) (hal.Pose, error) {
 	_, err := t.ask(ctx,
 		"The motors are off. Turn the tank gently by hand, flat on the floor, until it",
 		"is exactly parallel to the line and faces the way it did at the start.",
+		"If it has crept from the middle of the square, slide it back there.",
 		"Then let go, stand back and press Enter. The tank will move again.")
-	return 0, err
+	return hal.Pose{}, err
 }
 
 // Mark asks for a mark on the floor.

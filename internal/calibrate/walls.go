@@ -71,9 +71,9 @@ func (w *walls) lookAgain(ctx context.Context) (hal.Pose, error) {
 	return pose, err
 }
 
-func (w *walls) LineUp(ctx context.Context) (hal.Radians, error) {
+func (w *walls) LineUp(ctx context.Context) (hal.Pose, error) {
 	pose, err := w.lookAgain(ctx)
-	return pose.Heading - w.start.Heading, err
+	return plane.Between(w.start, pose), err
 }
 
 func (w *walls) Mark(ctx context.Context) (err error) {

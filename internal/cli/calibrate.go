@@ -43,6 +43,22 @@ type calibrateReport struct {
 	Unit        hal.Metres              `json:"unit_m,omitzero"`
 	Tick        float64                 `json:"tick_s,omitzero"`
 	Calibration calibration.Calibration `json:"calibration"`
+	// Slope is left out if there is no accelerometer.
+	Slope    *hal.Radians `json:"slope_rad,omitempty"`
+	Warnings []string     `json:"warnings,omitempty"`
+}
+
+func newCalibrateReport(r report.Report, scale driven.Scale, file, page string) calibrateReport {
+	lasted := r.Steps[len(r.Steps)-1].Readings.Now - r.Steps[0].Readings.Now
+	summary := calibrateReport{
+		File: file, Report: page, Seconds: lasted.Seconds(), RSquared: r.RSquared, CheckGap: r.Check.Gap,
+		TopSpeed: r.Calibration.TopSpeed(), Gains: r.Gains(), Unit: scale.Unit, Tick: scale.Tick.Seconds(),
+		Calibration: r.Calibration, Warnings: r.Warnings(),
+	}
+	if r.Setup.Accelerometer {
+		summary.Slope = &r.Slope
+	}
+	return summary
 }
 
 func (a *app) calibrateCommand() *cobra.Command {
@@ -182,12 +198,14 @@ func (a *app) keep(o *calibrateOptions, r report.Report, scale driven.Scale, pat
 	if err := errors.Join(err, reportErr); err != nil {
 		return err
 	}
+	// Warnings come last, where they are seen.
+	defer func() {
+		for _, warning := range r.Warnings() {
+			fmt.Fprintf(a.stderr, "Warning: %s.\n", warning)
+		}
+	}()
 	if o.asJSON {
-		lasted := r.Steps[len(r.Steps)-1].Readings.Now - r.Steps[0].Readings.Now
-		return a.printJSON(calibrateReport{
-			File: path, Report: page, Seconds: lasted.Seconds(), RSquared: r.RSquared, CheckGap: r.Check.Gap, TopSpeed: r.Calibration.TopSpeed(),
-			Gains: r.Gains(), Unit: scale.Unit, Tick: scale.Tick.Seconds(), Calibration: r.Calibration,
-		})
+		return a.printJSON(newCalibrateReport(r, scale, path, page))
 	}
 	said := "Saved as " + path
 	if previous != "" {

@@ -32,6 +32,7 @@ func (s *session) driveTaped(ctx context.Context) error {
 		return err
 	}
 	for _, l := range lines {
+		l.to *= s.reach()
 		if err := s.driveLine(ctx, l); err != nil {
 			return err
 		}
@@ -92,7 +93,7 @@ func (s *session) shuttle(ctx context.Context) error {
 	m := s.model()
 	idle := hal.Duty(m.Left.Forward.KS / m.Supply)
 	low := idle + 0.45*(high-idle)
-	each := seconds(min(1.2, room/float64(speedAt(m, high)+speedAt(m, low))))
+	each := seconds(min(1.2, room*float64(s.reach())/float64(speedAt(m, high)+speedAt(m, low))))
 	for _, curve := range []struct {
 		name        string
 		left, right hal.Duty // shares of the power above idle
@@ -118,6 +119,12 @@ func (s *session) shuttle(ctx context.Context) error {
 // checkDrive drives a square whose diagonal runs through the origin, wherever the tank has ended up.
 func (s *session) checkDrive(ctx context.Context) error {
 	const side = 0.4
+	if s.Sloping() {
+		// The tank has slid downhill in its turns and curves.
+		if err := s.startAfresh(ctx, -side/math.Sqrt2); err != nil {
+			return err
+		}
+	}
 	if err := s.face(ctx, cmplx.Phase(-place(s.pose()))-math.Pi/4); err != nil {
 		return err
 	}
@@ -151,11 +158,31 @@ func (s *session) checkDrive(ctx context.Context) error {
 	return s.judgeCheck(ctx, goal)
 }
 
+// startAfresh has the surveyor find the tank, and drives it to a place on the square's X axis.
+func (s *session) startAfresh(ctx context.Context, x hal.Metres) error {
+	if _, err := s.lineUp(ctx); err != nil {
+		return err
+	}
+	return s.driveTo(ctx, x)
+}
+
+// driveTo takes a tank that has just been lined up along the X axis.
+func (s *session) driveTo(ctx context.Context, x hal.Metres) error {
+	s.Tank.Adopt(s.model(), s.pose())
+	if err := s.face(ctx, 0); err != nil {
+		return err
+	}
+	at := s.pose()
+	plan := s.model().Move(at, x-at.X, unlimited)
+	return s.stint(ctx, "drive to the next start", geometryOnly, func() error { return s.Tank.Do(ctx, plan) })
+}
+
 func (s *session) judgeCheck(ctx context.Context, goal hal.Pose) (err error) {
 	allowed := hal.Metres(0.05)
 	if !s.Setup.Encoders {
 		allowed = 0.12
 	}
+	allowed += turn * s.slidePerRadian()
 	if askew := math.Abs(float64(s.Check.After[len(s.Check.After)-1].Heading - goal.Heading)); askew > 5*degree {
 		return refuse("the check drive ended %.0f degrees askew: keep the square clear, and calibrate again", askew/degree)
 	}

@@ -118,21 +118,23 @@ func (s *session) travel(model control.Model, from, to int) []sides {
 
 // reckon is the path from one step to another, from the origin, as a controller with the given model would have it.
 func (s *session) reckon(model control.Model, from, to int) []hal.Pose {
-	steps, travel := s.Tank.Steps()[from:to+1], s.travel(model, from, to)
-	path := make([]hal.Pose, len(steps))
-	for i := 1; i < len(steps); i++ {
-		path[i] = advanced(path[i-1], travel[i].mean()-travel[i-1].mean(), s.gyroAngle(model.GyroScale, &steps[i-1], &steps[i]))
+	travel, before := s.travel(model, from, to), s.rotation(from)
+	path := make([]hal.Pose, len(travel))
+	for i := 1; i < len(path); i++ {
+		now := s.rotation(from + i)
+		path[i] = advanced(path[i-1], travel[i].mean()-travel[i-1].mean(), s.gyroAngle(model.GyroScale, before, now))
+		before = now
 	}
 	return path
 }
 
-// pose is where the tank is in the square, by all that is known so far. Spins end about where they began, so the
-// reckoning starts after them.
+// pose is where the tank is in the square, by all that is known so far. The reckoning starts from where the
+// surveyor last found it.
 func (s *session) pose() hal.Pose {
 	from := s.Stints[len(s.Stints)-1].To
 	if s.linedUp > 0 {
 		from = s.linedUp
 	}
 	path := s.reckon(s.model(), from, s.now())
-	return plane.After(hal.Pose{Heading: s.askew}, path[len(path)-1])
+	return plane.After(s.linedUpAt, path[len(path)-1])
 }

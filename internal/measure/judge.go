@@ -36,10 +36,10 @@ func (s *session) judge() error {
 		squares, driven = squares+off*off, driven+taped
 	}
 	doubt := &s.Calibration.Model.Doubt
-	*doubt = control.Doubt{
+	*doubt = s.doubtOnSlope(control.Doubt{
 		Distance: math.Hypot(least, math.Sqrt(squares)/driven), Turn: doubt.Turn,
 		Motors: max(0.05, math.Sqrt(1-s.RSquared)),
-	}
+	})
 	return nil
 }
 
@@ -49,12 +49,12 @@ func (s *session) findBump(stints []Stint) error {
 	m := s.model()
 	width := float64(m.Width)
 	// Without encoders, the tracks' travel is only as sure as the friction, which can be a third off for a moment.
-	unsure := 2 * float64(m.Left.PerCount)
+	unsure := 2*float64(m.Left.PerCount) + float64(s.Setup.TravelError)
 	if !s.Setup.Encoders {
 		unsure = float64(m.Left.Forward.KS+m.Scrub) / 3 / m.Left.Forward.KV * span * control.Period.Seconds()
 	}
-	// A serial base reports its gyro and its tracks at different moments, which shows whenever the rate of turn changes.
-	outOfStep := 3 * float64(s.Setup.ReportPeriod) / float64(span*control.Period)
+	// A serial base does not say just when it read its gyro, which shows whenever the rate of turn changes.
+	outOfStep := float64(max(3*s.Setup.ReportPeriod, s.Setup.IMUPeriod)) / float64(span*control.Period)
 	for _, stint := range stints {
 		travel := s.travel(m, stint.From, stint.To)
 		byTracks := func(from, to int) float64 {

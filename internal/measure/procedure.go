@@ -34,9 +34,9 @@ type Step struct {
 // Surveyor tells what the gyro and the encoders cannot: how the tank really stands on the floor. It is a person with a
 // tape, or anything else that sees the tank from outside. The tank stands still meanwhile.
 type Surveyor interface {
-	// LineUp tells how far anticlockwise the tank faces from how it did at the start, give or take whole turns.
-	// A person, who cannot judge an angle, turns the tank by hand until that is 0.
-	LineUp(context.Context) (askew hal.Radians, _ error)
+	// LineUp tells how the tank stands from how it did at the start, give or take whole turns. A person, who cannot
+	// judge an angle, moves the tank by hand until that is 0.
+	LineUp(context.Context) (hal.Pose, error)
 	// Mark marks where the tank stands.
 	Mark(context.Context) error
 	// Distance measures how far the tank is from the last mark. It is asked again if the answer is hard to believe.
@@ -75,6 +75,8 @@ type Outcome struct {
 	Check Check
 	// Instrument is what distances and angles were measured with.
 	Instrument string
+	// Slope is the floor's. It is 0 without an accelerometer.
+	Slope hal.Radians
 }
 
 // Stint is one manoeuvre, from rest to rest.
@@ -121,9 +123,10 @@ type Check struct {
 type session struct {
 	Procedure
 	Outcome
-	// start and linedUp are the steps before and after the tank's spins, and askew is its heading at the second.
+	// start is the step before the tank's spins, and linedUp the last at which the surveyor found it, at linedUpAt.
 	start, linedUp int
-	askew          hal.Radians
+	linedUpAt      hal.Pose
+	levels         []level
 	spin           spinDuties
 	motors         *driveFit
 	// taped is true once a distance has given the model its scale.
@@ -154,7 +157,7 @@ func (p Procedure) Run(ctx context.Context) (Outcome, error) {
 			p.Progress(i+1, len(stages), stage.doing)
 		}
 		if err := stage.run(ctx); err != nil {
-			return s.Outcome, err
+			return s.Outcome, s.blameSlope(err)
 		}
 	}
 	return s.Outcome, nil

@@ -3,8 +3,10 @@ package measure
 import (
 	"context"
 	"math"
+	"math/cmplx"
 	"time"
 
+	"tankd/control"
 	"tankd/hal"
 )
 
@@ -15,23 +17,6 @@ type spinDuties struct {
 	low, high hal.Duty
 	// rate is the rate of turn at high.
 	rate float64
-}
-
-// turned is the angle that the gyro saw between two steps.
-func (s *session) turned(from, to int) float64 {
-	steps := s.Tank.Steps()
-	return s.gyroAngle(s.model().GyroScale, &steps[from], &steps[to])
-}
-
-func (s *session) gyroAngle(scale float64, from, to *Step) float64 {
-	a, b := &from.Readings.Rotation, &to.Readings.Rotation
-	return (float64(b.Turned-a.Turned) - float64(s.Calibration.GyroBias)*(b.At-a.At).Seconds()) / scale
-}
-
-// rateSince is the mean rate of turn from a step until now.
-func (s *session) rateSince(from int) float64 {
-	steps, now := s.Tank.Steps(), s.now()
-	return s.turned(from, now) / max((steps[now].Readings.Rotation.At-steps[from].Readings.Rotation.At).Seconds(), 0.01)
 }
 
 // brake waits until the tank has stopped. Without encoders only time can tell that of a tank going straight.
@@ -75,6 +60,7 @@ func (s *session) standStill(ctx context.Context) error {
 		return refuse("%w", err)
 	}
 	s.Calibration.GyroBias, s.Calibration.GyroNoise = fit.Bias, fit.Noise
+	s.noteLevel(s.start)
 	if math.Abs(s.turned(s.start, s.now())) > degree {
 		return refuse("the tank was bumped while it stood still: line it up again, and keep hands off")
 	}
@@ -108,6 +94,9 @@ func (s *session) findSpin(ctx context.Context) error {
 func (s *session) spinEachWay(ctx context.Context) error {
 	const each = 900 * time.Millisecond
 	if err := s.stint(ctx, "first spin", setDuties, func() error { return s.findSpin(ctx) }); err != nil {
+		return err
+	}
+	if err := s.feelSlope(ctx); err != nil {
 		return err
 	}
 	high, low := s.spin.high, min(s.spin.low, s.spin.high-0.1)
@@ -144,8 +133,9 @@ func (s *session) spinWholeTurns(ctx context.Context) error {
 	)
 	before := math.Floor(s.turned(s.start, s.now()) / turn)
 	goal := turn * max(fewestTurns, before+2, min(math.Round(comfortable*s.spin.rate/turn), mostTurns))
-	if s.ByLidar {
-		// After more, a gyro that is 3% out could be nearer to the wrong wall than to the right one.
+	if s.ByLidar || s.Sloping() {
+		// After more, a gyro that is 3% out could be nearer to the wrong wall than to the right one. And on a slope,
+		// each turn takes the tank further downhill.
 		goal = turn * max(2, before+1)
 	}
 	err := s.stint(ctx, "long spin", geometryOnly, func() error {
@@ -162,16 +152,42 @@ func (s *session) spinWholeTurns(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.askew, err = s.Surveyor.LineUp(ctx); err != nil {
+	askew, err := s.lineUp(ctx)
+	if err != nil {
 		return err
 	}
-	s.linedUp = s.now()
-	return s.learnGyroScale()
+	if err := s.learnGyroScale(float64(askew)); err != nil {
+		return err
+	}
+	// A tank that has slid far goes only half way back, since it may be twice as fast as it believes.
+	const far = 0.2
+	if s.linedUpAt.X > far {
+		return s.driveTo(ctx, s.linedUpAt.X/2)
+	}
+	return nil
 }
 
-func (s *session) learnGyroScale() error {
+// lineUp has the surveyor find the tank in the square, and returns its heading from the one that it began with.
+func (s *session) lineUp(ctx context.Context) (hal.Radians, error) {
+	stands, err := s.Surveyor.LineUp(ctx)
+	s.linedUp, s.linedUpAt = s.now(), onXAxis(stands)
+	return stands.Heading, err
+}
+
+// onXAxis turns the square's axes so that a tank that has slid from its middle stands on the X axis, along which the
+// lines are driven.
+func onXAxis(p hal.Pose) hal.Pose {
+	const negligible = 0.05
+	distance, bearing := cmplx.Polar(place(p))
+	if distance < negligible {
+		return p
+	}
+	return hal.Pose{X: hal.Metres(distance), Heading: p.Heading - hal.Radians(bearing)}
+}
+
+func (s *session) learnGyroScale(askew float64) error {
 	// Whichever way round a person went, the tank has made whole turns.
-	seen, askew := s.turned(s.start, s.linedUp), float64(s.askew)
+	seen := s.turned(s.start, s.linedUp)
 	truly := askew + turn*math.Round((seen-askew)/turn)
 	doubt, remedy := degree, "line the tank up exactly as it started, and check that the gyro lies flat"
 	if s.ByLidar {
@@ -182,8 +198,11 @@ func (s *session) learnGyroScale() error {
 		return refuse("the gyro saw %.0f degrees in %.3g whole turns: %s", seen/degree, truly/turn, remedy)
 	}
 	s.Calibration.Model.GyroScale *= seen / truly
-	// The heading was judged twice, and a scale changes a little with temperature.
-	s.Calibration.Model.Doubt.Turn = math.Hypot(math.Sqrt2*doubt/truly, 0.0005)
+	// The heading was judged twice, vibration has added up, and a scale changes a little with temperature.
+	const vibration, warming = 2 * degree, 0.0005
+	spinning := math.Abs(truly / s.spin.rate)
+	walked := vibration * math.Sqrt(spinning*max(s.Setup.IMUPeriod, control.Period).Seconds())
+	s.Calibration.Model.Doubt.Turn = math.Hypot(math.Hypot(math.Sqrt2*doubt, walked)/truly, warming)
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"tankd/control"
+	"tankd/internal/measure"
 )
 
 const degree = math.Pi / 180
@@ -45,10 +46,30 @@ func (r Report) Figures() [][]string {
 		{"top speed", fmt.Sprintf("%.2f m/s", c.TopSpeed())},
 		{"battery", battery},
 		{"fit", fmt.Sprintf("R² %.4f; distances good to %.1f%%, turns to %.2f%%", r.RSquared, m.Doubt.Distance*100, m.Doubt.Turn*100)},
+		{"floor", r.slope()},
 		{"check drive", "ended " + r.Gap() + " from its start, by the " + r.Instrument},
 		{"feedback gains", fmt.Sprintf("speed %.1f/s, distance %.1f/s, heading %.1f/s", gains.Speed, gains.Distance, gains.Heading)},
 		{"game", r.Game},
 	}
+}
+
+func (r Report) slope() string {
+	switch {
+	case !r.Setup.Accelerometer:
+		return "no accelerometer: taken to be level"
+	case r.Sloping():
+		return fmt.Sprintf("slopes by %.1f°", r.Slope/degree)
+	}
+	return fmt.Sprintf("level to within %.1f°", measure.NoticedSlope/degree)
+}
+
+// Warnings say why a calibration that has passed its checks is worse than it could be.
+func (r Report) Warnings() []string {
+	if !r.Sloping() {
+		return nil
+	}
+	return []string{fmt.Sprintf("the floor slopes by %.1f°, so the tank slides downhill unseen whenever it turns, "+
+		"and this calibration is less accurate: calibrate and drive on a level floor if you can", r.Slope/degree)}
 }
 
 // Gains are how fast the controller makes each kind of error die away.
