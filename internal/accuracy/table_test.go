@@ -15,7 +15,7 @@ func TestCalibratedTanksMeetTheirTargets(t *testing.T) {
 	t.Run("by tape", func(t *testing.T) { meetsTargets(t, accuracy.Study{First: 1, Count: 3, Seed: 1}) })
 	t.Run("by lidar", func(t *testing.T) {
 		outside.Long(t)
-		meetsTargets(t, accuracy.Study{First: 1, Count: 1, Seed: 1, Lidar: true})
+		meetsTargets(t, accuracy.Study{First: 1, Count: 3, Seed: 1, Lidar: true})
 	})
 }
 
