@@ -16,6 +16,7 @@ const degree = math.Pi / 180
 type bench struct {
 	*control.Controller
 	tb      testing.TB
+	chassis sim.Chassis
 	tank    *sim.Tank
 	devices hal.Tank
 	model   control.Model
@@ -30,7 +31,9 @@ type fitting struct {
 	chassis, seed uint64
 	gyroAlone     bool
 	reportPeriod  time.Duration
+	imuPeriod     time.Duration
 	change        func(*control.Setup)
+	build         func(*sim.Chassis)
 }
 
 // nominal is the model of an owner who has measured the tank with a ruler, and knows nothing else about it.
@@ -48,10 +51,14 @@ func nominal(chassis sim.Chassis, encoders bool) control.Model {
 func newBench(tb testing.TB, f fitting) *bench {
 	tb.Helper()
 	chassis := sim.Numbered(f.chassis)
+	if f.build != nil {
+		f.build(&chassis)
+	}
 	b := &bench{
-		tb: tb, tank: sim.New(chassis, f.seed), model: nominal(chassis, !f.gyroAlone),
+		tb: tb, chassis: chassis, tank: sim.New(chassis, f.seed), model: nominal(chassis, !f.gyroAlone),
 		setup: control.Setup{
 			Encoders: !f.gyroAlone, Battery: !f.gyroAlone, ReportPeriod: f.reportPeriod, Cutoff: 6.6, MaxTilt: 50 * degree,
+			Accelerometer: true, IMUPeriod: f.imuPeriod, TrackSpacing: chassis.Spacing,
 		},
 	}
 	if f.change != nil {
@@ -70,6 +77,9 @@ func armedBench(tb testing.TB, f fitting) *bench {
 
 func (b *bench) arm() {
 	b.run(2200 * time.Millisecond)
+	for b.readings.Now < 5*time.Second && b.Arm() != nil { // a slow gyro takes longer
+		b.step()
+	}
 	if err := b.Arm(); err != nil {
 		b.tb.Fatal(err)
 	}
@@ -78,8 +88,11 @@ func (b *bench) arm() {
 func (b *bench) step() {
 	b.tank.Advance(control.Period)
 	b.readings.Now = b.devices.Clock.Now()
-	if b.setup.ReportPeriod == 0 || b.readings.Now%b.setup.ReportPeriod == 0 {
+	if b.readings.Now%max(b.setup.IMUPeriod, b.setup.ReportPeriod, control.Period) == 0 {
 		b.readings.Rotation, _ = b.devices.Gyro.Rotation()
+		b.readings.Acceleration, _ = b.devices.Accelerometer.Acceleration()
+	}
+	if b.readings.Now%max(b.setup.ReportPeriod, control.Period) == 0 {
 		b.readings.Travel, _ = b.devices.Encoders.Travel()
 		b.readings.Supply, _ = b.devices.Battery.Supply()
 	}

@@ -12,6 +12,8 @@ const (
 	// A bias takes this long at rest to measure, and is then averaged over this much rest, so that it can follow the
 	// chip's temperature.
 	biasSettles, biasMemory = 2.0, 30.0
+	// A slow gyro needs longer: this many samples leave a seventh of its noise in the bias.
+	biasSamples = 50
 	// A gyro at rest scatters by 0.1 to 0.4 degrees a second; a hand cannot hold a tank as steady as this.
 	restingScatter = 0.8 * degree
 	// A window that differs by more than this from the bias so far is a slow turn.
@@ -24,8 +26,10 @@ type bias struct {
 	rate  float64
 	known bool
 	// agreed is the average of the windows that agree with one another. It becomes the bias once it is long enough.
-	agreed struct{ rate, seconds float64 }
+	agreed struct{ rate, seconds, samples float64 }
 	window restWindow
+	// noise is the scatter of one sample at rest.
+	noise float64
 }
 
 type restWindow struct {
@@ -50,14 +54,16 @@ func (b *bias) learn(turned float64, since time.Duration, rate float64, still, a
 		return
 	}
 	if w.scatter() < restingScatter {
-		b.take(w.turned/w.lasts.Seconds(), w.lasts.Seconds(), armed)
+		b.take(w, armed)
 	} else if !b.known {
-		b.agreed.seconds = 0
+		b.agreed.seconds, b.agreed.samples = 0, 0
 	}
 	*w = restWindow{}
 }
 
-func (b *bias) take(rate, seconds float64, armed bool) {
+func (b *bias) take(w *restWindow, armed bool) {
+	seconds := w.lasts.Seconds()
+	rate := w.turned / seconds
 	a := &b.agreed
 	if math.Abs(rate-a.rate) > biasGate {
 		if armed {
@@ -65,17 +71,20 @@ func (b *bias) take(rate, seconds float64, armed bool) {
 		}
 		// Either this window or the ones before it were a steady turn. Only starting afresh mends the second case,
 		// and a disarmed tank has no heading to lose by it.
-		a.seconds = 0
+		a.seconds, a.samples = 0, 0
 	}
 	a.seconds = min(a.seconds+seconds, biasMemory)
-	a.rate += (rate - a.rate) * min(1, seconds/a.seconds)
-	if a.seconds >= biasSettles {
+	a.samples = a.seconds * w.of / seconds
+	share := min(1, seconds/a.seconds)
+	a.rate += (rate - a.rate) * share
+	b.noise += (w.scatter() - b.noise) * share
+	if a.seconds >= biasSettles && a.samples >= biasSamples {
 		b.rate, b.known = a.rate, true
 	}
 }
 
 // doubt is the standard deviation of the bias's error, in radians a second: what is left of the noise, and drift.
 func (b *bias) doubt() float64 {
-	const noiseIn1s, wander = 0.012 * degree, 0.005 * degree
-	return math.Sqrt(noiseIn1s*noiseIn1s/max(b.agreed.seconds, biasSettles) + wander*wander)
+	const wander = 0.005 * degree
+	return math.Sqrt(b.noise*b.noise/max(b.agreed.samples, biasSamples) + wander*wander)
 }

@@ -25,6 +25,11 @@ const (
 	TimeLimit       Cause = "time_limit"
 	NotStill        Cause = "not_still"
 	Collision       Cause = "collision"
+	GyroWild        Cause = "gyro_wild"
+	EncoderWild     Cause = "encoder_wild"
+	BatteryWild     Cause = "battery_wild"
+	GyroScale       Cause = "gyro_scale"
+	GyroMounting    Cause = "gyro_mounting"
 )
 
 // The causes that a program gives to [Controller.Stop].
@@ -56,14 +61,21 @@ var explanations = map[Cause]string{
 	PlanLate:        "the next move did not come in time: the bot has hung, or is too slow for the tick",
 	Overrun:         "the control loop was held up: check what else loads the computer",
 	TimeLimit:       "the time limit is up: arm again, or raise safety.time_limit",
-	NotStill:        "the gyro's bias is not yet known: leave the tank still for two seconds",
+	NotStill:        "the gyro's bias is not yet known: leave the tank still for a few seconds",
 	Collision:       "the tracks run and the tank does not move: it has hit something, so free it and clear its way",
-	StopCommand:     "it was told to stop",
-	Signal:          "tankd was interrupted",
-	Panic:           "the program or its bot panicked, or gave an impossible order",
-	Lost:            "the tank no longer knows where it is well enough to keep off the walls: put it back on its mark",
-	Attended:        "it is waiting for a person to measure it or line it up",
-	Finished:        "it has finished",
+	GyroWild:        "the gyro keeps giving readings that no tank could have: check its wires, or the serial link",
+	EncoderWild:     "an encoder keeps counting faster than any track runs: check its wires, and encoders.counts_per_turn",
+	BatteryWild:     "the battery monitor keeps giving impossible voltages: check its wires, or the serial link",
+	GyroScale: "the gyro and the tracks disagree about a turn by more than any skid explains: free the tank if it is caught; " +
+		"otherwise check tank.track_spacing, tank.sprocket_diameter and encoders.counts_per_turn, or replace the gyro",
+	GyroMounting: "the gyro has not read upright since tankd started: if the tank stands on its tracks, the gyro is mounted " +
+		"another way up, so run tankd doctor, which finds and sets gyro.up",
+	StopCommand: "it was told to stop",
+	Signal:      "tankd was interrupted",
+	Panic:       "the program or its bot panicked, or gave an impossible order",
+	Lost:        "the tank no longer knows where it is well enough to keep off the walls: put it back on its mark",
+	Attended:    "it is waiting for a person to measure it or line it up",
+	Finished:    "it has finished",
 }
 
 func (c Cause) Error() string {

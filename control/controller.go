@@ -1,8 +1,8 @@
 // Package control makes a tank follow plans, and stops it when anything is wrong.
 //
-// It knows no game and no clock. [Controller.Step] is a function from readings and a time to outputs, through an
-// estimator, a tracker, and last a guard that alone may let power through. The same calls always give the same
-// outputs, and a step allocates nothing.
+// It knows no game and no clock. [Controller.Step] is a function from readings and a time to outputs, through a
+// check of what is plausible, an estimator, a tracker, and last a guard that alone may let power through. The same
+// calls always give the same outputs, and a step allocates nothing.
 //
 //	c := control.New(model, setup)
 //	// Step until c.Arm() succeeds, which takes two seconds at rest, then:
@@ -38,7 +38,14 @@ type Setup struct {
 	IMUPeriod time.Duration
 	// TravelError is how far a sample of the encoders may be from the truth, where that is more than one count.
 	TravelError hal.Metres
+	// TrackSpacing is the distance between the middles of the tracks, by a ruler. At 0 it is guessed from the model.
+	TrackSpacing hal.Metres
 }
+
+func (s Setup) imuPeriod() time.Duration { return max(s.IMUPeriod, s.ReportPeriod, Period) }
+
+// feelsJolts reports whether there is an accelerometer that samples often enough not to miss a collision.
+func (s Setup) feelsJolts() bool { return s.Accelerometer && s.imuPeriod() == Period }
 
 // Readings is the newest sample of every sensor. Those that are not fitted are ignored.
 type Readings struct {
@@ -53,6 +60,13 @@ type Readings struct {
 	WriteFailed bool
 
 	Acceleration hal.Acceleration
+}
+
+func (r *Readings) finite() bool {
+	g, a := &r.Rotation, &r.Acceleration
+	return finite(float64(g.Rate), float64(g.Turned), float64(g.Tilt), float64(r.Supply.Voltage)) &&
+		finite(float64(a.X), float64(a.Y), float64(a.Z), float64(a.GainedX), float64(a.GainedY)) &&
+		r.Room.finite()
 }
 
 // Outputs is what to give the devices. The zero value is no power to anything.
@@ -87,19 +101,21 @@ type State struct {
 	Following bool
 	// Blocked is the way that the guard kept the tank from going in this step, for want of [Room]. It stays armed.
 	Blocked Way
+	// Dropped counts the samples that no tank could have measured, since the controller was made.
+	Dropped int
 }
 
 // Controller controls one tank. It is not safe for concurrent use.
 type Controller struct {
-	setup     Setup
-	estimator estimator
-	tracker   tracker
-	guard     guard
+	setup        Setup
+	plausibility plausibility
+	estimator    estimator
+	tracker      tracker
+	guard        guard
 
-	readings Readings
-	plan     Plan
-	phase    phase
-	began    time.Duration
+	plan  Plan
+	phase phase
+	began time.Duration
 }
 
 // phase is how far the controller has got with its plan.
@@ -113,12 +129,13 @@ const (
 
 // New returns a controller that is disarmed, at the origin.
 func New(model Model, setup Setup) *Controller {
-	gains := gainsFor(model, setup)
+	tuning := tune(model, setup)
 	return &Controller{
-		setup:     setup,
-		estimator: newEstimator(model, setup, gains),
-		tracker:   tracker{model: model, gains: gains},
-		guard:     newGuard(model, setup),
+		setup:        setup,
+		plausibility: newPlausibility(model, setup),
+		estimator:    newEstimator(model, setup, tuning),
+		tracker:      tracker{model: model, tuning: tuning},
+		guard:        newGuard(model, setup),
 	}
 }
 
@@ -158,11 +175,12 @@ func (c *Controller) Place(pose hal.Pose) {
 
 // Step takes the readings of one period, and returns what to give the devices until the next.
 func (c *Controller) Step(r Readings) Outputs {
-	if c.guard.inspect(&r, c.estimator.bias.rate) {
-		c.readings = r
-		c.estimator.update(&r, c.guard.armed)
+	if !c.guard.refuseNonFinite(&r) {
+		c.plausibility.check(&r)
+		c.estimator.update(&c.plausibility.believed, c.guard.armed)
+		c.guard.inspect(&c.plausibility, &c.estimator)
 	}
-	outputs := c.guard.permit(c.wanted(), c.estimator.ahead.speed, c.estimator.turn.speed/c.estimator.arm)
+	outputs := c.guard.permit(c.wanted(), c.estimator.ahead.speed, c.estimator.turnRate())
 	if c.guard.path.blocked != 0 {
 		// The tank stands for want of power, and a shove saved up meanwhile would make it lunge when the way clears.
 		c.tracker.stuckSteps = 0
@@ -174,10 +192,10 @@ func (c *Controller) Step(r Readings) Outputs {
 // wanted is what the plan asks for, before the guard has its say.
 func (c *Controller) wanted() Outputs {
 	if c.phase == pending {
-		c.phase, c.began = underWay, c.readings.Now
+		c.phase, c.began = underWay, c.now()
 		c.tracker.begin(&c.plan, &c.estimator)
 	}
-	elapsed := c.readings.Now - c.began
+	elapsed := c.now() - c.began
 	if c.phase == underWay && elapsed >= c.plan.Lasts+c.plan.Linger && !c.plan.Last {
 		c.guard.trip(PlanLate)
 	}
@@ -206,20 +224,26 @@ func (c *Controller) finished(elapsed time.Duration) bool {
 func (c *Controller) State() State {
 	// A plan's time counts as up one step early, so that the next plan is there for the step at which it ends.
 	following := c.phase == pending ||
-		c.phase == underWay && (c.plan.Last || c.readings.Now-c.began+Period*3/2 <= c.plan.Lasts)
+		c.phase == underWay && (c.plan.Last || c.now()-c.began+Period*3/2 <= c.plan.Lasts)
 	e := &c.estimator
 	return State{
 		Armed:              c.guard.armed,
 		Stopped:            c.guard.stopped,
 		Pose:               e.pose,
 		Speed:              hal.MetresPerSecond(e.ahead.speed),
-		TurnRate:           hal.RadiansPerSecond(e.turn.speed / e.arm),
-		Uncertainty:        e.drift.radius(),
+		TurnRate:           hal.RadiansPerSecond(e.turnRate()),
+		Uncertainty:        e.drift.radius(e.floor.slope()),
 		HeadingUncertainty: e.drift.angle(),
 		GyroBias:           hal.RadiansPerSecond(e.bias.rate),
 		Battery:            c.guard.health.battery,
 		Target:             c.tracker.target,
 		Following:          following && c.guard.armed,
 		Blocked:            c.guard.path.blocked,
+		Dropped:            c.plausibility.dropped(),
 	}
 }
+
+// Believed is the last step's readings without their wild values. Anything that measures or reports should use these.
+func (c *Controller) Believed() Readings { return c.plausibility.believed }
+
+func (c *Controller) now() time.Duration { return c.plausibility.believed.Now }

@@ -13,16 +13,17 @@ const maxDelaySteps = 20
 // estimator dead-reckons. Tracks skid in every turn, so heading comes from the gyro alone. Distance comes from the
 // encoders, or from the motor model where there are none.
 type estimator struct {
-	model     Model
-	setup     Setup
-	bandwidth float64
-	arm       float64 // half the effective width, which turns an angle into a track's travel
+	model Model
+	setup Setup
+	arm   float64 // half the effective width, which turns an angle into a track's travel
 
 	last    Readings
 	started bool
 	supply  float64
 	// onItsWay holds the outputs that have been ordered and have not yet acted, oldest first.
 	onItsWay []Outputs
+	// applied is what acted during the last step.
+	applied Outputs
 
 	ahead, turn axis
 	bias        bias
@@ -30,22 +31,27 @@ type estimator struct {
 	heading     float64 // now; like gyroHeading, it counts from the start and ignores placings
 	pose        hal.Pose
 	drift       drift
+	floor       slopeMeter
 }
 
-func newEstimator(model Model, setup Setup, gains gains) estimator {
+func newEstimator(model Model, setup Setup, tuning tuning) estimator {
 	delaySteps := max(0, min(int((model.Delay+Period/2)/Period), maxDelaySteps))
 	return estimator{
-		model: model, setup: setup, bandwidth: gains.observer, arm: float64(model.Width) / 2,
+		model: model, setup: setup, arm: float64(model.Width) / 2,
 		supply:   float64(model.Supply),
 		onItsWay: make([]Outputs, delaySteps+1),
-		drift:    newDrift(model.Doubt, setup.Encoders),
+		ahead:    axis{bandwidth: tuning.ahead.observer},
+		turn:     axis{bandwidth: tuning.turn.observer},
+		drift:    newDrift(&model, setup),
 	}
 }
 
 func (e *estimator) place(pose hal.Pose) {
 	e.pose = pose
-	e.drift = newDrift(e.model.Doubt, e.setup.Encoders)
+	e.drift = newDrift(&e.model, e.setup)
 }
+
+func (e *estimator) turnRate() float64 { return e.turn.speed / e.arm }
 
 func (e *estimator) ordered(outputs Outputs) {
 	copy(e.onItsWay, e.onItsWay[1:])
@@ -69,13 +75,17 @@ func (e *estimator) update(r *Readings, armed bool) {
 	e.predict(min(dt, 3*Period.Seconds()))
 	e.readEncoders(r)
 	turned := e.readGyro(r, armed)
-	e.advance(e.ahead.position-from, turned, dt)
+	facing := e.advance(e.ahead.position-from, turned, dt)
+	if armed {
+		e.readAccelerometer(r, facing)
+	}
 	e.last = *r
 }
 
 // predict runs the motor model for one step.
 func (e *estimator) predict(dt float64) {
-	applied, speed := e.onItsWay[0], mix(e.ahead.speed, e.turn.speed)
+	e.applied = e.onItsWay[0]
+	applied, speed := &e.applied, mix(e.ahead.speed, e.turn.speed)
 	if applied.Left == 0 && applied.Right == 0 {
 		// What friction the model lacked while driving says nothing about the next start.
 		e.ahead.unexplained *= 0.8
@@ -96,6 +106,14 @@ func (e *estimator) travel(t hal.Travel) float64 {
 	return (float64(t.Left)*float64(e.model.Left.PerCount) + float64(t.Right)*float64(e.model.Right.PerCount)) / 2
 }
 
+// measured is how far the tank has gone ahead and round, in metres of track, with as little of the model in it as can be.
+func (e *estimator) measured() vector {
+	if !e.setup.Encoders {
+		return vector{e.ahead.position, e.gyroHeading * e.arm}
+	}
+	return vector{e.travel(e.last.Travel), e.gyroHeading * e.arm}
+}
+
 func (e *estimator) readEncoders(r *Readings) {
 	if since := r.Travel.At - e.last.Travel.At; e.setup.Encoders && since > 0 {
 		e.correct(&e.ahead, e.travel(r.Travel), r.Now-r.Travel.At, since)
@@ -114,8 +132,17 @@ func (e *estimator) readGyro(r *Readings, armed bool) float64 {
 		e.correct(&e.turn, e.gyroHeading*e.arm, age, since)
 	}
 	from := e.heading
-	e.heading = e.gyroHeading + e.turn.speed/e.arm*min(age, 10*Period).Seconds()
+	e.heading = e.gyroHeading + e.turnRate()*min(age, 2*e.setup.imuPeriod()+8*Period).Seconds()
 	return e.heading - from
+}
+
+func (e *estimator) readAccelerometer(r *Readings, facing vector) {
+	now, last := &r.Acceleration, &e.last.Acceleration
+	since := (now.At - last.At).Seconds()
+	if since > 0 {
+		mean := vector{float64(now.GainedX-last.GainedX) / since, float64(now.GainedY-last.GainedY) / since}
+		e.floor.add(mean, facing, since)
+	}
 }
 
 // still reports whether the tank is commanded still and, as far as its encoders know, is still.
@@ -134,7 +161,7 @@ func (e *estimator) still(r *Readings) bool {
 func (e *estimator) correct(a *axis, measured float64, age, since time.Duration) {
 	// These alpha-beta-gamma gains put all three of the observer's poles at its bandwidth.
 	dt := since.Seconds()
-	keep := 1 / (1 + e.bandwidth*dt)
+	keep := 1 / (1 + a.bandwidth*dt)
 	lose := 1 - keep
 	surprise := measured - (a.position - a.speed*age.Seconds())
 	a.position += (1 - keep*keep*keep) * surprise
@@ -142,17 +169,25 @@ func (e *estimator) correct(a *axis, measured float64, age, since time.Duration)
 	a.unexplained = clamp(a.unexplained+lose*lose*lose/(dt*dt)*surprise*e.model.inertia(), e.supply)
 }
 
-func (e *estimator) advance(distance, turned, dt float64) {
+// advance moves the pose by one step, and returns the way that the tank faced during it.
+func (e *estimator) advance(distance, turned, dt float64) (facing vector) {
 	sin, cos := math.Sincos(float64(e.pose.Heading) + turned/2)
-	step := vector{distance * cos, distance * sin}
+	facing = vector{cos, sin}
+	// A tank that does not turn about its middle swings that sideways.
+	step := vector{distance * cos, distance * sin}.plus(facing.leftward(), -float64(e.model.Pivot)*turned)
 	e.pose.X += hal.Metres(step.x)
 	e.pose.Y += hal.Metres(step.y)
 	e.pose.Heading += hal.Radians(turned)
-	e.drift.grow(step, distance, turned, dt, e.bias.doubt())
+	e.drift.grow(facing, distance, turned, dt, e.bias.doubt())
+	if e.applied.Left != 0 || e.applied.Right != 0 {
+		e.drift.exposeToSlope(turned, dt)
+	}
+	return facing
 }
 
 // axis observes one way in which a tank moves, ahead or round, in metres of track.
 type axis struct {
+	bandwidth       float64
 	position, speed float64
 	// unexplained is the voltage that would account for what the model gets wrong: a slope, a carpet, a weak motor.
 	// The tracker cancels it, which does an integrator's job without winding up.

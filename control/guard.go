@@ -19,11 +19,18 @@ type guard struct {
 	permitted Outputs
 	health    health
 	motion    motion
+	collision collision
 	path      path
 }
 
 func newGuard(model Model, setup Setup) guard {
-	return guard{timeLimit: setup.TimeLimit, health: newHealth(setup), motion: newMotion(model, setup), path: newPath(model)}
+	return guard{
+		timeLimit: setup.TimeLimit,
+		health:    newHealth(setup),
+		motion:    newMotion(model, setup),
+		collision: newCollision(model, setup),
+		path:      newPath(model),
+	}
 }
 
 // arm returns why the tank may not be armed, or arms it.
@@ -45,22 +52,32 @@ func (g *guard) trip(why Cause) {
 	}
 }
 
-// inspect looks for faults in a step's readings, and reports whether they are fit to calculate with.
-func (g *guard) inspect(r *Readings, gyroBias float64) bool {
-	if !finite(float64(r.Rotation.Rate), float64(r.Rotation.Turned), float64(r.Rotation.Tilt), float64(r.Supply.Voltage)) || !r.Room.finite() {
-		g.present = NonFinite
-		g.trip(NonFinite)
+// refuseNonFinite stops the tank for readings that nothing can be calculated with, and reports whether these are such.
+func (g *guard) refuseNonFinite(raw *Readings) bool {
+	if raw.finite() {
 		return false
 	}
-	g.present = g.health.check(r, r.Now-g.now)
+	g.present = NonFinite
+	g.trip(NonFinite)
+	return true
+}
+
+// inspect looks for faults in a step's believed readings, which the estimator has taken in.
+func (g *guard) inspect(p *plausibility, e *estimator) {
+	r := &p.believed
+	sinceLastStep := r.Now - g.now
 	g.now, g.path.room = r.Now, r.Room
-	if cause := cmp.Or(g.present, g.motion.check(r, g.permitted, gyroBias)); cause != "" {
+	g.present = g.health.check(p, sinceLastStep)
+	cause := cmp.Or(g.present, g.motion.check(r, g.permitted, e.bias.rate))
+	if g.motion.encoders && sinceLastStep > 0 {
+		cause = cmp.Or(cause, g.collision.check(r, e, sinceLastStep))
+	}
+	if cause != "" {
 		g.trip(cause)
 	}
 	if g.timeLimit > 0 && r.Now-g.armedAt >= g.timeLimit {
 		g.trip(TimeLimit)
 	}
-	return true
 }
 
 // permit returns the outputs that the devices may have, on a tank that has this speed and rate of turn.
@@ -77,15 +94,15 @@ func (g *guard) permit(want Outputs, speed, turnRate float64) Outputs {
 	return want
 }
 
-// spell times how long a condition has held without a break.
-type spell struct {
+// heldFor times how long a condition has held without a break.
+type heldFor struct {
 	holds bool
 	since time.Duration
 }
 
-func (s *spell) length(holds bool, now time.Duration) time.Duration {
-	if !holds || !s.holds {
-		s.holds, s.since = holds, now
+func (h *heldFor) update(holds bool, now time.Duration) time.Duration {
+	if !holds || !h.holds {
+		h.holds, h.since = holds, now
 	}
-	return now - s.since
+	return now - h.since
 }

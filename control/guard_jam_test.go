@@ -55,7 +55,10 @@ func TestFaultsOfAReversedGyroOnAStraight(t *testing.T) {
 			b := armedBench(t, fitting{gyroAlone: gyroAlone})
 			from(reverseGyro)(b)
 			b.Follow(plan)
-			if worst = max(worst, b.untilStopped()); b.State().Stopped != control.GyroReversed {
+			took := b.untilStopped()
+			t.Logf("gyro alone %v, to %v: %v", gyroAlone, plan.To.X, took)
+			worst = max(worst, took)
+			if b.State().Stopped != control.GyroReversed {
 				t.Errorf("to %+v: stopped by %q", plan.To, string(b.State().Stopped))
 			}
 		}

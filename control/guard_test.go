@@ -79,18 +79,20 @@ var faults = []struct {
 	{"dead gyro alone", fitting{gyroAlone: true}, spinning, from(deadenGyro), 500, []control.Cause{control.Stalled}},
 }
 
-// withBias is what the default chassis's gyro would read had it turned by the given angle since the sound readings.
-func withBias(r, sound *control.Readings, turned func(hal.Radians) hal.Radians) {
-	bias := hal.Radians(1.122 * degree * (r.Rotation.At - sound.Rotation.At).Seconds())
-	r.Rotation.Turned = sound.Rotation.Turned + bias + turned(r.Rotation.Turned-sound.Rotation.Turned-bias)
+// scaleGyro gives what the default chassis's gyro would read had it had another scale since the sound readings.
+func scaleGyro(r, sound *control.Readings, scale float64) {
+	const bias = 1.122 * degree
+	drift := hal.Radians(bias * (r.Rotation.At - sound.Rotation.At).Seconds())
+	r.Rotation.Turned = sound.Rotation.Turned + drift + hal.Radians(scale)*(r.Rotation.Turned-sound.Rotation.Turned-drift)
+	r.Rotation.Rate = bias + hal.RadiansPerSecond(scale)*(r.Rotation.Rate-bias)
 }
 
 func reverseGyro(r, sound *control.Readings) {
-	withBias(r, sound, func(angle hal.Radians) hal.Radians { return -angle })
+	scaleGyro(r, sound, -1)
 }
 
 func deadenGyro(r, sound *control.Readings) {
-	withBias(r, sound, func(hal.Radians) hal.Radians { return 0 })
+	scaleGyro(r, sound, 0)
 }
 
 func TestFaultsRemovePowerInTimeAndLatch(t *testing.T) {

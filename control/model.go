@@ -22,6 +22,8 @@ type Model struct {
 	// Delay is the time from ordering a duty to the motors having it.
 	Delay time.Duration
 	Doubt Doubt
+	// Pivot is how far ahead of its middle the tank turns on the spot, which is where it balances. 0 means unknown.
+	Pivot hal.Metres
 }
 
 // Track is one side of the tank.

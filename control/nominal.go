@@ -25,8 +25,10 @@ type Figures struct {
 // Nominal is the model of a tank that has not been calibrated.
 func Nominal(f Figures) Model {
 	const (
-		grip    = 0.98 // all tracks slip a little
-		sliding = 0.8  // sliding friction as a share of stiction
+		grip = 0.98 // all tracks slip a little
+		// Hobby tanks have 0.5 to 0.95, and 5 to 40 ms. Calibration measures both.
+		sliding = 0.72 // sliding friction as a share of stiction
+		delay   = 15 * time.Millisecond
 	)
 	deadBand := hal.Volts(f.DeadBand) * f.Battery
 	kV := float64(f.Battery-sliding*deadBand) / (float64(f.TopSpeed) * grip)
@@ -44,7 +46,7 @@ func Nominal(f Figures) Model {
 		Width:     hal.Metres(f.Skid) * f.Spacing,
 		GyroScale: 1,
 		Supply:    f.Battery,
-		Delay:     Period,
+		Delay:     delay,
 		Doubt:     doubt,
 	}
 }

@@ -3,13 +3,16 @@ package control
 // Remodel makes the controller believe another model, as calibration does while it learns. It ends any plan, and
 // keeps the pose, the gyro's bias and whether the tank is armed. The tank should be at rest.
 func (c *Controller) Remodel(model Model) {
-	old, gains := c.estimator, gainsFor(model, c.setup)
-	c.estimator = newEstimator(model, c.setup, gains)
+	old, tuning := c.estimator, tune(model, c.setup)
+	c.estimator = newEstimator(model, c.setup, tuning)
 	c.estimator.bias, c.estimator.pose = old.bias, old.pose
-	c.tracker = tracker{model: model, gains: gains, target: old.pose}
+	c.estimator.floor = old.floor
+	c.tracker = tracker{model: model, tuning: tuning, target: old.pose}
 	c.phase = unplanned
 
 	last := c.guard.motion.last
 	c.guard.motion = newMotion(model, c.setup)
 	c.guard.motion.last = last
+	c.guard.collision = newCollision(model, c.setup)
+	c.plausibility.useModel(model)
 }

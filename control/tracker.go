@@ -26,8 +26,8 @@ const (
 // tracker turns a plan into duties. It is two controllers, for distance and for heading, each asking for the speed
 // that would close its error; the motor model then gives the voltage for those speeds.
 type tracker struct {
-	model Model
-	gains gains
+	model  Model
+	tuning tuning
 
 	target hal.Pose
 	// wholeTurns brings the plan's headings to the same turn as the estimate's.
@@ -72,10 +72,16 @@ func (t *tracker) duties(plan *Plan, elapsed time.Duration, e *estimator) (left,
 	}
 	t.restingSteps = 0
 	// Back EMF already pulls a motor to its speed at 1/timeConstant, and feedback adds only the rest.
-	stiffness := max(0, t.gains.speed-1/t.model.timeConstant())
+	aheadStiffness := max(0, t.tuning.ahead.speed-1/t.model.timeConstant())
+	turnStiffness := max(0, t.tuning.turn.speed-1/t.model.timeConstant())
 	volts := t.model.volts(speed, mix(
-		t.travel*gain+stiffness*(speed.ahead()-e.ahead.speed),
-		turnTravel*gain+stiffness*(speed.turn()-e.turn.speed)))
+		t.travel*gain+aheadStiffness*(speed.ahead()-e.ahead.speed),
+		turnTravel*gain+turnStiffness*(speed.turn()-e.turn.speed)))
+	if rate == 0 {
+		// Allowing for more scrub than there is makes a tank hunt about its final heading. Too little only slows it.
+		doubtful := min(1, t.model.Doubt.Motors) * float64(t.model.Scrub) * speed.spinShare()
+		volts = mix(volts.ahead(), volts.turn()-doubtful)
+	}
 	now := mix(e.ahead.speed, e.turn.speed)
 	volts.left += t.model.Left.breakaway(now.left, speed.left)
 	volts.right += t.model.Right.breakaway(now.right, speed.right)
@@ -90,9 +96,11 @@ func (t *tracker) duties(plan *Plan, elapsed time.Duration, e *estimator) (left,
 func (t *tracker) shove(wanted sides, e *estimator) sides {
 	const afterSteps, perStep = 12, 0.025
 	fastest := max(math.Abs(wanted.left), math.Abs(wanted.right))
-	moved := math.Abs(e.ahead.position-t.stuckAt.x)+math.Abs(e.turn.position-t.stuckAt.y) > closeDistance/2
-	if t.stuckSteps++; moved || fastest < 1.5*creep {
-		t.stuckSteps, t.stuckAt = 0, vector{e.ahead.position, e.turn.position}
+	at := e.measured()
+	moved := math.Abs(at.x-t.stuckAt.x)+math.Abs(at.y-t.stuckAt.y) > closeDistance/2
+	t.stuckSteps++
+	if moved || fastest < 1.5*creep {
+		t.stuckSteps, t.stuckAt = 0, at
 	}
 	if t.stuckSteps <= afterSteps {
 		return sides{}
@@ -105,7 +113,10 @@ func (t *tracker) shove(wanted sides, e *estimator) sides {
 func (t *tracker) speeds(ahead, turn float64, e *estimator) sides {
 	sin, cos := math.Sincos(float64(e.pose.Heading))
 	off := vector{float64(t.target.X - e.pose.X), float64(t.target.Y - e.pose.Y)}
-	behind, aside := off.dot(vector{cos, sin}), off.dot(vector{-sin, cos})
+	behind := off.dot(vector{cos, sin})
+	// This is from the plan's line. From the tank's own, lagging far behind would multiply every error of heading.
+	sin, cos = math.Sincos(float64(t.target.Heading))
+	aside := off.dot(vector{-sin, cos})
 	// Steering mends nothing at a standstill, so it fades out there and the tank ends on the planned heading.
 	steer := clamp(aside/lookAhead, maxSteer) * ahead / (math.Abs(ahead) + 0.02)
 	askew := float64(t.target.Heading-e.pose.Heading) + steer
@@ -118,8 +129,8 @@ func (t *tracker) speeds(ahead, turn float64, e *estimator) sides {
 	t.atDistance = standing && isClose(behind, closeDistance*easing, t.atDistance)
 	t.atHeading = standing && isClose(askew, closeAngle*easing, t.atHeading)
 	return mix(
-		ahead+catchUp(t.gains.distance*behind, standing, t.atDistance),
-		turn+catchUp(t.gains.heading*askew*e.arm, standing, t.atHeading))
+		ahead+catchUp(t.tuning.ahead.position*behind, standing, t.atDistance),
+		turn+catchUp(t.tuning.turn.position*askew*e.arm, standing, t.atHeading))
 }
 
 // breakaway is the voltage that a standing track needs to start, beyond what it needs to keep going.

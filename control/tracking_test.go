@@ -28,7 +28,7 @@ func TestNominalAccuracyOnTheDefaultChassis(t *testing.T) {
 }
 
 func TestAnyChassisArrivesByItsOwnSensors(t *testing.T) {
-	for n := range uint64(60) {
+	for n := range uint64(200) {
 		b := armedBench(t, fitting{chassis: n, seed: n})
 		goal := b.do(b.model.Move(b.do(b.model.Turn(b.do(b.model.Move(hal.Pose{}, 0.5, 1)), 2, 1)), -0.3, 1))
 		state := b.State()

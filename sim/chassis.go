@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"time"
 
@@ -28,6 +29,10 @@ type Chassis struct {
 	GyroBias hal.RadiansPerSecond
 	// GyroScale is what the gyro reads for each radian really turned.
 	GyroScale float64
+	// Delay is the time that a duty takes to reach the motors. 0 means 10 ms.
+	Delay time.Duration
+	// CentreOfMass is how far ahead of its middle the tank balances. It turns about that point.
+	CentreOfMass hal.Metres
 }
 
 // Track is one side of a chassis. Brushes and gears are not symmetrical, so each direction has figures of its own.
@@ -59,6 +64,11 @@ type Figures struct {
 	Mismatch, BackwardLoss float64
 	GyroBias               hal.RadiansPerSecond
 	GyroScale              float64
+	// Sliding is the motors' sliding friction as a share of their stiction. 0 means 0.8.
+	Sliding float64
+	// Delay and CentreOfMass are as in [Chassis].
+	Delay        time.Duration
+	CentreOfMass hal.Metres
 }
 
 // Typical is a common hobby tank: the default chassis.
@@ -67,6 +77,7 @@ func Typical() Figures {
 		Length: 0.23, Width: 0.20, Spacing: 0.15, Sprocket: 0.05, Kilograms: 1.5, CountsPerTurn: 1320,
 		TopSpeed: 0.4, DeadBand: 0.12, SpinDeadBand: 0.30, Battery: 7.4, TimeConstant: 120 * time.Millisecond,
 		Skid: 1.5, Slip: 0.03, Mismatch: 0.04, BackwardLoss: 0.02, GyroBias: 1.122 * degree, GyroScale: 1.01,
+		Sliding: 0.75, Delay: 20 * time.Millisecond, CentreOfMass: -0.005,
 	}
 }
 
@@ -95,12 +106,15 @@ func Numbered(n uint64) Chassis {
 	f.GyroBias = hal.RadiansPerSecond(between(-20, 20) * degree)
 	f.GyroScale = 1 + between(-0.03, 0.03)
 	f.SpinDeadBand = hal.Duty(between(max(0.15, float64(f.DeadBand)+0.05), 0.55))
+	f.Sliding = between(0.5, 0.95)
+	f.Delay = time.Duration(between(5, 40) * float64(time.Millisecond))
+	f.CentreOfMass = hal.Metres(between(-0.015, 0.015))
 	return f.Chassis()
 }
 
 // Chassis is the tank that has these figures.
 func (f Figures) Chassis() Chassis {
-	const sliding = 0.8 // sliding friction as a share of stiction
+	sliding := hal.Volts(cmp.Or(f.Sliding, 0.8))
 	deadBand := f.Battery * hal.Volts(f.DeadBand)
 	motor := func(weakness float64) Motor {
 		kV := float64(f.Battery-sliding*deadBand) / float64(f.TopSpeed) * weakness
@@ -116,9 +130,11 @@ func (f Figures) Chassis() Chassis {
 		Scrub: f.Battery * hal.Volts(f.SpinDeadBand-f.DeadBand),
 		Skid:  f.Skid,
 		// A 1.5 kg kit has 2.6 ohm motors, and heavier ones have stronger motors.
-		WindingOhms: 2.6 * 1.5 / f.Kilograms,
-		Battery:     f.Battery,
-		GyroBias:    f.GyroBias,
-		GyroScale:   f.GyroScale,
+		WindingOhms:  2.6 * 1.5 / f.Kilograms,
+		Battery:      f.Battery,
+		GyroBias:     f.GyroBias,
+		GyroScale:    f.GyroScale,
+		Delay:        f.Delay,
+		CentreOfMass: f.CentreOfMass,
 	}
 }

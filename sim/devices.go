@@ -15,7 +15,7 @@ func (t *Tank) Devices() hal.Tank {
 	d := devices{t}
 	tank := hal.Tank{
 		Clock: d, Tracks: d, Gyro: d, Encoders: d, Battery: d, StopButton: d,
-		Turret: &t.turret, Trigger: &t.turret,
+		Accelerometer: d, Turret: &t.turret, Trigger: &t.turret,
 	}
 	if t.lidar != nil {
 		tank.Lidar = d
@@ -47,8 +47,14 @@ func (d devices) Rotation() (hal.Rotation, error) {
 		At:     t.stepped,
 		Rate:   hal.RadiansPerSecond(t.gyro.rate),
 		Turned: hal.Radians(t.gyro.turned),
-		Tilt:   t.hand.tilt,
+		Tilt:   t.hand.tilt + hal.Radians(math.Asin(min(t.lean, 1))),
 	}, nil
+}
+
+func (d devices) Acceleration() (hal.Acceleration, error) {
+	sample := d.tank.accelerometer.sample
+	sample.At = d.tank.stepped
+	return sample, nil
 }
 
 func (d devices) Travel() (hal.Travel, error) {

@@ -16,7 +16,8 @@ type floor struct {
 	contacts      int
 }
 
-// Enclose puts solid walls round the rectangle from the origin to (width, height). They stall a tank that meets them.
+// Enclose puts solid walls round the rectangle from the origin to (width, height). A tank that meets one spins
+// its tracks, unless its motors are too weak for the grip, and stall.
 func (t *Tank) Enclose(width, height hal.Metres) {
 	t.floor.width, t.floor.height = width, height
 }

@@ -26,6 +26,7 @@ func (h *hand) carry(pose hal.Pose) hal.Pose {
 // Place puts the tank down at rest, without its sensors feeling the journey.
 func (t *Tank) Place(pose hal.Pose) {
 	t.pose, t.left.speed, t.right.speed = pose, 0, 0
+	t.motion, t.accelerometer.last = motion{}, motion{}
 }
 
 // Hold grips the tank so that its tracks stall, or lets it go.

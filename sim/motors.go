@@ -47,24 +47,26 @@ func (k *track) unhindered(effort float64) float64 {
 	return k.speed + effort/k.Forward.KA*stepSeconds
 }
 
-// push changes the track's speed under a force, in volts, that friction has yet to be taken from.
-func (k *track) push(force float64) {
+// push changes the track's speed under a force, in volts, that friction has yet to be taken from: its own, and what
+// the floor adds.
+func (k *track) push(force, floorFriction float64) {
 	direction := k.speed
 	if direction == 0 {
 		direction = force
 	}
 	motor, roughness := k.motor(direction), 1+k.friction.value
-	if k.speed == 0 && math.Abs(force) <= float64(motor.DeadBand)*roughness {
+	if k.speed == 0 && math.Abs(force) <= (float64(motor.DeadBand)+floorFriction)*roughness {
 		return
 	}
-	k.speed += (force - math.Copysign(float64(motor.KS)*roughness, direction)) / motor.KA * stepSeconds
+	friction := (float64(motor.KS) + floorFriction) * roughness
+	k.speed += (force - math.Copysign(friction, direction)) / motor.KA * stepSeconds
 	if k.speed*direction < 0 {
 		k.speed = 0 // a track stops before it reverses, and stiction takes hold
 	}
 }
 
 // accelerate steps both motors, and returns the amperes that they draw from the battery.
-func (t *Tank) accelerate(p power) float64 {
+func (t *Tank) accelerate(p power, under footing) float64 {
 	for _, k := range [...]*track{&t.left, &t.right} {
 		k.friction.step(t.random)
 		k.slip.step(t.random)
@@ -73,14 +75,21 @@ func (t *Tank) accelerate(p power) float64 {
 	right := t.right.effort(p.right, t.battery.volts, p.enabled)
 
 	roughness := 1 + (t.left.friction.value+t.right.friction.value)/2
-	scrub := float64(t.chassis.Scrub) * roughness * spinShare(t.left.unhindered(left), t.right.unhindered(right))
+	scrub := float64(t.chassis.Scrub) * t.ground.Grip / usualGrip * roughness
+	scrub *= spinShare(t.left.unhindered(left), t.right.unhindered(right))
+	weight := t.chassis.weightVolts()
+	floorFriction := under.drag * weight
+	if t.motion.blocked {
+		// The tracks slide over their whole length, which leaves no friction to resist a turn as well.
+		scrub, floorFriction = 0, floorFriction+t.ground.Grip*weight
+	}
 	leftForce, rightForce := left+scrub, right-scrub
 	if t.left.speed == 0 && t.right.speed == 0 {
 		// Scrub is friction: it can hold a standing tank, but never start it.
 		leftForce, rightForce = noMoreThan(leftForce, left), noMoreThan(rightForce, right)
 	}
-	t.left.push(leftForce)
-	t.right.push(rightForce)
+	t.left.push(leftForce-under.climb*weight, floorFriction)
+	t.right.push(rightForce-under.climb*weight, floorFriction)
 	return (left*float64(p.left) + right*float64(p.right)) / t.chassis.WindingOhms
 }
 

@@ -1,11 +1,12 @@
-// Package sim is a tracked chassis in software: DC motors with stiction, skid steering, a battery that sags, noisy
-// sensors and solid walls. It knows nothing of the game.
+// Package sim is a tracked chassis in software: DC motors with stiction, skid steering, finite grip, a battery that sags,
+// noisy sensors, slopes and solid walls. It knows nothing of the game.
 //
 // A controller gets at it through [Tank.Devices] alone. Every other method is the world's hand or eye, for tests
 // and reports.
 package sim
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"time"
@@ -17,9 +18,7 @@ const (
 	// step is short beside the quickest motor's time constant of 50 ms.
 	step        = 5 * time.Millisecond
 	stepSeconds = float64(step) / float64(time.Second)
-	// delaySteps is one control period: the time a duty takes to reach the motors.
-	delaySteps = 2
-	degree     = math.Pi / 180
+	degree      = math.Pi / 180
 )
 
 // Tank is a simulated tank. The same chassis, seed and calls always give the same motion.
@@ -30,24 +29,29 @@ type Tank struct {
 	now     time.Duration
 	stepped time.Duration
 
-	ordered     power
-	onItsWay    [delaySteps]power
-	left, right track
-	battery     battery
-	gyro        gyro
-	turret      turret
+	ordered       power
+	onItsWay      []power // oldest first
+	left, right   track
+	battery       battery
+	gyro          gyro
+	accelerometer accelerometer
+	turret        turret
 
-	pose  hal.Pose
-	floor floor
-	scene scene
-	hand  hand
-	lidar *lidar
-	seed  uint64
+	pose   hal.Pose
+	motion motion
+	lean   float64 // the sine of the ground's tilt under the hull
+	ground Ground
+	floor  floor
+	scene  scene
+	hand   hand
+	lidar  *lidar
+	seed   uint64
 }
 
 // New returns a tank at rest at the origin of an endless floor.
 func New(chassis Chassis, seed uint64) *Tank {
 	random := rand.New(rand.NewPCG(seed, 0x7a4c))
+	delay := cmp.Or(chassis.Delay, 10*time.Millisecond)
 	return &Tank{
 		chassis: chassis,
 		random:  random,
@@ -57,6 +61,10 @@ func New(chassis Chassis, seed uint64) *Tank {
 		right:   newTrack(chassis.Right, random),
 		battery: newBattery(chassis.Battery),
 		gyro:    newGyro(chassis, random),
+
+		onItsWay:      make([]power, max(1, delay.Round(step)/step)),
+		accelerometer: newAccelerometer(chassis, random),
+		ground:        Ground{Grip: usualGrip},
 	}
 }
 
@@ -69,20 +77,18 @@ func (t *Tank) Advance(d time.Duration) {
 
 func (t *Tank) step() {
 	applied := t.onItsWay[0]
-	copy(t.onItsWay[:], t.onItsWay[1:])
-	t.onItsWay[delaySteps-1] = t.ordered
+	copy(t.onItsWay, t.onItsWay[1:])
+	t.onItsWay[len(t.onItsWay)-1] = t.ordered
 
-	t.battery.supply(t.accelerate(applied))
-	next := t.rolled()
-	if t.hand.holding || t.floor.blocks(t.chassis, t.pose, next) || t.scene.blocks(t.hull(t.pose), t.hull(next)) {
-		t.left.speed, t.right.speed, next = 0, 0, t.pose
-	}
+	under := t.ground.footing(&t.chassis, t.pose)
+	t.battery.supply(t.accelerate(applied, under))
+	var next hal.Pose
+	next, t.motion = t.move(under)
 	t.left.travel += t.left.speed * stepSeconds
 	t.right.travel += t.right.speed * stepSeconds
 	next = t.hand.carry(next)
 
-	driving := t.left.speed != 0 || t.right.speed != 0
-	t.gyro.sample(float64(next.Heading-t.pose.Heading)/stepSeconds, driving, t.random)
+	t.sense(next, under)
 	t.turret.slew()
 	t.scene.step(&t.floor, t.hull(next))
 	if t.lidar != nil {
@@ -91,17 +97,14 @@ func (t *Tank) step() {
 	t.pose = next
 }
 
-// rolled is where one step of the tracks takes the hull.
-func (t *Tank) rolled() hal.Pose {
-	left, right := t.left.groundSpeed(), t.right.groundSpeed()
-	ahead := (left + right) / 2 * stepSeconds
-	turn := (right - left) / (t.chassis.Skid * float64(t.chassis.Spacing)) * stepSeconds
-	sin, cos := math.Sincos(float64(t.pose.Heading) + turn/2)
-	return hal.Pose{
-		X:       t.pose.X + hal.Metres(ahead*cos),
-		Y:       t.pose.Y + hal.Metres(ahead*sin),
-		Heading: t.pose.Heading + hal.Radians(turn),
-	}
+// sense samples the IMU, for a step that ends at the pose next.
+func (t *Tank) sense(next hal.Pose, under footing) {
+	felt := t.motion
+	felt.turnRate = float64(next.Heading-t.pose.Heading) / stepSeconds // a hand may turn the hull too
+	shaking := vibration(t.left.speed, t.right.speed)
+	t.gyro.sample(felt.turnRate, shaking, t.random)
+	t.accelerometer.feel(felt, under, t.hand.tilt, shaking, t.random)
+	t.lean = math.Sqrt(under.pitch*under.pitch + under.roll*under.roll)
 }
 
 // Pose is where the tank really is.

@@ -116,16 +116,12 @@ func TestBatterySagsAndDrains(t *testing.T) {
 	within(t, "drain in a minute's stall", fresh-volts(tank), 0.03, 0.15)
 }
 
-func TestWallsStallTheTank(t *testing.T) {
+func TestWallsStopTheHull(t *testing.T) {
 	tank := sim.New(sim.Numbered(0), 1)
 	tank.Enclose(1, 1)
 	tank.Place(hal.Pose{X: 0.5, Y: 0.5})
 	drive(t, tank, 0.6, 0.6, 3*time.Second)
-	stalled, _ := run(tank)
-	tank.Advance(time.Second)
-	later, _ := run(tank)
 	within(t, "x against the wall", tank.Pose().X, 0.87, 1-0.23/2)
-	within(t, "travel while stalled", later-stalled, 0, 0.001)
 
 	drive(t, tank, -0.6, -0.6, 5*time.Second)
 	within(t, "x against the far wall", tank.Pose().X, 0.23/2, 0.13)
@@ -155,8 +151,11 @@ func TestGyroErrors(t *testing.T) {
 
 	drive(t, tank, -0.8, 0.8, 0)
 	mean, noise := stat.MeanStdDev(gyroRates(tank, 5000), nil)
-	within(t, "noise while driving", noise, 0.95, 1.1)
+	within(t, "noise in a spin", noise, 1.9, 2.1)
 	within(t, "scale error", (mean-bias)*50*degree/float64(tank.Pose().Heading), 0.009, 0.011)
+
+	drive(t, tank, 0.8, 0.8, time.Second)
+	within(t, "noise on a straight", stat.StdDev(gyroRates(tank, 5000), nil), 0.95, 1.1)
 }
 
 func TestTwistIsFeltByTheGyroAlone(t *testing.T) {

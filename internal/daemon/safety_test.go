@@ -57,8 +57,11 @@ var failsafes = []struct {
 	{"frozen gyro", onI2C, nil, inject(board.FrozenIMU), 100, control.GyroStale},
 	{"dead bus", onGPIO, nil, inject(board.DeadBus), 100, control.GyroStale},
 	{"stuck bus", onGPIO, nil, inject(board.StuckBus), 100, control.GyroStale},
-	{"silent base", isBase, nil, inject(board.SilentBase), 100, control.GyroStale},
-	{"tipped", anyPreset, nil, byHand(func(t *sim.Tank) { t.Tip(math.Pi / 2) }), 100, control.Tipped},
+	{"silent base", isBase, nil, inject(board.SilentBase), 100, control.EncodersStale},
+	{"frozen gyro", isBase, nil, inject(board.FrozenIMU), 400, control.GyroStale},
+	{"tipped", onI2C, nil, byHand(func(t *sim.Tank) { t.Tip(math.Pi / 2) }), 100, control.Tipped},
+	// It takes two samples, and the base's IMU gives one every 73 ms.
+	{"tipped", isBase, nil, byHand(func(t *sim.Tank) { t.Tip(math.Pi / 2) }), 250, control.Tipped},
 	{"stalled", anyPreset, nil, byHand(func(t *sim.Tank) { t.Hold(true) }), 500, control.Stalled},
 	{"dead encoder", counting, nil, inject(board.DeadLeftEncoder), 500, control.EncoderDead},
 }

@@ -27,6 +27,8 @@ type Orders struct {
 type Step struct {
 	Orders   Orders
 	Readings control.Readings
+	// Believed is Readings without its wild values, for whoever measures or reports.
+	Believed control.Readings
 	Outputs  control.Outputs
 	State    control.State
 	// Err is a device's complaint in this step, if any: the detail behind a fault.
@@ -98,6 +100,7 @@ func (l *Loop) step(late time.Duration) {
 
 	refusal := Apply(l.controller, s.Orders)
 	s.Outputs = l.controller.Step(s.Readings)
+	s.Believed = l.controller.Believed()
 	l.writeErr = l.write(s.Outputs)
 	s.State, s.Err = l.controller.State(), cmp.Or(readErr, l.writeErr)
 

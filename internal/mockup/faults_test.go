@@ -91,16 +91,16 @@ func TestMiswiringIsANamedFaultAndNoRunaway(t *testing.T) {
 }
 
 func TestABaseStopsWhenItsLinkFails(t *testing.T) {
-	const period, heartbeat = 50 * time.Millisecond, 310 * time.Millisecond
+	// The heartbeat does not cut the power: it starts the base's speed loop, which brakes.
+	const period, heartbeat = 50 * time.Millisecond, 310*time.Millisecond + brakingTime
 	for name, test := range map[string]struct {
 		fault  board.Fault
 		within time.Duration
 	}{
-		"silent":    {board.SilentBase, 3 * period},
-		"unplugged": {board.Unplugged, heartbeat},
-		"deaf":      {board.DeafBase, heartbeat},
-		// The first report after the freeze, up to 25 ms on the wire, holds a reading that is new to the driver.
-		"frozen IMU": {board.FrozenIMU, 4*period + 25*time.Millisecond},
+		"silent":     {board.SilentBase, 3 * period},
+		"unplugged":  {board.Unplugged, heartbeat},
+		"deaf":       {board.DeafBase, heartbeat},
+		"frozen IMU": {board.FrozenIMU, 400 * time.Millisecond},
 	} {
 		for _, general := range []bool{false, true} {
 			simulated(t, fmt.Sprint(name, " general=", general), func(t *testing.T) {
@@ -133,7 +133,7 @@ func TestABaseThatRestartsIsNoticedAndSetUpAgain(t *testing.T) {
 				t.Errorf("error: %v", err)
 			}
 			must(t, tank.Tracks.Halt())
-			time.Sleep(2500 * time.Millisecond)
+			time.Sleep(7 * time.Second) // the general firmware boots for 5.7 s
 			after, err := tank.Encoders.Travel()
 			if moved := after.Left - before.Left; err != nil || moved < 0 || moved > 200 || tank.Clock.Now()-after.At > 50*time.Millisecond {
 				t.Errorf("from %+v to %+v; error %v", before, after, err)
@@ -142,7 +142,7 @@ func TestABaseThatRestartsIsNoticedAndSetUpAgain(t *testing.T) {
 			if running := powered(r); !running {
 				t.Error("does not drive")
 			}
-			if time.Sleep(310 * time.Millisecond); powered(r) {
+			if time.Sleep(310*time.Millisecond + brakingTime); powered(r) {
 				t.Error("the heartbeat is back at its default")
 			}
 		})

@@ -61,7 +61,12 @@ func TestTheGyroWorksInAnyMounting(t *testing.T) {
 				time.Sleep(lag)
 				tipped, err := gyro.Rotation()
 				turnOff, tiltOff := float64(level.Turned)/degree-720, float64(tipped.Tilt)/degree-70
-				if err != nil || math.Abs(turnOff) > within || level.Tilt > degree || math.Abs(tiltOff) > 3 {
+				var felt hal.Acceleration // by a chip with an offset of its own
+				r.Do(func(t *sim.Tank) { t.Tip(0) })
+				time.Sleep(lag)
+				r.Do(func(t *sim.Tank) { felt, _ = t.Devices().Accelerometer.Acceleration() })
+				levelOff := float64(level.Tilt) - math.Atan2(math.Hypot(float64(felt.X), float64(felt.Y)), float64(felt.Z))
+				if err != nil || math.Abs(turnOff) > within || math.Abs(levelOff) > degree || math.Abs(tiltOff) > 3 {
 					t.Errorf("level %+v, tipped %+v, error %v", level, tipped, err)
 				}
 			})

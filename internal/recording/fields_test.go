@@ -74,7 +74,7 @@ func survives[S, L any](t *testing.T, link func(*S, way, *L), options ...cmp.Opt
 }
 
 func TestEveryFieldThatDecidesARunIsRecorded(t *testing.T) {
-	survives(t, (*Step).link)
+	survives(t, (*Step).link, cmpopts.IgnoreFields(loop.Step{}, "Believed"))
 	survives(t, (*Setup).link)
 	survives(t, (*Sighting).link)
 	survives(t, (*BotOrders).link)

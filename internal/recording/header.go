@@ -86,6 +86,7 @@ type Model struct {
 	GyroScale     Float         `json:"gyro_scale"`
 	Supply        Float         `json:"supply_v"`
 	Delay         time.Duration `json:"delay_ns"`
+	Pivot         Float         `json:"pivot_m,omitzero"`
 	DistanceDoubt Float         `json:"distance_doubt"`
 	ReverseDoubt  Float         `json:"reverse_doubt"`
 	TurnDoubt     Float         `json:"turn_doubt"`
@@ -103,6 +104,7 @@ func (m *Model) link(w way, live *control.Model) {
 	number(w, &m.GyroScale, &live.GyroScale)
 	number(w, &m.Supply, &live.Supply)
 	plain(w, &m.Delay, &live.Delay)
+	number(w, &m.Pivot, &live.Pivot)
 	number(w, &m.DistanceDoubt, &live.Doubt.Distance)
 	number(w, &m.ReverseDoubt, &live.Doubt.Reverse)
 	number(w, &m.TurnDoubt, &live.Doubt.Turn)
@@ -150,6 +152,7 @@ type Setup struct {
 	Accelerometer bool          `json:"accelerometer,omitempty"`
 	IMUPeriod     time.Duration `json:"imu_period_ns,omitempty"`
 	TravelError   Float         `json:"travel_error_m,omitzero"`
+	TrackSpacing  Float         `json:"track_spacing_m,omitzero"`
 }
 
 // Live is the setup as the controller had it.
@@ -166,6 +169,7 @@ func (s *Setup) link(w way, live *control.Setup) {
 	plain(w, &s.Accelerometer, &live.Accelerometer)
 	plain(w, &s.IMUPeriod, &live.IMUPeriod)
 	number(w, &s.TravelError, &live.TravelError)
+	number(w, &s.TrackSpacing, &live.TrackSpacing)
 }
 
 // Scale is a [driven.Scale].

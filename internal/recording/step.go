@@ -49,6 +49,7 @@ func StepOf(live *loop.Step) *Step {
 // Live is the step as the loop had it.
 func (s *Step) Live() loop.Step {
 	live := restored(s, (*Step).link)
+	live.Believed = live.Readings // near enough to show; verifying works it out again
 	if s.Error != "" {
 		live.Err = errors.New(s.Error)
 	}
@@ -196,6 +197,7 @@ type State struct {
 	Target             Pose          `json:"target"`
 	Following          bool          `json:"following,omitempty"`
 	Blocked            control.Way   `json:"blocked_way,omitempty"`
+	Dropped            int           `json:"wild_samples,omitempty"`
 }
 
 func (s *State) link(w way, live *control.State) {
@@ -211,6 +213,7 @@ func (s *State) link(w way, live *control.State) {
 	s.Target.link(w, &live.Target)
 	plain(w, &s.Following, &live.Following)
 	plain(w, &s.Blocked, &live.Blocked)
+	plain(w, &s.Dropped, &live.Dropped)
 }
 
 // Pose is a [hal.Pose].

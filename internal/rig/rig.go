@@ -48,6 +48,7 @@ func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World,
 	}
 	setup.Encoders, setup.Battery = tank.Encoders != nil, tank.Battery != nil
 	setup.Accelerometer = tank.Accelerometer != nil
+	setup.TrackSpacing = hal.Metres(c.Tank.TrackSpacing)
 	setup.Cutoff, setup.MaxTilt = hal.Volts(c.Battery.Cutoff), hal.Radians(c.Safety.MaxTilt)
 	if c.Trigger.Pin != 0 {
 		setup.TriggerPulse = c.Trigger.Pulse.Std()

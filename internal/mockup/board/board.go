@@ -56,6 +56,7 @@ type Board struct {
 	mu      sync.Mutex
 	tank    *sim.Tank
 	devices hal.Tank
+	felt    chips.Motion // in the last step
 	random  *rand.Rand
 	now     time.Duration
 	faults  [faultCount]bool

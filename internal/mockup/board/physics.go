@@ -80,11 +80,10 @@ func (b *Board) aim() {
 
 // sense gives the chips one step of what the tank feels.
 func (b *Board) sense() {
-	rotation, _ := b.devices.Gyro.Rotation()
 	supply, _ := b.devices.Battery.Supply()
-	motion, counts := b.motion(rotation), b.counts()
+	motion, counts := b.feel(), b.counts()
 	if b.base != nil {
-		b.stepBase(motion, counts, supply.Voltage)
+		b.stepBase(b.lowPass(motion), counts, supply.Voltage)
 	} else {
 		b.imu.Feel(motion, step)
 		b.turnEncoders(counts)
@@ -96,18 +95,38 @@ func (b *Board) sense() {
 	b.showInputs()
 }
 
-// motion turns the hull's rotation into the IMU's axes. The simulator's gyro has its noise already; the other axes get
-// the data sheet's here.
-func (b *Board) motion(r hal.Rotation) (m chips.Motion) {
+// feel turns the hull's motion into the IMU's axes. The simulator's sensors have their noise already.
+func (b *Board) feel() (m chips.Motion) {
+	rotation, _ := b.devices.Gyro.Rotation()
+	accel, _ := b.devices.Accelerometer.Acceleration()
 	up := unit(b.wiring.Gyro.Up)
-	side := unit(cross(up, [3]float64{0.6, 0.48, 0.64})) // any direction square to up will do to tip towards
-	sin, cos := math.Sincos(float64(r.Tilt))
-	wobble := 0.05 * b.random.NormFloat64()
+	x := unit(cross(up, [3]float64{0.6, 0.48, 0.64})) // any direction square to up will do
+	y := cross(up, x)
+
+	// Owners' captures of a spin show 9 degrees a second of roll and pitch. The bias and the rest are the data sheet's.
+	const g, rocking, resting, bias = 9.80665, 9 * math.Sqrt2, 0.05, 0.7
+	left, right := b.tank.Duties()
+	noise := resting
+	if left != 0 || right != 0 {
+		noise = rocking
+	}
+	roll, pitch := bias+noise*b.random.NormFloat64(), noise*b.random.NormFloat64()
+	yaw := float64(rotation.Rate) / degree * sign(b.wiring.Gyro.Invert)
 	for i := range up {
-		m.Accel[i] = up[i]*cos + side[i]*sin + 0.004*b.random.NormFloat64()
-		m.Gyro[i] = up[i]*float64(r.Rate)/degree*sign(b.wiring.Gyro.Invert) + side[i]*(0.7+wobble)
+		m.Accel[i] = (x[i]*float64(accel.X) + y[i]*float64(accel.Y) + up[i]*float64(accel.Z)) / g
+		m.Gyro[i] = x[i]*roll + y[i]*pitch + up[i]*yaw
 	}
 	return m
+}
+
+// lowPass is the filter that a base's IMU puts before its samples. A mean over two steps, 10 ms, passes about 45 Hz.
+func (b *Board) lowPass(m chips.Motion) (filtered chips.Motion) {
+	for i := range 3 {
+		filtered.Accel[i] = (m.Accel[i] + b.felt.Accel[i]) / 2
+		filtered.Gyro[i] = (m.Gyro[i] + b.felt.Gyro[i]) / 2
+	}
+	b.felt = m
+	return filtered
 }
 
 func cross(a, b [3]float64) [3]float64 {

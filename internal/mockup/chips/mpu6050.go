@@ -22,7 +22,7 @@ type MPU6050 struct {
 	pointer   byte
 	starting  time.Duration // until the gyro gives sense
 	untilNext time.Duration
-	filtered  [3]float64
+	filtered  Motion
 }
 
 const (
@@ -81,8 +81,10 @@ func (c *MPU6050) Feel(m Motion, dt time.Duration) {
 		return
 	}
 	delayMS := [8]float64{1, 1.9, 2.8, 4.8, 8.3, 13.4, 18.6, 1}[c.registers[mpuConfig]&7]
-	for i, rate := range m.Gyro {
-		c.filtered[i] += (rate - c.filtered[i]) * dt.Seconds() / (dt.Seconds() + delayMS/1000)
+	share := dt.Seconds() / (dt.Seconds() + delayMS/1000)
+	for i := range 3 {
+		c.filtered.Gyro[i] += (m.Gyro[i] - c.filtered.Gyro[i]) * share
+		c.filtered.Accel[i] += (m.Accel[i] - c.filtered.Accel[i]) * share
 	}
 	c.starting = max(0, c.starting-dt)
 	if c.untilNext -= dt; c.untilNext > 0 {
@@ -92,11 +94,11 @@ func (c *MPU6050) Feel(m Motion, dt time.Duration) {
 	perG := float64(int(16384) >> (c.registers[mpuAccelConfig] >> 3 & 3))
 	perDPS := [4]float64{131, 65.5, 32.8, 16.4}[c.registers[mpuGyroConfig]>>3&3]
 	for i := range 3 {
-		rate := c.filtered[i]
+		rate := c.filtered.Gyro[i]
 		if c.starting > 0 {
 			rate += 200 // the resonators have not settled
 		}
-		c.put(mpuData+2*i, m.Accel[i]*perG)
+		c.put(mpuData+2*i, c.filtered.Accel[i]*perG)
 		c.put(mpuData+8+2*i, rate*perDPS)
 	}
 	c.put(mpuData+6, (25-36.53)*340)
