@@ -71,7 +71,7 @@ func Check(host pi.Host, c config.Config) (r Report, opens bool) {
 		r.add("opening", Failed, "%v", err)
 		return r, false
 	}
-	r.checkReadings(opened.Tank, c)
+	r.checkReadings(opened, c)
 	if opened.Tank.Lidar != nil {
 		r.checkLidar(opened.Tank, c)
 	}
@@ -126,9 +126,11 @@ func (r *Report) checkParts(findings []pi.Finding) {
 }
 
 // checkReadings looks for what would keep the tank from being armed.
-func (r *Report) checkReadings(tank hal.Tank, c config.Config) {
+func (r *Report) checkReadings(opened *pi.Board, c config.Config) {
+	tank := opened.Tank
 	if rotation, _ := tank.Gyro.Rotation(); rotation.Tilt > 20*degree {
-		r.add("level", Failed, "the tank seems to lean by %.0f degrees: stand it level, or let the guided tests set gyro.up", rotation.Tilt/degree)
+		r.add("level", Failed, "the gyro reads %.0f degrees from upright: stand the tank level. If it is, the gyro is "+
+			"mounted another way up: %s", rotation.Tilt/degree, hardware.MountingRemedy(opened.Up()))
 	} else {
 		r.add("level", OK, "leaning by %.0f degrees", rotation.Tilt/degree)
 	}

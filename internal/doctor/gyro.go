@@ -12,11 +12,8 @@ import (
 	"tankd/hal"
 	"tankd/hal/pi"
 	"tankd/internal/config"
+	"tankd/internal/hardware"
 )
-
-// square is how near to an axis gravity must be to count as on it. An accelerometer's offset is worth 5 degrees, and
-// a gyro that is 10 degrees askew loses only 1.5% of each turn.
-const square = 10 * degree
 
 func (g *guide) testGyro(ctx context.Context) error {
 	g.person.Tell("Gyro. Put the tank level on the floor, and let go of it. The motors stay off.")
@@ -45,24 +42,11 @@ func (g *guide) findUp(ctx context.Context, opened *pi.Board) error {
 	}
 	floats.Scale(1/floats.Norm(sum[:], 2), sum[:])
 	configured := g.raw.Gyro.Up
-	if floats.Dot(sum[:], configured[:]) < math.Cos(square)*floats.Norm(configured[:], 2) {
-		g.raw.Gyro.Up = tidied(sum)
+	if floats.Dot(sum[:], configured[:]) < math.Cos(hardware.Square)*floats.Norm(configured[:], 2) {
+		g.raw.Gyro.Up = hardware.UpSetting(sum)
 	}
 	correct(g, "gyro.up", g.config.Gyro.Up, config.Direction(g.raw.Gyro.Up))
 	return nil
-}
-
-// tidied is the axis that a unit vector is near, or else the vector to two places.
-func tidied(v [3]float64) (tidy [3]float64) {
-	for i, part := range v {
-		if math.Abs(part) > math.Cos(square) {
-			var axis [3]float64
-			axis[i] = math.Copysign(1, part)
-			return axis
-		}
-		tidy[i] = math.Round(100*part) / 100
-	}
-	return tidy
 }
 
 func (g *guide) findSign(ctx context.Context, gyro hal.Gyro) error {

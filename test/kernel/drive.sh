@@ -32,7 +32,7 @@ done
 
 echo "== a whole round"
 look && from=$mm
-pi tankd run ramfire --against sittingduck --hal pi --arm --json </dev/null >round.json 2>said
+pi timeout 300 tankd run ramfire --against sittingduck --hal pi --arm --json </dev/null >round.json 2>said
 status=$?
 tr -d ' \n' <round.json | cut -c 1-140
 check "a bot drives at its opponent and wins" \
