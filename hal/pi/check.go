@@ -121,9 +121,9 @@ func (d Description) checkMotors(p *problems) {
 		p.when(d.Base.Port == "", "the base's serial port is not set: give its device, such as /dev/serial0")
 		p.when(d.Base.Chassis < 0 || d.Base.Chassis > 3, "the base's chassis type is %d: choose from 0 to 3", d.Base.Chassis)
 		p.when(d.Encoders.Enabled && d.Encoders.Sides != m.Sides,
-			"swap, invert_left and invert_right differ between the base's encoders and its motors. When tankd dies, the "+
-				"base's own speed loop would then run a track at full power: rewire each motor and its encoder as they were sold, "+
-				"and give these keys the same values under [motors] and [encoders]")
+			"swap, invert_left and invert_right differ between the base's encoders and its motors. When tankd dies, "+
+				"the base's own speed loop would then run a track at full power: rewire each motor and its encoder "+
+				"as they were sold, and give these keys the same values under [motors] and [encoders]")
 	default:
 		p.when(true, "the motor driver %q is unknown: choose %s, %s, %s, %s or %s",
 			m.Driver, TB6612, L298N, AdafruitHAT, WaveshareHAT, WaveshareUGV)

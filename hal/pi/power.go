@@ -35,8 +35,9 @@ func (b *Board) Halt() error {
 // have lost it. It never waits.
 func (b *Board) MayHavePower() bool { return slices.ContainsFunc(b.outputs, output.MayBeOn) }
 
-// baseTimeout is a serial base's heartbeat of 300 ms, and the time that the last order may have spent on its way.
-const baseTimeout = 330 * time.Millisecond
+// baseTimeout is how long a serial base that hears nothing takes to stop itself: its heartbeat of 300 ms, and then its
+// own speed loop's braking, with some to spare.
+const baseTimeout = time.Second
 
 // baseTracks follows the power of a serial base, which acknowledges nothing. A halt is taken to have arrived once a
 // later report shows that the link is up. Failing that, the base stops itself.

@@ -29,7 +29,10 @@ type step struct {
 }
 
 func newWiring(host Host, d Description) *wiring {
-	board := &Board{Tank: hal.Tank{Clock: clock{time.Now()}}, Period: pollPeriod, ReportPeriod: pollPeriod, Warnings: d.Warnings()}
+	board := &Board{
+		Tank: hal.Tank{Clock: clock{time.Now()}}, Period: pollPeriod, ReportPeriod: pollPeriod,
+		Warnings: d.Warnings(),
+	}
 	return &wiring{host: host, d: d, board: board, tank: &board.Tank}
 }
 

@@ -13,8 +13,8 @@ const (
 	exitDone   = 0
 	exitFailed = 1 // or stopped by a fault
 	exitUsage  = 2 // wrong usage or input
-	// exitServiceUsage takes the place of exitUsage in the service. Go's runtime also exits with 2, when it crashes, and
-	// systemd must tell a crash from a mistake that no restart mends. It is EX_CONFIG of sysexits.h.
+	// exitServiceUsage takes the place of exitUsage in the service. Go's runtime also exits with 2, when it crashes,
+	// and systemd must tell a crash from a mistake that no restart mends. It is EX_CONFIG of sysexits.h.
 	exitServiceUsage = 78
 )
 

@@ -132,7 +132,8 @@ func (a *app) askSizes(c config.Config) (config.Config, error) {
 
 func (a *app) printInstructions(path string, c config.Config, d pi.Description) error {
 	indented := func(lines []string) string { return "  " + strings.Join(lines, "\n  ") }
-	text := fmt.Sprintf("Wrote %s.\n\nWiring, with the battery disconnected:\n%s\n\n", path, indented(hardware.Wiring(d)))
+	text := fmt.Sprintf("Wrote %s.\n\nWiring, with the battery disconnected:\n%s\n\n",
+		path, indented(hardware.Wiring(d)))
 	if lines := hardware.BootLines(d); len(lines) > 0 {
 		text += fmt.Sprintf("Add these lines at the top of %s, and remove any below that say otherwise:\n%s\n\n",
 			hardware.BootFile, indented(lines))

@@ -75,7 +75,8 @@ func TestInitGivesTheStepsForEachSerialPortAndNoOthers(t *testing.T) {
 		"tb6612 --set lidar.model=ld19 --set lidar.port=/dev/serial0": {console, pi5, i2c},
 	} {
 		a, printed := typing(t, "")
-		words := append([]string{"init", "--config", filepath.Join(t.TempDir(), "tank.toml"), "--preset"}, strings.Fields(args)...)
+		path := filepath.Join(t.TempDir(), "tank.toml")
+		words := append([]string{"init", "--config", path, "--preset"}, strings.Fields(args)...)
 		if err := a.execute(words); err != nil {
 			t.Fatal(err)
 		}

@@ -89,7 +89,8 @@ func TestStopKeepsTryingASilentHAT(t *testing.T) {
 				if (left == 0) != c.stops || saidZero != c.stops || (err == nil) != c.stops {
 					t.Errorf("duty %v and error %v, after: %s", left, err, printed)
 				}
-				if c.givesUp && (exitStatus(err) != exitFailed || !strings.Contains(fmt.Sprint(err), "cut the battery")) {
+				advises := strings.Contains(fmt.Sprint(err), "cut the battery")
+				if c.givesUp && (exitStatus(err) != exitFailed || !advises) {
 					t.Errorf("it gave up with: %v", err)
 				}
 			})

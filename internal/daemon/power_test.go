@@ -74,7 +74,11 @@ func TestABaseThatIsCutOffIsNotCalledStoppedBeforeItStopsItself(t *testing.T) {
 			if !w.powered() || w.screen.shows("Stopped") {
 				t.Errorf("before the heartbeat: powered %v, after:\n%s", w.powered(), w.screen)
 			}
-			time.Sleep(200 * time.Millisecond)
+			time.Sleep(400 * time.Millisecond)
+			if w.screen.shows("Stopped") {
+				t.Errorf("while the base's speed loop may be braking:\n%s", w.screen)
+			}
+			time.Sleep(400 * time.Millisecond)
 			if !w.screen.shows("Stopped") {
 				t.Errorf("after the heartbeat:\n%s", w.screen)
 			}

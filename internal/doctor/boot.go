@@ -86,8 +86,8 @@ func (r *Report) checkSerialPort(root fs.FS, d pi.Description) {
 		r.add("serial port", Warning, "the kernel was started with %s, so a login prompt takes bytes from the port: "+
 			"run `%s` and reboot", console, hardware.SerialConsoleOff)
 	case port == hardware.UsualHeaderPort && strings.HasPrefix(boardModel(root), "Raspberry Pi 5"):
-		r.add("serial port", Warning, "on a Pi 5 with firmware from before February 2025, %s is the debug socket and not "+
-			"the header: set %s = %q", port, hardware.HeaderPortKey(d), hardware.Pi5HeaderPort)
+		r.add("serial port", Warning, "on a Pi 5 with firmware from before February 2025, %s is the debug "+
+			"socket and not the header: set %s = %q", port, hardware.HeaderPortKey(d), hardware.Pi5HeaderPort)
 	default:
 		r.add("serial port", OK, "no login console is on %s", port)
 	}

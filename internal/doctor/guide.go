@@ -24,8 +24,9 @@ type Person interface {
 var ErrUnsaved = errors.New("the corrections are not saved, so the tank is not fit to drive")
 
 type guide struct {
-	host   pi.Host
-	config config.Config
+	host       pi.Host
+	config     config.Config
+	configured pi.Description
 	// raw is the tank as wired, with no corrections, so that what is found does not depend on what was configured.
 	raw         pi.Description
 	person      Person
@@ -41,9 +42,9 @@ func Guide(ctx context.Context, host pi.Host, c config.Config, person Person, re
 	if err != nil {
 		return err
 	}
-	d.Motors.Sides, d.Encoders.Sides, d.Gyro.Invert = pi.Sides{}, pi.Sides{}, false
-	d.Lidar.Enabled = false // no guided test uses it
-	g := &guide{host: host, config: c, raw: d, person: person, retry: retry}
+	g := &guide{host: host, config: c, configured: d, raw: d, person: person, retry: retry}
+	g.raw.Motors.Sides, g.raw.Encoders.Sides, g.raw.Gyro.Invert = pi.Sides{}, pi.Sides{}, false
+	g.raw.Lidar.Enabled = false // no guided test uses it
 	if err := g.testTracks(ctx); err != nil {
 		return err
 	}

@@ -57,8 +57,7 @@ func (g *guide) testTracks(ctx context.Context) error {
 		found.Motors.Sides.Swap = true
 	}
 	found.Motors.Sides.InvertLeft, found.Motors.Sides.InvertRight = seen[0].backwards, seen[1].backwards
-	m, e := g.config.Motors, g.config.Encoders
-	g.correctSides("motors", pi.Sides{Swap: m.Swap, InvertLeft: m.InvertLeft, InvertRight: m.InvertRight}, found.Motors.Sides)
+	g.correctSides("motors", g.configured.Motors.Sides, found.Motors.Sides)
 	if !found.Encoders.Enabled {
 		return nil
 	}
@@ -68,7 +67,7 @@ func (g *guide) testTracks(ctx context.Context) error {
 	if err := found.Check(); err != nil {
 		return fmt.Errorf("no setting can correct this wiring (%s), so nothing is saved: %w", differences(found), err)
 	}
-	g.correctSides("encoders", pi.Sides{Swap: e.Swap, InvertLeft: e.InvertLeft, InvertRight: e.InvertRight}, found.Encoders.Sides)
+	g.correctSides("encoders", g.configured.Encoders.Sides, found.Encoders.Sides)
 	return nil
 }
 
@@ -175,8 +174,9 @@ func judgeEncoders(seen [2]sighting) (pi.Sides, error) {
 		// With one channel dead, an encoder only rocks by a count.
 		const fewest = 4
 		if most := size[wiredAs[track]]; most < fewest || most < 3*size[1-wiredAs[track]] {
-			return pi.Sides{}, fmt.Errorf("while the %s track ran, the encoders counted %d and %d: check its encoder's supply and both of "+
-				"its channels, or set encoders.enabled = false", sideNames[track], s.counts[0], s.counts[1])
+			return pi.Sides{}, fmt.Errorf("while the %s track ran, the encoders counted %d and %d: "+
+				"check its encoder's supply and both of its channels, or set encoders.enabled = false",
+				sideNames[track], s.counts[0], s.counts[1])
 		}
 		inverted[track] = (s.counts[wiredAs[track]] < 0) != s.backwards
 	}

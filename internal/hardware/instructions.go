@@ -129,7 +129,8 @@ func SystemSteps(d pi.Description) []string {
 		steps = append(steps, "Switch off the serial login console with `"+SerialConsoleOff+"`.")
 	}
 	if d.HeaderSerialPort() == UsualHeaderPort {
-		steps = append(steps, fmt.Sprintf("On a Pi 5, set %s = %q in the configuration.", HeaderPortKey(d), Pi5HeaderPort))
+		setting := fmt.Sprintf("%s = %q", HeaderPortKey(d), Pi5HeaderPort)
+		steps = append(steps, "On a Pi 5, set "+setting+" in the configuration.")
 	}
 	return steps
 }

@@ -39,7 +39,8 @@ const (
 
 // settings are: awake on the gyro's clock, all axes, a 42 Hz filter, 200 samples a second, 1000 deg/s and 4 g.
 var settings = [...][2]byte{
-	{regPower, 0x01}, {regAxes, 0}, {regFilter, filter42Hz}, {regRate, 4}, {regGyroRange, range1000}, {regAccelRange, 0x08},
+	{regPower, 0x01}, {regAxes, 0}, {regFilter, filter42Hz}, {regRate, 4},
+	{regGyroRange, range1000}, {regAccelRange, 0x08},
 }
 
 var names = map[byte]string{
