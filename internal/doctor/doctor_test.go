@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"tankd/hal"
 	"tankd/internal/config"
@@ -192,7 +193,13 @@ func TestGuideFindsAndSavesEveryMiswiring(t *testing.T) {
 			truth, _ := c.With(miswired...)
 			want, _ := hardware.Describe(truth)
 			got, _ := hardware.Describe(loaded(t, c.File()))
-			if diff := cmp.Diff(want, got, cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) < 0.02 })); diff != "" {
+			// An axis is found exactly. A slant cannot be told from the accelerometer's offset of up to 0.05 g on each
+			// of two axes.
+			margin := 0.0
+			if want.Gyro.Up == [3]float64{0, 0.6, 0.8} {
+				margin = 0.05 * math.Sqrt2
+			}
+			if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, margin)); diff != "" {
 				t.Error(diff)
 			}
 		})

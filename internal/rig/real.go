@@ -40,6 +40,15 @@ func Real(c config.Config, host pi.Host) (*Rig, error) {
 	return r, nil
 }
 
+// Arm is the loop's Arm. Where that refuses a gyro's mounting, the error also names the setting that mends it.
+func (r *Rig) Arm(ctx context.Context) error {
+	err := r.Loop.Arm(ctx)
+	if r.board != nil && errors.Is(err, control.GyroMounting) {
+		return fmt.Errorf("%w; for the way that it lies now, %s", err, hardware.MountingRemedy(r.board.Up()))
+	}
+	return err
+}
+
 // MayHavePower reports whether real motors have been given power, and are not yet known to have lost it.
 func (r *Rig) MayHavePower() bool { return r.board != nil && r.board.MayHavePower() }
 
