@@ -94,7 +94,11 @@ func (c commands) Start(ctx context.Context, start command.Start) error {
 		if err != nil && !errors.As(err, new(control.Cause)) && d.life.Err() == nil {
 			d.warn(err.Error())
 		}
-		d.Rig.Stop(control.Finished)
+		why := control.Finished
+		if d.life.Err() != nil {
+			why = control.Signal // whose own stop may come just after this one
+		}
+		d.Rig.Stop(why)
 		_ = d.Rig.Between(d.life, func() {}) // so that this stop cannot end the next task
 	})
 	return nil
