@@ -42,6 +42,10 @@ func newMotion(model Model, setup Setup) motion {
 	spacing := cmp.Or(setup.TrackSpacing, model.Width/usualSkid)
 	// A slow sensor shows a change of motion up to a sample late.
 	track := response{least: leastTravel, firmDuty: contraryDuty, lag: max(0, setup.ReportPeriod-Period)}
+	// Coarse encoders may show nothing until a track has run their whole error, and a heavy tank starts at this speed.
+	const startingSpeed = 0.04
+	track.startLag = seconds(float64(setup.TravelError) / startingSpeed)
+	gyroLate := setup.imuPeriod() - Period
 	return motion{
 		encoders:    setup.Encoders,
 		perCount:    sides{float64(model.Left.PerCount), float64(model.Right.PerCount)},
@@ -49,7 +53,7 @@ func newMotion(model Model, setup Setup) motion {
 		travelError: float64(setup.TravelError),
 		left:        track,
 		right:       track,
-		hull:        response{least: leastTurn, firmDuty: contraryTurnDuty, lag: setup.imuPeriod() - Period},
+		hull:        response{least: leastTurn, firmDuty: contraryTurnDuty, lag: gyroLate, startLag: 2 * gyroLate},
 		gyroScale:   gyroScale{halfSpacing: float64(spacing) / 2, travelError: float64(setup.TravelError) / 2},
 	}
 }
@@ -69,12 +73,15 @@ type response struct {
 	// least is the smallest movement that counts, and lag how late its sensor shows one.
 	least float64
 	lag   time.Duration
+	// startLag is how much longer it takes to show a start from rest.
+	startLag time.Duration
 	// firmDuty is one that it cannot long move against.
 	firmDuty float64
 
 	// mark is where everything was when this last moved, or its power ceased or changed direction.
 	mark             odometry
 	markedAt         time.Duration
+	fromRest         bool    // it has not moved since then
 	direction, duty  float64 // the sign of the last movement, and the last duty
 	strain, contrary heldFor
 	strainedFrom     float64 // the movement since the mark when the strain began
@@ -93,8 +100,9 @@ func (r *response) watch(moved, duty float64, at odometry, now time.Duration) sy
 	powerChanged := duty*r.duty <= 0
 	if math.Abs(moved) >= r.least {
 		r.mark, r.markedAt, r.direction = at, now, sign(moved)
+		r.fromRest = false
 	} else if powerChanged {
-		r.mark, r.markedAt = at, now
+		r.mark, r.markedAt, r.fromRest = at, now, true
 	}
 	r.duty = duty
 	stood := now - r.markedAt
@@ -109,9 +117,13 @@ func (r *response) watch(moved, duty float64, at odometry, now time.Duration) sy
 	if strained == 0 {
 		r.strainedFrom = moved
 	}
+	mayStrain := strainTime + r.lag
+	if r.fromRest {
+		mayStrain += r.startLag
+	}
 	return symptoms{
 		standing:  stood >= standingTime,
-		straining: stood >= standingTime && strained >= strainTime+r.lag,
+		straining: stood >= standingTime && strained >= mayStrain,
 		contrary:  r.contrary.update(against, now) >= contraryTime+r.lag,
 	}
 }
@@ -150,7 +162,9 @@ func (m *motion) checkTracks(at odometry, duty sides, now time.Duration) Cause {
 // mustHaveRun reports whether the other track's travel, and the difference that the gyro saw, show that a track has run
 // with its duty. An uncalibrated width can leave 40% of the other's travel unexplained in a turn about one track.
 func (m *motion) mustHaveRun(other, difference, duty float64) bool {
-	return (other+difference)*sign(duty) > max(5*leastTravel, 0.6*math.Abs(other))+2*m.travelError
+	const briskSpin = 2.0 // radians a second, which a slow gyro goes on showing after the tracks have stopped
+	sensorError := 2*m.travelError + briskSpin*m.hull.lag.Seconds()*m.width
+	return (other+difference)*sign(duty) > max(5*leastTravel, 0.6*math.Abs(other))+sensorError
 }
 
 func (m *motion) checkHull(at odometry, duty sides, now time.Duration) Cause {

@@ -14,6 +14,8 @@ type loadMeter struct {
 	smoothing float64
 	// speed is the tank's, and excess the duty given beyond what the model needs for friction and back EMF.
 	speed, excess float64
+	// steadySpeed follows speed with some play. Noise in a speed also shows in excess, and would be learnt as a law.
+	steadySpeed float64
 
 	// terms are what the errors are in proportion to: the direction, and the model's duties for speed and acceleration.
 	terms        [3]float64
@@ -33,6 +35,8 @@ const (
 	loadNoise = 0.03
 	// loadWalk is how far the usual load may change in a second, as the floor changes and the battery drains.
 	loadWalk = 0.01
+	// speedPlay is twice the noise of a smoothed speed from the coarsest encoders, in m/s.
+	speedPlay = 0.02
 )
 
 func newLoadMeter(model Model, setup Setup) loadMeter {
@@ -56,7 +60,8 @@ func (m *loadMeter) update(e *estimator, dt time.Duration, mayLearn bool) {
 	m.speed += (e.ahead.speed - m.speed) * share
 	m.excess += (duty - needed - m.excess) * share
 	m.terms[0] += (sides{sign(tracks.left), sign(tracks.right)}.ahead() - m.terms[0]) * share
-	m.terms[1] = m.speed * e.model.Left.Forward.KV / e.supply
+	m.steadySpeed = max(m.speed-speedPlay, min(m.steadySpeed, m.speed+speedPlay))
+	m.terms[1] = m.steadySpeed * e.model.Left.Forward.KV / e.supply
 	m.terms[2] = (e.ahead.speed - m.speed) / m.smoothing * e.model.inertia() / e.supply
 
 	surprise := m.excess - m.terms[2] - dot3(m.coefficients, m.terms)

@@ -25,7 +25,8 @@ type Figures struct {
 // Nominal is the model of a tank that has not been calibrated.
 func Nominal(f Figures) Model {
 	const (
-		grip = 0.98 // all tracks slip a little
+		// Tracks slip by nothing on MuJoCo, and by 3% by the usual estimate.
+		grip = 0.985
 		// Hobby tanks have 0.5 to 0.95, and 5 to 40 ms. Calibration measures both.
 		sliding = 0.72 // sliding friction as a share of stiction
 		delay   = 15 * time.Millisecond
