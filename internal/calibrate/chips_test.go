@@ -3,6 +3,8 @@ package calibrate_test
 import (
 	"cmp"
 	"context"
+	"flag"
+	"fmt"
 	"math"
 	"path/filepath"
 	"testing"
@@ -15,6 +17,7 @@ import (
 	"tankd/internal/calibrate"
 	"tankd/internal/measure"
 	"tankd/internal/mockup"
+	"tankd/internal/outside"
 	"tankd/internal/rig"
 	"tankd/sim"
 )
@@ -126,5 +129,41 @@ func TestALidarCalibratesThroughItsDriver(t *testing.T) {
 				calibrateOnChips(t, mockup.Variant{Preset: preset}, 5, "lidar.model=ld19", "lidar.ahead=4cm", "lidar.facing=180deg")
 			})
 		})
+	}
+}
+
+var stockBases = flag.Uint64("bases", 16, "how many random chassis to calibrate as stock Waveshare bases")
+
+// Vibration, sampled every 73 ms, walks the heading by about a degree in this move. So no calibration can bring every
+// run within the target, and the test asks that none is refused and that most are.
+func TestACalibratedStockBaseMostlyEndsAMoveOnTarget(t *testing.T) {
+	outside.Long(t)
+	var onTarget uint64
+	var offSquares, askewSquares float64
+	for number := range *stockBases {
+		t.Run(fmt.Sprint(number), func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				tank, r := calibratedOnChips(t, mockup.Variant{Preset: "waveshare-ugv"}, number)
+				ahead := r.Model.Move(hal.Pose{}, 1, r.SpeedLimit)
+				right := r.Model.Turn(ahead.To, -90*degree, r.SpeedLimit)
+				for _, plan := range []control.Plan{ahead, right, r.Model.Move(right.To, 0.5, r.SpeedLimit)} {
+					_, err := r.Do(t.Context(), plan)
+					must(t, err)
+				}
+				off := float64(apart(tank.Pose(), hal.Pose{X: 1, Y: -0.5}))
+				askew := math.Abs(float64(tank.Pose().Heading)/degree + 90)
+				offSquares += off * off
+				askewSquares += askew * askew
+				if off <= 0.02 && askew <= 1.5 {
+					onTarget++
+				}
+			})
+		})
+	}
+	count := float64(*stockBases)
+	t.Logf("%d of %d are within 20 mm and 1.5°; RMS %.0f mm and %.2f°",
+		onTarget, *stockBases, 1000*math.Sqrt(offSquares/count), math.Sqrt(askewSquares/count))
+	if 2*onTarget < *stockBases {
+		t.Error("that is fewer than half")
 	}
 }

@@ -2,6 +2,7 @@ package daemon_test
 
 import (
 	"context"
+	"errors"
 	"math"
 	"regexp"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/daemon"
 	"tankd/internal/mockup"
@@ -104,6 +106,14 @@ func TestAMoveThatTheLidarBlocksSaysWhatItSawAndWhere(t *testing.T) {
 		err := moveTowards(t, sim.Thing{})
 		want := regexp.MustCompile(`lidar saw something in its way, [12]\d cm ahead of .* \(x 0\.(5[7-9]|6[0-2]) m`)
 		if err == nil || !want.MatchString(err.Error()) {
+			t.Errorf("got %v", err)
+		}
+	})
+}
+
+func TestAMoveIntoSomethingUnseenEndsAsACollision(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		if err := moveTowards(t, sim.Thing{Unseen: true}); !errors.Is(err, control.Collision) {
 			t.Errorf("got %v", err)
 		}
 	})

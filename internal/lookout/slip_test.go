@@ -21,9 +21,8 @@ type slipRun struct {
 	*rig.Rig
 	truth *sim.Tank
 	start hal.Pose
-	// touchedAt is when it first ran into a thing, and byLidar says that it was the lookout that stopped it.
+	// touchedAt is when it first ran into a thing.
 	touchedAt time.Duration
-	byLidar   bool
 }
 
 func newSlipRun(tb testing.TB, s rig.Simulation, sets ...string) *slipRun {
@@ -35,7 +34,6 @@ func newSlipRun(tb testing.TB, s rig.Simulation, sets ...string) *slipRun {
 		if r.touchedAt == 0 && r.truth.ThingContacts() > 0 {
 			r.touchedAt = s.Readings.Now
 		}
-		r.byLidar = r.byLidar || s.Orders.Stop == control.Collision
 	})
 	return r
 }
@@ -115,6 +113,13 @@ func TestScansThatCannotShowHeadwayStopNothing(t *testing.T) {
 	for name, furnish := range map[string]func(*slipRun){
 		"open space": func(*slipRun) {},
 		"a corridor": corridor,
+		"a ramp, a threshold and a rug in a hall": func(r *slipRun) {
+			r.truth.Enclose(7, 3)
+			r.start = hal.Pose{X: 1, Y: 1.5}
+			r.truth.Lay(sim.Ground{Strips: []sim.Strip{
+				{From: 1.5, To: 2.5, Incline: 5 * plane.Degree}, {From: 3, To: 3.08, Thickness: 0.01}, {From: 4, To: 5, Drag: 0.1},
+			}})
+		},
 		"a crowd in the open": func(r *slipRun) {
 			for i := range 8 {
 				walker.Pose = plane.Toward(float64(i)).Times(1 + 0.2*float64(i)).Facing(hal.Radians(2 * i))

@@ -20,6 +20,7 @@ func asCSV(rows [][]string) ([]byte, error) {
 func (r Report) stepsCSV() ([]byte, error) {
 	rows := [][]string{{
 		"time_s", "left_duty", "right_duty", "gyro_time_s", "gz_dps", "turned_deg", "ticks_time_s", "left_ticks", "right_ticks", "battery_v",
+		"accel_x_mps2", "accel_y_mps2",
 	}}
 	for _, step := range r.Steps {
 		in, counts, battery := step.Readings, []string{"", "", ""}, ""
@@ -29,10 +30,14 @@ func (r Report) stepsCSV() ([]byte, error) {
 		if r.Setup.Battery {
 			battery = decimal(in.Supply.Voltage, 3)
 		}
+		accel := []string{"", ""}
+		if r.Setup.Accelerometer {
+			accel = []string{decimal(in.Acceleration.X, 3), decimal(in.Acceleration.Y, 3)}
+		}
 		rows = append(rows, []string{
 			decimal(in.Now.Seconds(), 4), decimal(step.Outputs.Left, 4), decimal(step.Outputs.Right, 4),
 			decimal(in.Rotation.At.Seconds(), 4), decimal(in.Rotation.Rate/degree, 4), decimal(in.Rotation.Turned/degree, 4),
-			counts[0], counts[1], counts[2], battery,
+			counts[0], counts[1], counts[2], battery, accel[0], accel[1],
 		})
 	}
 	return asCSV(rows)

@@ -44,6 +44,14 @@ func TestTheReportHoldsTheEvidence(t *testing.T) {
 		t.Errorf("%d rows for %d steps", rows, len(r.Steps))
 	}
 
+	if page := saved(t, r, "report.html"); strings.Contains(page, "Warning") || !strings.Contains(page, "level to within") {
+		t.Errorf("want a level floor in:\n%.2000s", page)
+	}
+	r.Slope = 0.035
+	if page := saved(t, r, "report.html"); !strings.Contains(page, "Warning: the floor slopes by 2.0°") {
+		t.Errorf("want a warning in:\n%.2000s", page)
+	}
+
 	r.Failure = errors.New("<b>bumped</b>")
 	if page := saved(t, r, "report.html"); !strings.Contains(page, "&lt;b&gt;bumped") || strings.Contains(page, "effective track width") {
 		t.Errorf("want the cause as text, and no figures, in:\n%.2000s", page)
