@@ -17,6 +17,8 @@ import (
 // Tank is a rig as the procedure needs it: with every step kept.
 type Tank struct {
 	rig *rig.Rig
+	// plans counts those that the procedure has given.
+	plans int
 
 	mu    sync.Mutex
 	steps []measure.Step
@@ -37,7 +39,7 @@ func Attach(r *rig.Rig) *Tank {
 	r.Watch(func(s *loop.Step) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		t.steps = append(t.steps, measure.Step{Readings: s.Readings, Outputs: s.Outputs})
+		t.steps = append(t.steps, measure.Step{Readings: s.Believed, Outputs: s.Outputs})
 		if s.Orders.Place != nil {
 			t.heading = s.Orders.Place.Heading
 		}
@@ -56,6 +58,7 @@ func Attach(r *rig.Rig) *Tank {
 func (t *Tank) Do(ctx context.Context, plan control.Plan) error {
 	// A moment's braking near the square's edge does no harm, since the fits go by the duties that were really given.
 	const harmless = int(time.Second / control.Period)
+	t.plans++
 	_, err := t.rig.Do(ctx, plan)
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -91,7 +91,7 @@ func TestTheProcedureFindsTheChassis(t *testing.T) {
 			near(t, "the width", float64(m.Width)/(truth.Skid*float64(truth.Spacing)), 1, 0.02)
 			near(t, "a count", float64(m.Left.PerCount+m.Right.PerCount)/2/(grip*math.Pi*float64(truth.Sprocket)/truth.CountsPerTurn), 1, 0.01)
 			near(t, "the scrub", m.Scrub, truth.Scrub, 0.15)
-			near(t, "the delay", m.Delay.Seconds(), 0.01, 0.006)
+			near(t, "the delay", m.Delay.Seconds(), truth.Delay.Seconds(), 0.006)
 			for i, want := range []sim.Motor{truth.Left.Forward, truth.Left.Back, truth.Right.Forward, truth.Right.Back} {
 				got := []control.Motor{m.Left.Forward, m.Left.Back, m.Right.Forward, m.Right.Back}[i]
 				near(t, "a dead band", got.DeadBand, want.DeadBand, 0.25)
@@ -173,7 +173,12 @@ func TestWhatCannotBeTrustedIsRefusedWithItsCause(t *testing.T) {
 		"implausible counts":      {nil, func(b *bench) { b.Model.Left.PerCount *= 3; b.Model.Right.PerCount *= 3 }, "encoders.counts_per_turn"},
 		"a track that keeps catching": {nil, func(b *bench) {
 			b.during = func(stage int, since time.Duration) {
-				b.World.Truth.Hold((stage == 4 || stage == 6) && since%(400*time.Millisecond) > 250*time.Millisecond)
+				// A catch that stopped the tank dead would be a collision, so this one only drags.
+				var ground sim.Ground
+				if (stage == 4 || stage == 6) && since%(600*time.Millisecond) > 300*time.Millisecond {
+					ground.Strips = []sim.Strip{{From: -9, To: 9, Drag: 0.7}}
+				}
+				b.World.Truth.Lay(ground)
 			}
 		}, "explains only"},
 	} {

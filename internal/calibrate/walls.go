@@ -19,6 +19,9 @@ type walls struct {
 	start, mark hal.Pose
 	// lead is how far the heading by the walls was ahead of dead reckoning's, at the last look.
 	lead hal.Radians
+	// last is what the last look found, and lookedAt the count of the tank's plans by then.
+	last     hal.Pose
+	lookedAt int
 }
 
 // Walls has a tank with a lidar look round, standing where it is to start. The error says why it needs a person instead.
@@ -55,7 +58,7 @@ func (w *walls) look(ctx context.Context) (hal.Pose, error) {
 		}
 		turned := w.tank.turnedSoFar()
 		if pose, found := w.arena.Standing(scans, turned+w.lead); found {
-			w.lead = pose.Heading - turned
+			w.lead, w.last, w.lookedAt = pose.Heading-turned, pose, w.tank.plans
 			return pose, nil
 		}
 	}
@@ -77,6 +80,10 @@ func (w *walls) LineUp(ctx context.Context) (hal.Pose, error) {
 }
 
 func (w *walls) Mark(ctx context.Context) (err error) {
+	if w.lookedAt == w.tank.plans { // one line begins where the last ended
+		w.mark = w.last
+		return nil
+	}
 	w.mark, err = w.lookAgain(ctx)
 	return err
 }

@@ -51,7 +51,8 @@ func TestALidarFindsTheScalesThatAPersonWould(t *testing.T) {
 			outcome, err := b.run(t.Context())
 			must(t, err)
 			m, grip := outcome.Calibration.Model, 1-truth.Left.Slip
-			near(t, "the gyro's scale", m.GyroScale, truth.GyroScale, 0.002)
+			// Vibration limits this, and the calibration must claim no better than it is.
+			near(t, "the gyro's scale", m.GyroScale, truth.GyroScale, min(2*m.Doubt.Turn, 0.003))
 			near(t, "a count", float64(m.Left.PerCount+m.Right.PerCount)/2/(grip*math.Pi*float64(truth.Sprocket)/truth.CountsPerTurn), 1, 0.01)
 		})
 	}

@@ -3,12 +3,15 @@ package lookout_test
 import (
 	"errors"
 	"fmt"
-	"math"
 	"testing"
 	"time"
 
+	"tankd/bots"
+	"tankd/bots/randommovement"
+	"tankd/bots/sample"
 	"tankd/control"
 	"tankd/hal"
+	"tankd/internal/driven"
 	"tankd/internal/lookout"
 	"tankd/internal/loop"
 	"tankd/internal/plane"
@@ -27,6 +30,7 @@ type slipRun struct {
 
 func newSlipRun(tb testing.TB, s rig.Simulation, sets ...string) *slipRun {
 	tb.Helper()
+	s.NoAccelerometer = true
 	r := &slipRun{Rig: rig.Simulated(configured(tb, sets...), s)}
 	r.truth = r.World.Truth
 	r.start = r.truth.Pose()
@@ -89,14 +93,22 @@ func BenchmarkSlip(b *testing.B) {
 	for _, speed := range []hal.MetresPerSecond{0.05, 0.15, 0.3} {
 		b.Run(fmt.Sprint(speed, "mps"), func(b *testing.B) {
 			var times tally
+			late := 0
 			for seed := range uint64(200) {
-				if took, err := timeToStop(b, seed, seed%8 < 4, speed); errors.Is(err, control.Collision) {
-					times.add(float64(took.Milliseconds()))
-				} else if err == nil {
-					times.add(math.Inf(1))
+				took, err := timeToStop(b, seed, seed%8 < 4, speed)
+				if errors.Is(err, errNoContact) {
+					continue
+				}
+				if !errors.Is(err, control.Collision) && !errors.Is(err, control.Stalled) {
+					b.Errorf("seed %d: %v", seed, err)
+				}
+				times.add(float64(took.Milliseconds()))
+				if took > 500*time.Millisecond {
+					late++
 				}
 			}
 			b.ReportMetric(float64(len(times)), "collisions")
+			b.ReportMetric(float64(late), "over_500_ms")
 			b.ReportMetric(times.percentile(50), "median_ms")
 			b.ReportMetric(times.percentile(100), "worst_ms")
 		})
@@ -140,4 +152,23 @@ func TestScansThatCannotShowHeadwayStopNothing(t *testing.T) {
 			}
 		}
 	}
+}
+
+// BenchmarkFalseSlips plays two minutes on each chassis, among people and on tile, where tracks slip most.
+func BenchmarkFalseSlips(b *testing.B) {
+	stops := 0
+	for seed := range *chassisCount {
+		r := newSlipRun(b, rig.Simulation{Chassis: seed, Seed: seed}, cluttered...)
+		r.truth.Lay(sim.Ground{Grip: 0.25})
+		r.Watch(func(s *loop.Step) {
+			if s.Orders.Stop == control.Collision && r.touchedAt == 0 {
+				stops++
+			}
+		})
+		body, err := driven.Simulated(b.Context(), r.Rig)
+		must(b, err)
+		o := outing{Rig: r.Rig, tb: b, truth: r.truth, body: body, seed: seed}
+		o.play([]bots.Bot{randommovement.Bot, sample.Crazy, sample.SpinBot}[seed%3], 2*time.Minute, func(hal.Pose) {})
+	}
+	b.ReportMetric(float64(stops), "false_stops")
 }

@@ -15,7 +15,7 @@ func (s *session) judge() error {
 		return refuse("the model explains only %.0f%% of the motion: check for a loose track, a rubbing wheel, a loose wire or an uneven floor", 100*s.RSquared)
 	}
 	// A tape is read to 2 mm, and slip or friction wander as well.
-	allowed, least := 0.04, 0.003
+	allowed, least := 0.03, 0.003
 	if !s.Setup.Encoders {
 		allowed, least = 0.2, 0.012
 	}

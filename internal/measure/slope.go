@@ -75,44 +75,50 @@ func (s *session) steepestSlope() hal.Radians {
 
 // feelSlope rests on three more headings, before the tank has turned enough to slide far.
 func (s *session) feelSlope(ctx context.Context) error {
-	const apart, look, patience = 80 * degree, 50 * time.Millisecond, 10 * time.Second
 	if !s.Setup.Accelerometer {
 		return nil
 	}
-	for range 3 {
-		began := s.now()
-		err := s.stint(ctx, "turn to feel the slope", geometryOnly, func() error {
-			for spent := time.Duration(0); spent < patience && s.turned(began, s.now()) < apart; spent += look {
-				if err := s.power(ctx, -s.spin.high, s.spin.high, look); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err == nil {
-			err = s.restLevel(ctx)
-		}
+	if err := s.readLevel(ctx); err != nil {
+		return err
+	}
+	for range 2 {
+		err := s.stint(ctx, "turn to feel the slope", geometryOnly, func() error { return s.spinBy(ctx, 100*degree) })
 		if err != nil {
 			return err
 		}
-		if s.Slope > s.steepestSlope() {
-			return refuse("on a slope of more than %.1f° the tank could slide out of its square", s.steepestSlope()/degree)
+		if err := s.readLevel(ctx); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// restLevel waits for the hull to stop rocking, and then for several samples of even a slow accelerometer.
-func (s *session) restLevel(ctx context.Context) error {
-	const settling, reading = 200 * time.Millisecond, 600 * time.Millisecond
+// spinBy spins the tank to the left by at least an angle, unless that takes far too long.
+func (s *session) spinBy(ctx context.Context, angle float64) error {
+	const look, patience = 50 * time.Millisecond, 10 * time.Second
+	began := s.now()
+	for spent := time.Duration(0); spent < patience && s.turned(began, s.now()) < angle; spent += look {
+		if err := s.power(ctx, -s.spin.high, s.spin.high, look); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readLevel waits for the hull to stop rocking and then for a dozen samples, and refuses a slope that is too steep.
+func (s *session) readLevel(ctx context.Context) error {
+	const settling = 100 * time.Millisecond
 	if err := s.wait(ctx, settling); err != nil {
 		return err
 	}
 	from := s.now()
-	if err := s.wait(ctx, reading); err != nil {
+	if err := s.wait(ctx, 12*max(s.Setup.IMUPeriod, 2*control.Period)); err != nil {
 		return err
 	}
 	s.noteLevel(from)
+	if s.Slope > s.steepestSlope() {
+		return refuse("on a slope of more than %.1f° the tank could slide out of its square", s.steepestSlope()/degree)
+	}
 	return nil
 }
 

@@ -200,8 +200,11 @@ func (s *session) learnGyroScale(askew float64) error {
 	s.Calibration.Model.GyroScale *= seen / truly
 	// The heading was judged twice, vibration has added up, and a scale changes a little with temperature.
 	const vibration, warming = 2 * degree, 0.0005
-	spinning := math.Abs(truly / s.spin.rate)
-	walked := vibration * math.Sqrt(spinning*max(s.Setup.IMUPeriod, control.Period).Seconds())
+	var spinning time.Duration
+	for _, stint := range s.Stints {
+		spinning += time.Duration(stint.To-stint.From) * control.Period
+	}
+	walked := vibration * math.Sqrt(spinning.Seconds()*max(s.Setup.IMUPeriod, control.Period).Seconds())
 	s.Calibration.Model.Doubt.Turn = math.Hypot(math.Hypot(math.Sqrt2*doubt, walked)/truly, warming)
 	return nil
 }

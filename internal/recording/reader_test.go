@@ -49,6 +49,16 @@ func TestVersion1WithALidarOpensWhole(t *testing.T) {
 	opensWhole(t, data, "step scan game tick followed end")
 }
 
+// This sample is frozen too. It is only read, and never verified, so it holds whatever the controller becomes.
+func TestVersion1WithAnAccelerometerOpensWhole(t *testing.T) {
+	data, err := os.ReadFile("testdata/v1-revision2.jsonl")
+	must(t, err)
+	opensWhole(t, data, "controller_revision step game tick followed game_over end")
+	if h := read(t, data).Header; h.ControllerRevision() != 2 || !h.Setup.Accelerometer {
+		t.Errorf("its header was read as %+v", h)
+	}
+}
+
 func opensWhole(t *testing.T, data []byte, wanted string) {
 	t.Helper()
 	r := read(t, data)

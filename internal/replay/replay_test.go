@@ -192,7 +192,7 @@ func TestAnotherRevisionVerifiesOnlyWhileItAgrees(t *testing.T) {
 
 func TestFrozenSamplesExportEveryStep(t *testing.T) {
 	paths, _ := filepath.Glob("../recording/testdata/*.jsonl")
-	if len(paths) < 2 {
+	if len(paths) < 3 {
 		t.Fatalf("the samples are %v", paths)
 	}
 	for _, path := range paths {

@@ -20,6 +20,8 @@ type Simulation struct {
 	Chassis, Seed uint64
 	// OpenFloor leaves out the walls.
 	OpenFloor bool
+	// NoAccelerometer leaves that out, as on a base whose reports lack it.
+	NoAccelerometer bool
 	// Calibration, if set, replaces the nominal model. With Twin it also replaces the chassis.
 	Calibration *calibration.Calibration
 	Twin        bool
@@ -61,6 +63,9 @@ func Simulated(c config.Config, s Simulation) *Rig {
 	world.battery = newBatteryWatch(c, tank.Battery)
 	if !c.Encoders.Enabled {
 		tank.Encoders = nil
+	}
+	if s.NoAccelerometer {
+		tank.Accelerometer = nil
 	}
 	if !c.Battery.Enabled {
 		tank.Battery = nil
