@@ -18,6 +18,7 @@ import (
 	"tankd/internal/measure"
 	"tankd/internal/mockup"
 	"tankd/internal/outside"
+	"tankd/internal/plane"
 	"tankd/internal/rig"
 	"tankd/sim"
 )
@@ -150,7 +151,10 @@ func TestACalibratedStockBaseMostlyEndsAMoveOnTarget(t *testing.T) {
 					_, err := r.Do(t.Context(), plan)
 					must(t, err)
 				}
-				off := float64(apart(tank.Pose(), hal.Pose{X: 1, Y: -0.5}))
+				// A tank turns about its centre of mass, so that is the point that can follow the plan.
+				balance := hal.Pose{X: sim.Numbered(number).CentreOfMass}
+				moved := plane.Between(balance, plane.After(tank.Pose(), balance))
+				off := float64(apart(moved, hal.Pose{X: 1, Y: -0.5}))
 				askew := math.Abs(float64(tank.Pose().Heading)/degree + 90)
 				offSquares += off * off
 				askewSquares += askew * askew

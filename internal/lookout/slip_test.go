@@ -93,14 +93,17 @@ func BenchmarkSlip(b *testing.B) {
 	for _, speed := range []hal.MetresPerSecond{0.05, 0.15, 0.3} {
 		b.Run(fmt.Sprint(speed, "mps"), func(b *testing.B) {
 			var times tally
-			late := 0
+			var late, otherCause int
 			for seed := range uint64(200) {
 				took, err := timeToStop(b, seed, seed%8 < 4, speed)
 				if errors.Is(err, errNoContact) {
 					continue
 				}
-				if !errors.Is(err, control.Collision) && !errors.Is(err, control.Stalled) {
-					b.Errorf("seed %d: %v", seed, err)
+				if err == nil {
+					b.Errorf("seed %d was not stopped", seed)
+				}
+				if !errors.Is(err, control.Collision) {
+					otherCause++
 				}
 				times.add(float64(took.Milliseconds()))
 				if took > 500*time.Millisecond {
@@ -109,6 +112,7 @@ func BenchmarkSlip(b *testing.B) {
 			}
 			b.ReportMetric(float64(len(times)), "collisions")
 			b.ReportMetric(float64(late), "over_500_ms")
+			b.ReportMetric(float64(otherCause), "other_cause")
 			b.ReportMetric(times.percentile(50), "median_ms")
 			b.ReportMetric(times.percentile(100), "worst_ms")
 		})

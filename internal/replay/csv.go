@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -41,8 +42,9 @@ type gameColumns struct {
 
 // ExportCSV writes a row for each step, and returns how many.
 func ExportCSV(ctx context.Context, r *recording.Reader, w io.Writer) (rows int64, err error) {
-	e := exporter{out: csv.NewWriter(w)}
-	err = e.out.Write(appendTitles(nil, "", reflect.TypeFor[row]()))
+	titles := appendTitles(nil, "", reflect.TypeFor[row]())
+	e := exporter{out: csv.NewWriter(w), order: columnOrder(titles)}
+	err = e.write(titles)
 	for err == nil {
 		var line *recording.Line
 		if line, err = r.Next(); err == nil {
@@ -58,6 +60,9 @@ func ExportCSV(ctx context.Context, r *recording.Reader, w io.Writer) (rows int6
 
 type exporter struct {
 	out *csv.Writer
+	// order is the index of the cell for each column, and ordered is room for a row of them.
+	order   []int
+	ordered []string
 	// row is written when the next step comes, and game is for that one.
 	row   *row
 	game  *gameColumns
@@ -109,7 +114,31 @@ func (e *exporter) writeRow() error {
 	e.notes.Reset()
 	e.rows++
 	e.cells = appendCells(e.cells[:0], reflect.ValueOf(e.row).Elem())
-	return e.out.Write(e.cells)
+	return e.write(e.cells)
+}
+
+func (e *exporter) write(cells []string) error {
+	e.ordered = e.ordered[:0]
+	for _, i := range e.order {
+		e.ordered = append(e.ordered, cells[i])
+	}
+	return e.out.Write(e.ordered)
+}
+
+// addedColumns begin the titles that the first release lacked, oldest first.
+var addedColumns = []string{"readings.accel.", "state.wild_samples"}
+
+// columnOrder puts added columns last, since a spreadsheet's formulas find the others by their places.
+func columnOrder(titles []string) []int {
+	age := func(column int) int {
+		return slices.IndexFunc(addedColumns, func(prefix string) bool { return strings.HasPrefix(titles[column], prefix) })
+	}
+	order := make([]int, len(titles))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return age(a) - age(b) })
+	return order
 }
 
 // appendTitles and appendCells leave out lists, which have no fixed number of columns.

@@ -204,6 +204,17 @@ func TestFrozenSamplesExportEveryStep(t *testing.T) {
 	}
 }
 
+func TestTheFirstReleasesColumnsKeepTheirPlaces(t *testing.T) {
+	first, err := os.ReadFile("testdata/first-columns.csv")
+	must(t, err)
+	var out bytes.Buffer
+	_, err = replay.ExportCSV(t.Context(), open(t, frozen), &out)
+	must(t, err)
+	if titles, _, _ := strings.Cut(out.String(), "\n"); !strings.HasPrefix(titles, strings.TrimSpace(string(first))+",") {
+		t.Errorf("add any new column to addedColumns: %s", titles)
+	}
+}
+
 func export(tb testing.TB, path string) (rows []map[string]string) {
 	tb.Helper()
 	var out bytes.Buffer
