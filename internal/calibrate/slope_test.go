@@ -53,7 +53,8 @@ func TestASlopeIsMeasuredAndWidensTheClaim(t *testing.T) {
 		// The check drive is 1.6 m long, and a doubt is one standard deviation.
 		doubt := outcome.Calibration.Model.Doubt.Distance
 		if !outcome.Sloping() || float64(outcome.Check.Gap) > 2*doubt*1.6 {
-			t.Errorf("on %.0f° it claims %.1f%%, and its check missed by %.3f m", slope/degree, 100*doubt, outcome.Check.Gap)
+			t.Errorf("on %.0f° it claims %.1f%%, and its check missed by %.3f m",
+				slope/degree, 100*doubt, outcome.Check.Gap)
 		}
 	}
 }
@@ -66,7 +67,8 @@ func TestOnAnySlopeTheTankStaysInItsSquare(t *testing.T) {
 			{Grip: tile, Slope: 3.1 * degree}, {Grip: wood, Slope: 5 * degree}, {Grip: tile, Slope: 6 * degree},
 		} {
 			sets := [][]string{nil, {"lidar.model=ld19"}, {"encoders.enabled=false"}}[chassis%3]
-			t.Run(fmt.Sprintf("%d on %.1f° with grip %v", chassis, ground.Slope/degree, ground.Grip), func(t *testing.T) {
+			name := fmt.Sprintf("%d on %.1f° with grip %v", chassis, ground.Slope/degree, ground.Grip)
+			t.Run(name, func(t *testing.T) {
 				outcome, reach, err := onSlope(t, chassis, ground, sets...)
 				t.Logf("reach %.2f m, slope %.2f°, gap %.3f m: %v", reach, outcome.Slope/degree, outcome.Check.Gap, err)
 				if reach > 0.75 {

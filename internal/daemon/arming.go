@@ -129,7 +129,8 @@ type person struct{ *Daemon }
 func (p person) Put(ctx context.Context, pose hal.Pose) error {
 	if world := p.Rig.World; world != nil {
 		p.publish(telemetry.Notice{
-			Text: "the tank may have drifted as far as the margin allows, so a simulated person puts it back on its mark",
+			Text: "the tank may have drifted as far as the margin allows, " +
+				"so a simulated person puts it back on its mark",
 		})
 		return world.Put(ctx, pose)
 	}

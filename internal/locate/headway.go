@@ -44,7 +44,8 @@ func patchesOf(points []plane.Point, turn hal.Radians) (patches []segment) {
 		}
 		s := fitSegment(run, length)
 		normal := s.normal()
-		if !slices.ContainsFunc(run, func(p plane.Point) bool { return math.Abs(normal.Dot(p.Minus(s.middle))) > flat }) {
+		strays := func(p plane.Point) bool { return math.Abs(normal.Dot(p.Minus(s.middle))) > flat }
+		if !slices.ContainsFunc(run, strays) {
 			patches = append(patches, segment{s.middle.Turned(turned), s.direction + float64(turn), length})
 		}
 		start = i + 1

@@ -133,7 +133,9 @@ func TestScansThatCannotShowHeadwayStopNothing(t *testing.T) {
 			r.truth.Enclose(7, 3)
 			r.start = hal.Pose{X: 1, Y: 1.5}
 			r.truth.Lay(sim.Ground{Strips: []sim.Strip{
-				{From: 1.5, To: 2.5, Incline: 5 * plane.Degree}, {From: 3, To: 3.08, Thickness: 0.01}, {From: 4, To: 5, Drag: 0.1},
+				{From: 1.5, To: 2.5, Incline: 5 * plane.Degree},
+				{From: 3, To: 3.08, Thickness: 0.01},
+				{From: 4, To: 5, Drag: 0.1},
 			}})
 		},
 		"a crowd in the open": func(r *slipRun) {
@@ -145,7 +147,8 @@ func TestScansThatCannotShowHeadwayStopNothing(t *testing.T) {
 		"a corridor, in step with a tank and a person": func(r *slipRun) {
 			corridor(r)
 			r.truth.Add(sim.Thing{Pose: hal.Pose{X: 30.4, Y: 0.8}, Length: 0.23, Width: 0.2, Speed: speed})
-			r.truth.Add(sim.Thing{Pose: hal.Pose{X: 29, Y: 0.8}, Form: sim.Legs, Length: 0.11, Width: 0.32, Speed: speed})
+			behind := hal.Pose{X: 29, Y: 0.8}
+			r.truth.Add(sim.Thing{Pose: behind, Form: sim.Legs, Length: 0.11, Width: 0.32, Speed: speed})
 		},
 	} {
 		for seed := range uint64(4) {

@@ -131,7 +131,8 @@ var addedColumns = []string{"readings.accel.", "state.wild_samples"}
 // columnOrder puts added columns last, since a spreadsheet's formulas find the others by their places.
 func columnOrder(titles []string) []int {
 	age := func(column int) int {
-		return slices.IndexFunc(addedColumns, func(prefix string) bool { return strings.HasPrefix(titles[column], prefix) })
+		begins := func(prefix string) bool { return strings.HasPrefix(titles[column], prefix) }
+		return slices.IndexFunc(addedColumns, begins)
 	}
 	order := make([]int, len(titles))
 	for i := range order {

@@ -210,7 +210,8 @@ func TestTheFirstReleasesColumnsKeepTheirPlaces(t *testing.T) {
 	var out bytes.Buffer
 	_, err = replay.ExportCSV(t.Context(), open(t, frozen), &out)
 	must(t, err)
-	if titles, _, _ := strings.Cut(out.String(), "\n"); !strings.HasPrefix(titles, strings.TrimSpace(string(first))+",") {
+	titles, _, _ := strings.Cut(out.String(), "\n")
+	if !strings.HasPrefix(titles, strings.TrimSpace(string(first))+",") {
 		t.Errorf("add any new column to addedColumns: %s", titles)
 	}
 }

@@ -57,7 +57,8 @@ func (d *DifferenceError) Error() string {
 
 // Verify runs the controller and the bots again, and compares what they do with the recording. A file that carries
 // on from others is verified from the first of them. Its error is a failure to verify, and never a difference.
-// A recording by another revision of the controller verifies if it still agrees, and otherwise gives a [*RevisionError].
+// A recording by another revision of the controller verifies if it still agrees, and otherwise gives
+// a [*RevisionError].
 //
 // Each is given what it was given then, and not what the other now makes: the controller has the recorded orders and
 // readings, and the game the steps that it saw. So the real clock plays no part, and rounding cannot build up.

@@ -44,8 +44,9 @@ func TestTheReportHoldsTheEvidence(t *testing.T) {
 		t.Errorf("%d rows for %d steps", rows, len(r.Steps))
 	}
 
-	if page := saved(t, r, "report.html"); strings.Contains(page, "Warning") || !strings.Contains(page, "level to within") {
-		t.Errorf("want a level floor in:\n%.2000s", page)
+	level := saved(t, r, "report.html")
+	if strings.Contains(level, "Warning") || !strings.Contains(level, "level to within") {
+		t.Errorf("want a level floor in:\n%.2000s", level)
 	}
 	r.Slope = 0.035
 	if page := saved(t, r, "report.html"); !strings.Contains(page, "Warning: the floor slopes by 2.0°") {

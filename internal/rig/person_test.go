@@ -21,7 +21,8 @@ func TestThePersonChangesTheBatteryOnlyWhenItHasRunDown(t *testing.T) {
 		if err := r.World.Put(t.Context(), hal.Pose{}); err != nil {
 			t.Fatal(err)
 		}
-		step, err := r.Do(t.Context(), control.Plan{OpenLoop: true, Left: 0.5, Right: 0.5, Lasts: time.Second, Last: true})
+		plan := control.Plan{OpenLoop: true, Left: 0.5, Right: 0.5, Lasts: time.Second, Last: true}
+		step, err := r.Do(t.Context(), plan)
 		if err != nil {
 			t.Fatal(err)
 		}

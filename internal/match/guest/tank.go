@@ -159,7 +159,9 @@ func (c *chassis) renewBody() {
 	// Left to itself, a body that is lost would go to its mark and back, through whoever is in the way. The host sees to that.
 	unaided := c.scale
 	unaided.Allowance = hal.Metres(math.Inf(1))
-	c.body = driven.New(c.ctx, driven.Setup{Tank: c, Person: c.Person, Scale: unaided, Model: c.Rig.Model, SpeedLimit: c.Rig.SpeedLimit})
+	c.body = driven.New(c.ctx, driven.Setup{
+		Tank: c, Person: c.Person, Scale: unaided, Model: c.Rig.Model, SpeedLimit: c.Rig.SpeedLimit,
+	})
 }
 
 func (c *chassis) place(at arena.Pose) error {
