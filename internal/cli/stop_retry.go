@@ -10,6 +10,7 @@ import (
 
 	systemd "github.com/coreos/go-systemd/v22/daemon"
 
+	"tankd/internal/console"
 	"tankd/internal/hardware"
 )
 
@@ -57,4 +58,5 @@ func stillTrying(reason error) string {
 		". tankd keeps trying to stop them, and ends only when it has, or at a second Ctrl-C or signal."
 }
 
-func (a *app) sayLine(line string) { fmt.Fprintln(a.stderr, line) }
+// sayLine does not wait for a blocked terminal, which would hold up the next attempt.
+func (a *app) sayLine(line string) { console.New(a.stderr).Sayf("%s", line) }

@@ -8,6 +8,7 @@ type Tank struct {
 	Width             quantity.Length   `key:"width" default:"20 cm" range:"3 cm..2 m" help:"Overall width."`
 	TrackSpacing      quantity.Length   `key:"track_spacing" default:"15 cm" range:"2 cm..2 m" help:"From the middle of one track to the middle of the other."`
 	SprocketDiameter  quantity.Length   `key:"sprocket_diameter" default:"5 cm" range:"5 mm..50 cm" help:"The driving sprocket, with the track on it."`
+	BalancePoint      quantity.Length   `key:"balance_point" default:"0 mm" range:"-50 cm..50 cm" help:"How far ahead of its middle the tank balances on a pencil; negative if behind. It turns about that point."`
 	Skid              float64           `key:"skid" default:"1.5" range:"1..4" help:"Tracks scrub, so the tank turns as if they were this many times further apart."`
 	TopSpeed          quantity.Speed    `key:"top_speed" default:"0.4 m/s" range:"0.02 m/s..5 m/s" help:"Straight ahead at full power and the nominal voltage."`
 	TimeConstant      quantity.Duration `key:"time_constant" default:"120 ms" range:"10 ms..2 s" help:"The time to reach 63% of a new speed."`

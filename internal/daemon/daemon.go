@@ -129,6 +129,9 @@ func (d *Daemon) watch(s *loop.Step) {
 	if d.reporter.armed && !s.State.Armed && s.State.Stopped != control.StopCommand {
 		d.commands.Cancel() // an arm that was on its way must not undo a fault
 	}
+	if s.Orders.Stop == control.StopCommand {
+		d.commands.NoteStop() // tankd stop does not pass through the dispatcher
+	}
 	d.handling.watch(s)
 	d.recordStep(s)
 	d.reporter.watch(s)

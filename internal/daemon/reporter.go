@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +11,6 @@ import (
 
 	"tankd/arena"
 	"tankd/control"
-	"tankd/internal/command"
 	"tankd/internal/loop"
 	"tankd/internal/telemetry"
 )
@@ -20,6 +20,8 @@ const reportEvery = 50 * time.Millisecond
 
 // complainEvery is by the tank's clock. A loose wire can fail every step.
 const complainEvery = 10 * time.Second
+
+var errWildSample = errors.New("a sensor gave a reading that no tank could have, which was dropped")
 
 // reporter carries news from the control loop and the game, which cannot wait, to the terminal and MQTT, which may.
 type reporter struct {
@@ -31,8 +33,7 @@ type reporter struct {
 	// quietUntil belongs to the control loop too, which sends the device errors that the tank rides out to complaints.
 	quietUntil time.Duration
 	complaints chan error
-	// commands is told of each stop within its step, because tankd stop does not pass through it.
-	commands atomic.Pointer[command.Dispatcher]
+	dropped    int
 
 	mu    sync.Mutex
 	game  telemetry.Game
@@ -48,17 +49,19 @@ type tankStatus struct {
 }
 
 func (r *reporter) watch(s *loop.Step) {
-	if commands := r.commands.Load(); commands != nil && s.Orders.Stop == control.StopCommand {
-		commands.NoteStop()
-	}
 	r.worstLate.Store(max(r.worstLate.Load(), int64(s.Late)))
 	if s.Late >= control.Period {
 		r.overruns.Add(1)
 	}
-	if s.Err != nil && s.State.Armed && s.Readings.Now >= r.quietUntil {
+	trouble := s.Err
+	if trouble == nil && s.State.Dropped > r.dropped {
+		trouble = errWildSample
+	}
+	r.dropped = s.State.Dropped
+	if trouble != nil && s.State.Armed && s.Readings.Now >= r.quietUntil {
 		r.quietUntil = s.Readings.Now + complainEvery
 		select {
-		case r.complaints <- s.Err:
+		case r.complaints <- trouble:
 		default: // an earlier one is still to be told
 		}
 	}
@@ -95,7 +98,6 @@ func (r *reporter) show(view *arena.View) {
 
 func (d *Daemon) startReporting() {
 	r := &d.reporter
-	r.commands.Store(d.commands)
 	r.running.Go(func() {
 		ticker := time.NewTicker(reportEvery)
 		defer ticker.Stop()
@@ -197,8 +199,9 @@ func stateOf(s *loop.Step) telemetry.State {
 		Uncertainty: telemetry.Uncertainty{Position: number(s.State.Uncertainty), Heading: number(s.State.HeadingUncertainty)},
 		Speed:       number(s.State.Speed),
 		Duty:        telemetry.Duty{Left: number(s.Outputs.Left), Right: number(s.Outputs.Right)},
-		Gyro:        number(s.Readings.Rotation.Rate - s.State.GyroBias),
+		Gyro:        number(s.Believed.Rotation.Rate - s.State.GyroBias),
 		Battery:     number(s.State.Battery),
+		WildSamples: s.State.Dropped,
 		Loop:        telemetry.Loop{Period: milliseconds(control.Period), Late: milliseconds(s.Late)},
 	}
 	if s.State.Stopped != "" {

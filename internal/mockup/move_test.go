@@ -3,6 +3,7 @@ package mockup_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -119,4 +120,27 @@ func TestAMoveRidesOutScatteredBusErrors(t *testing.T) {
 		r.Inject(board.NoisyBus)
 		arrives(t, r)
 	})
+}
+
+// The base has the owners' slow IMU, coarsest speeds and vibration, and vibrates on a straight as well.
+func TestAStockBaseDrivesACornerUncalibrated(t *testing.T) {
+	const runs = 40
+	var offs, askews []float64
+	for seed := range uint64(runs) {
+		synctest.Test(t, func(t *testing.T) {
+			r := mockup.New(t, "waveshare-ugv", mockup.Options{Board: board.Options{CoarseEncoders: true, Seed: seed}})
+			must(t, start(t, r).corner())
+			at := r.Pose()
+			offs = append(offs, 1000*math.Hypot(float64(at.X-1), float64(at.Y+0.5)))
+			askews = append(askews, math.Abs(float64(at.Heading)/degree+90))
+		})
+	}
+	slices.Sort(offs)
+	slices.Sort(askews)
+	off, askew := offs[runs*19/20-1], askews[runs*19/20-1]
+	t.Logf("median %.0f mm and %.1f degrees; 19 in 20 within %.0f mm and %.1f degrees; at worst %.0f mm and %.1f degrees",
+		offs[runs/2], askews[runs/2], off, askew, offs[runs-1], askews[runs-1])
+	if off > 40 || askew > 3 {
+		t.Error("want 19 in 20 within 40 mm and 3 degrees")
+	}
 }

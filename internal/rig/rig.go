@@ -60,6 +60,9 @@ func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World,
 	if measured != nil {
 		r.Model, r.Calibration = measured.ModelFor(setup), measured
 	}
+	if c.Tank.BalancePoint != 0 {
+		r.Model.Pivot = hal.Metres(c.Tank.BalancePoint)
+	}
 	var pass func()
 	if world != nil {
 		pass = world.pass

@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"time"
@@ -85,6 +86,7 @@ func described(c config.Config) sim.Chassis {
 	f.Sprocket, f.CountsPerTurn, f.Skid = hal.Metres(c.Tank.SprocketDiameter), c.Encoders.CountsPerTurn, c.Tank.Skid
 	f.TopSpeed, f.TimeConstant = hal.MetresPerSecond(c.Tank.TopSpeed), c.Tank.TimeConstant.Std()
 	f.DeadBand, f.SpinDeadBand, f.Battery = hal.Duty(c.Tank.DeadBand), hal.Duty(c.Tank.SpinDeadBand), hal.Volts(c.Battery.Nominal)
+	f.CentreOfMass = cmp.Or(hal.Metres(c.Tank.BalancePoint), f.CentreOfMass)
 	return f.Chassis()
 }
 

@@ -44,6 +44,7 @@ type State struct {
 	Duty        Duty        `json:"duty"`
 	Gyro        Number      `json:"gyro_radps"`
 	Battery     Number      `json:"battery_v,omitempty"` // 0 where it is not measured
+	WildSamples int         `json:"wild_samples"`        // dropped because no tank could have measured them
 	Loop        Loop        `json:"loop"`
 
 	*Game // nil unless a game is on; its keys stand beside the others
