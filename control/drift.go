@@ -54,6 +54,7 @@ func newDrift(model *Model, setup Setup) drift {
 		doubt: model.Doubt, perMetre: slipWalk, pivotDoubt: unknownPivot,
 		headingVariance: placingAngle * placingAngle, positionVariance: placingDistance * placingDistance,
 	}
+	d.positionVariance += float64(setup.TravelError*setup.TravelError) / 4
 	if model.Pivot != 0 {
 		d.pivotDoubt = measuredPivot
 	}

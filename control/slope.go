@@ -32,7 +32,7 @@ func (m *slopeMeter) add(reading, heading vector, seconds float64) {
 	m.products = m.products*complex(keep, 0) + level*facing
 }
 
-// slope is 0 until the tank has faced more than one way.
+// slope is the likely size of the slope. Without any samples it is 0.
 func (m *slopeMeter) slope() hal.Radians {
 	if m.samples == 0 {
 		return 0
@@ -44,7 +44,10 @@ func (m *slopeMeter) slope() hal.Radians {
 	// Vibration alone gives the covariance a square of this much on average, which would make a level floor slope.
 	vibration := (m.squares - squared(m.reading)/m.samples) / m.samples
 	size := math.Sqrt(max(0, squared(covariance)-vibration*variance))
-	return hal.Radians(size / (variance + priorSamples) / gravity)
+	measured := size / (variance + priorSamples) / gravity
+	// Until the tank has faced more than one way, the floor may slope as much as a garage's.
+	unmeasured := 1.5 * degree * priorSamples / (variance + priorSamples)
+	return hal.Radians(math.Sqrt(measured*measured + unmeasured*unmeasured))
 }
 
 func squared(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }
