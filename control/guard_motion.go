@@ -45,6 +45,8 @@ func newMotion(model Model, setup Setup) motion {
 	// Coarse encoders may show nothing until a track has run their whole error, and a heavy tank starts at this speed.
 	const startingSpeed = 0.04
 	track.startLag = seconds(float64(setup.TravelError) / startingSpeed)
+	// Their estimate of the travel also runs on after a stop, until the missing counts tell.
+	track.stopLag = min(track.startLag/4, standingTime/4)
 	gyroLate := setup.imuPeriod() - Period
 	return motion{
 		encoders:    setup.Encoders,
@@ -73,8 +75,8 @@ type response struct {
 	// least is the smallest movement that counts, and lag how late its sensor shows one.
 	least float64
 	lag   time.Duration
-	// startLag is how much longer it takes to show a start from rest.
-	startLag time.Duration
+	// startLag is how much longer it takes to show a start from rest, and stopLag a dead stop.
+	startLag, stopLag time.Duration
 	// firmDuty is one that it cannot long move against.
 	firmDuty float64
 
@@ -117,13 +119,13 @@ func (r *response) watch(moved, duty float64, at odometry, now time.Duration) sy
 	if strained == 0 {
 		r.strainedFrom = moved
 	}
-	mayStrain := strainTime + r.lag
+	mayStand, mayStrain := standingTime-r.stopLag, strainTime+r.lag
 	if r.fromRest {
-		mayStrain += r.startLag
+		mayStand, mayStrain = standingTime, mayStrain+r.startLag
 	}
 	return symptoms{
 		standing:  stood >= standingTime,
-		straining: stood >= standingTime && strained >= mayStrain,
+		straining: stood >= mayStand && strained >= mayStrain,
 		contrary:  r.contrary.update(against, now) >= contraryTime+r.lag,
 	}
 }
