@@ -85,21 +85,47 @@ func (e *estimator) update(r *Readings, armed bool) {
 // predict runs the motor model for one step.
 func (e *estimator) predict(dt float64) {
 	e.applied = e.onItsWay[0]
-	applied, speed := &e.applied, mix(e.ahead.speed, e.turn.speed)
-	if applied.Left == 0 && applied.Right == 0 {
-		// What friction the model lacked while driving says nothing about the next start.
-		e.ahead.unexplained *= 0.8
-		e.turn.unexplained *= 0.8
+	if e.applied.Left == 0 && e.applied.Right == 0 {
+		// What friction the model lacked while driving says nothing about the next start. It fades in about 50 ms.
+		const kept = 0.8
+		e.ahead.unexplained *= kept
+		e.turn.unexplained *= kept
 	}
-	volts := sides{float64(applied.Left) * e.supply, float64(applied.Right) * e.supply}
-	if !applied.Powered {
+	speed := e.roll(mix(e.ahead.speed, e.turn.speed), &e.applied, dt)
+	e.ahead.predict(speed.ahead(), dt)
+	e.turn.predict(speed.turn(), dt)
+}
+
+// roll is the tracks' speeds after some seconds of an output.
+func (e *estimator) roll(speed sides, outputs *Outputs, dt float64) sides {
+	volts := sides{float64(outputs.Left) * e.supply, float64(outputs.Right) * e.supply}
+	if !outputs.Powered {
 		// A disabled bridge lets each motor float at its own back EMF.
 		volts = sides{e.model.Left.motor(speed.left).KV * speed.left, e.model.Right.motor(speed.right).KV * speed.right}
 	}
 	volts = mix(volts.ahead()+e.ahead.unexplained, volts.turn()+e.turn.unexplained)
-	speed = e.model.rolled(speed, volts, dt)
-	e.ahead.predict(speed.ahead(), dt)
-	e.turn.predict(speed.turn(), dt)
+	return e.model.rolled(speed, volts, dt)
+}
+
+// forecast is the tank at the moment when a duty that is ordered now will act.
+type forecast struct {
+	after  time.Duration
+	speed  sides
+	travel sides // from now until then
+}
+
+// forecast runs the model through the duties that are on their way, as a Smith predictor does.
+func (e *estimator) forecast() forecast {
+	f := forecast{speed: mix(e.ahead.speed, e.turn.speed)}
+	dt := Period.Seconds()
+	for i := 1; i < len(e.onItsWay); i++ {
+		next := e.roll(f.speed, &e.onItsWay[i], dt)
+		f.travel.left += (f.speed.left + next.left) / 2 * dt
+		f.travel.right += (f.speed.right + next.right) / 2 * dt
+		f.speed = next
+		f.after += Period
+	}
+	return f
 }
 
 func (e *estimator) travel(t hal.Travel) float64 {

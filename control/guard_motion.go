@@ -30,11 +30,12 @@ type motion struct {
 	width       float64
 	travelError float64
 
-	left, right, hull response
-	oneSided          heldFor
-	gyroScale         gyroScale
-	turned            float64 // by the gyro, less its bias
-	last              hal.Rotation
+	left, right, hull     response
+	leftCreep, rightCreep creepCheck
+	oneSided              heldFor
+	gyroScale             gyroScale
+	turned                float64 // by the gyro, less its bias
+	last                  hal.Rotation
 }
 
 func newMotion(model Model, setup Setup) motion {
@@ -45,8 +46,6 @@ func newMotion(model Model, setup Setup) motion {
 	// Coarse encoders may show nothing until a track has run their whole error, and a heavy tank starts at this speed.
 	const startingSpeed = 0.04
 	track.startLag = seconds(float64(setup.TravelError) / startingSpeed)
-	// Their estimate of the travel also runs on after a stop, until the missing counts tell.
-	track.stopLag = min(track.startLag/4, standingTime/4)
 	gyroLate := setup.imuPeriod() - Period
 	return motion{
 		encoders:    setup.Encoders,
@@ -75,8 +74,8 @@ type response struct {
 	// least is the smallest movement that counts, and lag how late its sensor shows one.
 	least float64
 	lag   time.Duration
-	// startLag is how much longer it takes to show a start from rest, and stopLag a dead stop.
-	startLag, stopLag time.Duration
+	// startLag is how much longer it takes to show a start from rest.
+	startLag time.Duration
 	// firmDuty is one that it cannot long move against.
 	firmDuty float64
 
@@ -119,15 +118,34 @@ func (r *response) watch(moved, duty float64, at odometry, now time.Duration) sy
 	if strained == 0 {
 		r.strainedFrom = moved
 	}
-	mayStand, mayStrain := standingTime-r.stopLag, strainTime+r.lag
+	mayStrain := strainTime + r.lag
 	if r.fromRest {
-		mayStand, mayStrain = standingTime, mayStrain+r.startLag
+		mayStrain += r.startLag
 	}
 	return symptoms{
 		standing:  stood >= standingTime,
-		straining: stood >= mayStand && strained >= mayStrain,
+		straining: stood >= standingTime && strained >= mayStrain,
 		contrary:  r.contrary.update(against, now) >= contraryTime+r.lag,
 	}
+}
+
+// creepTime leaves 200 ms of the 500 for the duty to rise to strainDuty.
+const creepTime = 280 * time.Millisecond
+
+// creepCheck finds a stalled track through coarse encoders. Their estimate of its travel drifts on for a few
+// millimetres after it has stopped, so it never seems to stand.
+type creepCheck struct {
+	from     float64
+	creeping heldFor
+}
+
+// heldFor is how long the track has had a duty that would move any tank, and moved less than the drift.
+func (c *creepCheck) heldFor(travel, duty, drift float64, now time.Duration) time.Duration {
+	creeps := math.Abs(duty) >= strainDuty && math.Abs(travel-c.from) < drift
+	if !creeps {
+		c.from = travel
+	}
+	return c.creeping.update(creeps, now)
 }
 
 func (m *motion) check(r *Readings, given Outputs, bias float64) Cause {
@@ -150,12 +168,15 @@ func (m *motion) checkTracks(at odometry, duty sides, now time.Duration) Cause {
 	// An encoder with a loose wire: its count stands, while the other track and the gyro show that its track has run.
 	leftDead := left.standing && m.mustHaveRun(sinceLeft.right, -sinceLeft.heading*m.width, duty.left)
 	rightDead := right.standing && m.mustHaveRun(sinceRight.left, sinceRight.heading*m.width, duty.right)
+	drift := m.travelError / 3
+	leftCreeps := m.leftCreep.heldFor(at.left, duty.left, drift, now) >= creepTime && !m.left.fromRest
+	rightCreeps := m.rightCreep.heldFor(at.right, duty.right, drift, now) >= creepTime && !m.right.fromRest
 	switch {
 	case left.contrary || right.contrary:
 		return EncoderReversed
 	case leftDead || rightDead:
 		return EncoderDead
-	case left.straining || right.straining:
+	case left.straining || right.straining || leftCreeps || rightCreeps:
 		return Stalled
 	}
 	return ""

@@ -65,7 +65,8 @@ func (t *tracker) duties(plan *Plan, elapsed time.Duration, e *estimator) (left,
 	_, rate, gain := plan.progress(ahead)
 	turnTravel := float64(turn) * e.arm
 
-	speed := t.speeds(t.travel*rate, turnTravel*rate, e)
+	then := e.forecast()
+	speed := t.speeds(t.travel*rate, turnTravel*rate, e, &then)
 	if speed == (sides{}) && math.Abs(e.ahead.speed)+math.Abs(e.turn.speed) < 2*creep {
 		t.restingSteps++
 		return 0, 0
@@ -75,16 +76,15 @@ func (t *tracker) duties(plan *Plan, elapsed time.Duration, e *estimator) (left,
 	aheadStiffness := max(0, t.tuning.ahead.speed-1/t.model.timeConstant())
 	turnStiffness := max(0, t.tuning.turn.speed-1/t.model.timeConstant())
 	volts := t.model.volts(speed, mix(
-		t.travel*gain+aheadStiffness*(speed.ahead()-e.ahead.speed),
-		turnTravel*gain+turnStiffness*(speed.turn()-e.turn.speed)))
+		t.travel*gain+aheadStiffness*(speed.ahead()-then.speed.ahead()),
+		turnTravel*gain+turnStiffness*(speed.turn()-then.speed.turn())))
 	if rate == 0 {
 		// Allowing for more scrub than there is makes a tank hunt about its final heading. Too little only slows it.
 		doubtful := min(1, t.model.Doubt.Motors) * float64(t.model.Scrub) * speed.spinShare()
 		volts = mix(volts.ahead(), volts.turn()-doubtful)
 	}
-	now := mix(e.ahead.speed, e.turn.speed)
-	volts.left += t.model.Left.breakaway(now.left, speed.left)
-	volts.right += t.model.Right.breakaway(now.right, speed.right)
+	volts.left += t.model.Left.breakaway(then.speed.left, speed.left)
+	volts.right += t.model.Right.breakaway(then.speed.right, speed.right)
 	shove := t.shove(speed, e)
 	return share(
 		(volts.ahead()-e.ahead.unexplained)/e.supply+shove.ahead(),
@@ -110,16 +110,17 @@ func (t *tracker) shove(wanted sides, e *estimator) sides {
 }
 
 // speeds is the plan's own speeds, in metres of track, plus what would close the distance to the target.
-func (t *tracker) speeds(ahead, turn float64, e *estimator) sides {
+func (t *tracker) speeds(ahead, turn float64, e *estimator, then *forecast) sides {
 	sin, cos := math.Sincos(float64(e.pose.Heading))
 	off := vector{float64(t.target.X - e.pose.X), float64(t.target.Y - e.pose.Y)}
-	behind := off.dot(vector{cos, sin})
+	behind := off.dot(vector{cos, sin}) + ahead*then.after.Seconds() - then.travel.ahead()
 	// This is from the plan's line. From the tank's own, lagging far behind would multiply every error of heading.
 	sin, cos = math.Sincos(float64(t.target.Heading))
 	aside := off.dot(vector{-sin, cos})
 	// Steering mends nothing at a standstill, so it fades out there and the tank ends on the planned heading.
 	steer := clamp(aside/lookAhead, maxSteer) * ahead / (math.Abs(ahead) + 0.02)
 	askew := float64(t.target.Heading-e.pose.Heading) + steer
+	askew += (turn*then.after.Seconds() - then.travel.turn()) / e.arm
 
 	standing := ahead == 0 && turn == 0
 	if t.standingSteps++; !standing {

@@ -126,11 +126,6 @@ func (d Description) Warnings() []string {
 		"STBY is not wired to a pin, so no single line can cut the motors")
 	warn(!d.Encoders.Enabled,
 		"without encoders, a stall is noticed only if it turns the tank: pushing straight at a wall is not")
-	warn(d.Encoders.Enabled && driver == WaveshareUGV,
-		"the base's IMU is too slow to feel a collision: a wall is noticed after about a second, and not at all "+
-			"on a slick floor such as tile, or by an uncalibrated tank that starts against it")
-	warn(d.Encoders.Enabled && driver != WaveshareUGV,
-		"a wall may not be noticed by a tank that creeps into it on a slick floor, or that starts against it")
 	warn(!d.Battery.Enabled, "without a battery monitor, a flat battery is not noticed")
 	warn(driver == WaveshareUGV && d.Battery.Enabled,
 		"the base measures its battery only every 10 s, so a flat one is noticed that much later")

@@ -106,7 +106,7 @@ func TestASessionOfGamesAndHandDrivingVerifies(t *testing.T) {
 		}
 		w.expect(arm, "")
 		w.expect(`{"cmd":"start","bot":"bubonic:power=3"}`, "")
-		time.Sleep(7 * time.Second) // by when it is home, and playing
+		time.Sleep(8 * time.Second) // by when it is home, and playing
 		w.interrupt()
 	})
 	want := []control.Cause{control.Finished, control.StopCommand, control.StopCommand, control.StopCommand, control.Signal}

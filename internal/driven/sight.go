@@ -107,11 +107,12 @@ func (b *Body) atWall(p plane.Point) bool {
 
 // favourHeading moves a plan sideways, most of the way to where the tank is.
 //
-// The rules turn and then move, while a tank does both at once, so every curve leaves it a little wide. Steering
-// straight back costs a degree or two of heading. With no drift to share the leash with, it can take its time.
+// The rules turn and then move, while a tank does both at once, so every curve leaves it a little wide. A tank that
+// balances off its middle swings wider still. Steering straight back costs a degree or two of heading. With no drift to
+// share the leash with, it can take its time.
 func (b *Body) favourHeading(plan *control.Plan) {
-	const share = 0.7
-	most := hal.Metres(b.Scale.Leash.Distance/3) * b.Scale.Unit
+	const share = 0.75
+	most := hal.Metres(b.Scale.Leash.Distance/2) * b.Scale.Unit
 	aside := hal.Pose{Y: max(-most, min(share*plane.Between(plan.From, b.measured).Y, most))}
 	plan.From, plan.To = plane.After(plan.From, aside), plane.After(plan.To, aside)
 }

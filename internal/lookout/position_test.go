@@ -64,7 +64,8 @@ func TestHoldsItsPosition(t *testing.T) {
 	outside.Long(t)
 	for _, c := range conditions {
 		var h holding
-		h.try(t, 1, time.Minute, c.sets)
+		h.try(t, 1, 10*time.Minute, c.sets) // as long as the promise
+		t.Logf("%s: %.0f mm, %.2f degrees", c.name, h.millimetres[0], h.degrees[0])
 		if h.millimetres[0] > c.millimetres || h.degrees[0] > 1 || h.wallContacts+h.thingContacts+h.putBack > 0 {
 			t.Errorf("%s: %+v", c.name, h)
 		}

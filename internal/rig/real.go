@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -34,6 +35,7 @@ func Real(c config.Config, host pi.Host) (*Rig, error) {
 	}
 	r := assemble(c, board.Tank, setup, nil, measured)
 	r.board, r.Warnings, r.release = board, board.Warnings, board.Close
+	r.Warnings = append(slices.Clip(r.Warnings), unnoticedWalls(r.Setup, r.Lookout != nil)...)
 	if measured == nil {
 		r.SpeedLimit = hal.MetresPerSecond(c.Tank.UncalibratedSpeed)
 	}
@@ -70,6 +72,19 @@ func (r *Rig) stopAndWait() {
 	_ = r.Between(ctx, func() {})
 	for r.MayHavePower() && ctx.Err() == nil {
 		time.Sleep(time.Millisecond)
+	}
+}
+
+// unnoticedWalls warns of the collisions that a tank with encoders cannot sense. The board warns of having none.
+func unnoticedWalls(setup control.Setup, lidar bool) []string {
+	switch feelsJolts := setup.Accelerometer && setup.IMUPeriod <= control.Period; {
+	case !setup.Encoders || lidar:
+		return nil
+	case feelsJolts:
+		return []string{"a wall may not be noticed by a tank that creeps into it on a slick floor, or that starts against it"}
+	default:
+		return []string{"this tank's IMU cannot feel a collision: a wall is noticed after about a second, and not at all " +
+			"on a slick floor such as tile, or if the tank starts against it"}
 	}
 }
 
