@@ -19,8 +19,11 @@ import (
 	"time"
 
 	"tankd/control"
-	"tankd/internal/recording"
+	"tankd/internal/watch/recording"
 )
+
+// balancePoint is what an owner finds with a pencil. Calibration does not measure it, and it is worth 14 mm in a right angle.
+const balancePoint = "tank.balance_point=-10mm"
 
 // workFolder holds the binary and the calibrations.
 var workFolder string
@@ -113,7 +116,7 @@ func (s scenario) play(t *testing.T) outcome {
 		k := newTank(t, s.rover)
 		args := strings.Fields(s.tankd)
 		if s.calibration != "" {
-			args = append(args, "--calibration", s.calibration)
+			args = append(args, "--calibration", s.calibration, "--set", balancePoint)
 		}
 		var result, said strings.Builder
 		cmd := k.driving(args...)
