@@ -9,10 +9,10 @@ import (
 
 	"tankd/arena"
 	"tankd/bots"
-	"tankd/internal/battle"
 	"tankd/internal/config"
-	"tankd/internal/driven"
-	"tankd/internal/rig"
+	"tankd/internal/game/driven"
+	"tankd/internal/game/series"
+	"tankd/internal/tank/rig"
 )
 
 // duelBlock is how many rounds the bots keep their memory for, as on the command line.
@@ -43,8 +43,8 @@ func (d Duel) Fight(ctx context.Context) (bot, against arena.Standing, err error
 	if d.Rounds < 0 {
 		return bot, against, fmt.Errorf("a duel cannot have %d rounds", d.Rounds)
 	}
-	series := battle.Series{
-		Entries: []battle.Entry{{Name: d.Bot.Name, Bot: d.Bot}, {Name: d.Against.Name, Bot: d.Against}},
+	series := series.Series{
+		Entries: []series.Entry{{Name: d.Bot.Name, Bot: d.Bot}, {Name: d.Against.Name, Bot: d.Against}},
 		Seed:    d.Seed, Rounds: cmp.Or(d.Rounds, 10), Block: duelBlock, Jobs: runtime.GOMAXPROCS(0),
 	}
 	if !d.Ideal {

@@ -16,7 +16,7 @@ import (
 	"tankd/bots/randommovement"
 	"tankd/bots/sample"
 	"tankd/internal/seat"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -33,7 +33,7 @@ func ExampleBattle_Run() {
 	// Output: 10 0 <nil>
 }
 
-var gunner = stage.Advanced(func(t *bots.Tank) {
+var gunner = testscene.Advanced(func(t *bots.Tank) {
 	for {
 		t.Fire(3)
 	}
@@ -42,7 +42,7 @@ var gunner = stage.Advanced(func(t *bots.Tank) {
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-6 }
 
 func TestScoreOfAKillByBullets(t *testing.T) {
-	s := stage.Play(t, 0, stage.At(gunner, 100, 100, 0), stage.Duck(100, 200)).Standings
+	s := testscene.Play(t, 0, testscene.At(gunner, 100, 100, 0), testscene.Duck(100, 200)).Standings
 	// 100 of damage and a fifth of that for the kill, 50 for outliving the duck and 10 for being the last.
 	if !near(s[0].Score, 180) || s[0].Firsts != 1 || s[0].Hits != 7 || s[0].Shots != 7 || s[1].Score != 0 || s[1].Firsts != 0 {
 		t.Errorf("got %+v", s)
@@ -53,12 +53,12 @@ func TestScoreOfAKillByBullets(t *testing.T) {
 }
 
 func TestScoreOfAKillByRamming(t *testing.T) {
-	rammer := stage.Advanced(func(t *bots.Tank) {
+	rammer := testscene.Advanced(func(t *bots.Tank) {
 		for {
 			t.Ahead(100)
 		}
 	})
-	s := stage.Play(t, 0, stage.At(rammer, 100, 100, 0), stage.Duck(100, 200)).Standings
+	s := testscene.Play(t, 0, testscene.At(rammer, 100, 100, 0), testscene.Duck(100, 200)).Standings
 	const rams = 167
 	if want := rams*1.2 + 0.3*rams*0.6 + 60; !near(s[0].Score, want) || s[0].Firsts != 1 {
 		t.Errorf("got %+v, want a score of %g", s[0], want)
@@ -66,7 +66,7 @@ func TestScoreOfAKillByRamming(t *testing.T) {
 }
 
 func TestMeleeSurvivalAndSharedFirsts(t *testing.T) {
-	film := stage.Play(t, 0, stage.At(gunner, 100, 100, 0), stage.Duck(100, 200), stage.Duck(500, 100), stage.Duck(500, 500))
+	film := testscene.Play(t, 0, testscene.At(gunner, 100, 100, 0), testscene.Duck(100, 200), testscene.Duck(500, 100), testscene.Duck(500, 500))
 	// The gunner then wastes its energy, and the idle rule takes it before the last two ducks, which go together.
 	for i, want := range []struct {
 		score  float64
@@ -82,9 +82,9 @@ func TestMeleeSurvivalAndSharedFirsts(t *testing.T) {
 }
 
 func TestOnlyAdvancedBotsAreHurtByWalls(t *testing.T) {
-	film := stage.Play(t, 60,
-		stage.At(stage.Simple(func(t *bots.SimpleTank) { t.Ahead(500) }), 100, 400, 0),
-		stage.At(stage.Advanced(func(t *bots.Tank) { t.Ahead(500); t.Back(10) }), 300, 400, 0))
+	film := testscene.Play(t, 60,
+		testscene.At(testscene.Simple(func(t *bots.SimpleTank) { t.Ahead(500) }), 100, 400, 0),
+		testscene.At(testscene.Advanced(func(t *bots.Tank) { t.Ahead(500); t.Back(10) }), 300, 400, 0))
 	if simple, advanced := film.Last(0).Energy, film.Last(1).Energy; simple != 100 || advanced != 97 {
 		t.Errorf("energies %g and %g, want 100 and 97", simple, advanced)
 	}
@@ -99,20 +99,20 @@ func TestTheSeedFixesTheBattleWhetherWatchedOrNot(t *testing.T) {
 		b.Seed = seed
 		return b
 	}
-	first := stage.Run(t, battle(7))
-	if again := stage.Record(t, battle(7)).Result; !reflect.DeepEqual(first, again) {
+	first := testscene.Run(t, battle(7))
+	if again := testscene.Record(t, battle(7)).Result; !reflect.DeepEqual(first, again) {
 		t.Errorf("one seed gave %+v and %+v", first, again)
 	}
-	if reflect.DeepEqual(first, stage.Run(t, battle(8))) {
+	if reflect.DeepEqual(first, testscene.Run(t, battle(8))) {
 		t.Error("two seeds gave one result")
 	}
 }
 
 func TestFixedStartsAreKeptAndRandomOnesAvoidThem(t *testing.T) {
 	battle := arena.Battle{Field: arena.Field{Width: 200, Height: 200}, Rounds: 30,
-		Entrants: []arena.Entrant{stage.Anywhere(sample.Tracker), stage.Duck(100, 100)}}
+		Entrants: []arena.Entrant{testscene.Anywhere(sample.Tracker), testscene.Duck(100, 100)}}
 	seen := map[arena.Pose]bool{}
-	for _, frame := range stage.Record(t, battle).Frames {
+	for _, frame := range testscene.Record(t, battle).Frames {
 		if frame.Tick != 0 {
 			continue
 		}
@@ -129,8 +129,8 @@ func TestFixedStartsAreKeptAndRandomOnesAvoidThem(t *testing.T) {
 
 func TestTheTickLimitIsANormalEndAndOnlyDecidedRoundsAreReported(t *testing.T) {
 	var decided arena.Result
-	film := stage.Record(t, arena.Battle{
-		Entrants: []arena.Entrant{stage.At(gunner, 100, 100, 0), stage.Duck(100, 200)}, Ticks: 350,
+	film := testscene.Record(t, arena.Battle{
+		Entrants: []arena.Entrant{testscene.At(gunner, 100, 100, 0), testscene.Duck(100, 200)}, Ticks: 350,
 		OnRound: func(round int, r arena.Result) {
 			if decided.Add(r); round != decided.Rounds {
 				t.Errorf("round %d came as number %d", decided.Rounds, round)
@@ -160,14 +160,14 @@ func TestACancelledBattleStopsAtOnceWithItsResultsSoFar(t *testing.T) {
 }
 
 func TestImpossibleBattlesAreRefused(t *testing.T) {
-	pair := []arena.Entrant{stage.Duck(50, 50), stage.Duck(150, 150)}
+	pair := []arena.Entrant{testscene.Duck(50, 50), testscene.Duck(150, 150)}
 	for want, battle := range map[string]arena.Battle{
 		"2 to 100 tanks": {Entrants: pair[:1]},
 		"each side":      {Entrants: pair, Field: arena.Field{Width: math.NaN(), Height: 600}},
 		"negative":       {Entrants: pair, Rounds: -1},
 		"no seat":        {Entrants: []arena.Entrant{pair[0], {Name: "empty"}}},
-		"cannot start":   {Entrants: []arena.Entrant{pair[0], stage.Duck(math.NaN(), 50)}},
-		"starts inside":  {Entrants: []arena.Entrant{pair[0], stage.Duck(85, 50)}},
+		"cannot start":   {Entrants: []arena.Entrant{pair[0], testscene.Duck(math.NaN(), 50)}},
+		"starts inside":  {Entrants: []arena.Entrant{pair[0], testscene.Duck(85, 50)}},
 	} {
 		if _, err := battle.Run(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -7,13 +7,13 @@ import (
 	"tankd/bots"
 	"tankd/bots/bubonic"
 	"tankd/bots/sample"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 func battleOf(ticks int, entered ...bots.Bot) arena.Battle {
 	battle := arena.Battle{Ticks: ticks, Seed: 1}
 	for _, bot := range entered {
-		battle.Entrants = append(battle.Entrants, stage.Anywhere(bot))
+		battle.Entrants = append(battle.Entrants, testscene.Anywhere(bot))
 	}
 	return battle
 }
@@ -30,7 +30,7 @@ func BenchmarkTick(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			b.ReportAllocs()
-			stage.Run(b, battleOf(b.N, c.bots...))
+			testscene.Run(b, battleOf(b.N, c.bots...))
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "ticks/s")
 		})
 	}
@@ -38,7 +38,7 @@ func BenchmarkTick(b *testing.B) {
 
 func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	// Each fires too feebly to kill and often enough to keep the round from going idle, and scans interrupt it.
-	sparrer := stage.Advanced(func(t *bots.Tank) {
+	sparrer := testscene.Advanced(func(t *bots.Tank) {
 		t.OnScannedRobot(func(bots.ScannedRobot) { t.Scan() })
 		t.OnBulletMissed(func(bots.BulletMissed) { t.DrawPoint(t.Position(), 0) })
 		for {
@@ -50,8 +50,8 @@ func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	})
 	allocations := func(ticks int) float64 {
 		return testing.AllocsPerRun(3, func() {
-			battle := arena.Battle{Ticks: ticks, Entrants: []arena.Entrant{stage.At(sparrer, 200, 300, 0), stage.At(sparrer, 500, 450, 77)}}
-			if result := stage.Run(t, battle); result.Rounds != 1 {
+			battle := arena.Battle{Ticks: ticks, Entrants: []arena.Entrant{testscene.At(sparrer, 200, 300, 0), testscene.At(sparrer, 500, 450, 77)}}
+			if result := testscene.Run(t, battle); result.Rounds != 1 {
 				t.Fatalf("%d rounds, want 1", result.Rounds)
 			}
 		})

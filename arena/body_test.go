@@ -16,7 +16,7 @@ import (
 	"tankd/bots"
 	"tankd/bots/sample"
 	"tankd/internal/seat"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 var leash = arena.Leash{Distance: 6, Angle: rules.Radians(10)}
@@ -84,7 +84,7 @@ func TestNoiseWithinTheLeashChangesNothing(t *testing.T) {
 	battle.Entrants[0].Body = &fakeBody{move: func(p arena.Plan, _ arena.Pose) arena.Pose {
 		return arena.Pose{X: p.To.X + 4*noise.Float64(), Y: p.To.Y - 4*noise.Float64(), Heading: p.To.Heading + 0.17*noise.Float64()}
 	}}
-	if driven, ideal := stage.Run(t, battle), stage.Run(t, battleOf(3000, sample.Walls, sample.Tracker)); !reflect.DeepEqual(driven, ideal) {
+	if driven, ideal := testscene.Run(t, battle), testscene.Run(t, battleOf(3000, sample.Walls, sample.Tracker)); !reflect.DeepEqual(driven, ideal) {
 		t.Errorf("driven %+v, ideal %+v", driven, ideal)
 	}
 }
@@ -93,13 +93,13 @@ func TestPlansCarryTheMoveTheGunShotsAndImpacts(t *testing.T) {
 	var calls []string
 	var sensors bots.Sensors
 	body := &fakeBody{move: obedient, calls: &calls}
-	bot := stage.Advanced(func(t *bots.Tank) {
+	bot := testscene.Advanced(func(t *bots.Tank) {
 		t.SetTurnGunLeft(30)
 		t.Ahead(1000)
 		t.Fire(1)
 		sensors, _ = t.Sensors()
 	})
-	film := stage.Play(t, 60, on(body, stage.At(bot, 100, 300, 0)), on(&fakeBody{move: obedient, calls: &calls}, stage.Duck(500, 100)))
+	film := testscene.Play(t, 60, on(body, testscene.At(bot, 100, 300, 0)), on(&fakeBody{move: obedient, calls: &calls}, testscene.Duck(500, 100)))
 	if got := strings.Join(calls[:6], " "); got != "place place follow follow await await" {
 		t.Errorf("the first calls were %s", got)
 	}
@@ -125,10 +125,10 @@ func TestAHeldTankShowsAsHeldAndThenReachesItsGoal(t *testing.T) {
 		return p.To
 	}
 	var ended int
-	film := stage.Play(t, 100, on(body, stage.At(stage.Advanced(func(t *bots.Tank) {
+	film := testscene.Play(t, 100, on(body, testscene.At(testscene.Advanced(func(t *bots.Tank) {
 		t.Ahead(100)
 		ended = t.Tick()
-	}), 100, 100, 0)), stage.Duck(500, 100))
+	}), 100, 100, 0)), testscene.Duck(500, 100))
 	if held, last := film.Track(0)[30].Pose.Y, film.Last(0).Pose.Y; !near(held, 106) || !near(last, 200) || ended < 40 {
 		t.Errorf("at y=%g while held and %g in the end; Ahead returned at tick %d", held, last, ended)
 	}
@@ -136,12 +136,12 @@ func TestAHeldTankShowsAsHeldAndThenReachesItsGoal(t *testing.T) {
 
 func TestATankTurnedByHandTurnsItsGunAndRadarAndScans(t *testing.T) {
 	var remaining bots.Angle
-	bot := stage.Advanced(func(t *bots.Tank) {
+	bot := testscene.Advanced(func(t *bots.Tank) {
 		t.Execute()
 		remaining = t.TurnRemaining()
 	})
 	body := &fakeBody{move: carriedTo(arena.Pose{X: 100, Y: 100, Heading: rules.Radians(100)})}
-	film := stage.Play(t, 3, on(body, stage.At(bot, 100, 100, 0)), stage.Duck(300, 300))
+	film := testscene.Play(t, 3, on(body, testscene.At(bot, 100, 100, 0)), testscene.Duck(300, 300))
 	tank := film.Track(0)[1]
 	if !near(tank.Pose.Heading, math.Pi/2) || tank.GunHeading != tank.Pose.Heading || tank.RadarHeading != tank.GunHeading {
 		t.Errorf("got %+v, want everything at 90°", tank)
@@ -157,14 +157,14 @@ func TestBlockingCommandsEndAtTheirGoalsOnASluggishBody(t *testing.T) {
 		start := bots.Point{X: 400, Y: 300}
 		var heading bots.Angle
 		var end bots.Point
-		bot := stage.Advanced(func(t *bots.Tank) {
+		bot := testscene.Advanced(func(t *bots.Tank) {
 			t.TurnRight(turn)
 			heading = t.Heading()
 			t.Ahead(distance)
 			end = t.Position()
 		})
 		body := &fakeBody{move: sluggish(rapid.Float64Range(0.2, 1).Draw(r, "share"))}
-		stage.Play(t, 400, on(body, stage.At(bot, start.X, start.Y, 0)), stage.Duck(30, 30))
+		testscene.Play(t, 400, on(body, testscene.At(bot, start.X, start.Y, 0)), testscene.Duck(30, 30))
 		// The last tick's pull comes after the order has finished, and is not made up for.
 		if (heading-turn).Relative().Abs() > 10 || end.DistanceTo(start.Project(heading, distance)) > 2 {
 			r.Fatalf("ended at %v, heading %g", end, heading)
@@ -175,7 +175,7 @@ func TestBlockingCommandsEndAtTheirGoalsOnASluggishBody(t *testing.T) {
 func TestAPullNeverLeavesTheFieldOrEntersATank(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		to := arena.Pose{X: rapid.Float64Range(-100, 300).Draw(r, "x"), Y: rapid.Float64Range(-100, 300).Draw(r, "y")}
-		film := stage.Play(t, 2, on(&fakeBody{move: carriedTo(to)}, stage.Duck(60, 60)), stage.Duck(110, 80))
+		film := testscene.Play(t, 2, on(&fakeBody{move: carriedTo(to)}, testscene.Duck(60, 60)), testscene.Duck(110, 80))
 		at := film.Last(0).Pose
 		gap := max(math.Abs(at.X-110), math.Abs(at.Y-80))
 		if at.X < 18 || at.Y < 18 || gap < 36-1e-4 || len(film.When(0, seat.HitWall)) > 0 {
@@ -189,18 +189,18 @@ func TestAPullNeverLeavesTheFieldOrEntersATank(t *testing.T) {
 
 func TestADeadTanksBodyGetsNoMorePlans(t *testing.T) {
 	body := &fakeBody{move: obedient}
-	film := stage.Play(t, 300, stage.At(gunner, 100, 100, 0), on(body, stage.Duck(100, 200)), stage.Duck(500, 500))
+	film := testscene.Play(t, 300, testscene.At(gunner, 100, 100, 0), on(body, testscene.Duck(100, 200)), testscene.Duck(500, 500))
 	if death := slices.IndexFunc(film.Track(1), func(v arena.TankView) bool { return !v.Alive }); len(body.plans) != death-1 {
 		t.Errorf("%d plans for a tank that died at tick %d", len(body.plans), death)
 	}
 }
 
 func TestABodysFailureEndsTheBattleWithTheResultsSoFar(t *testing.T) {
-	battle := arena.Battle{Entrants: []arena.Entrant{on(&fakeBody{move: obedient, failAt: 200}, stage.At(gunner, 100, 100, 0)), stage.Duck(100, 200)}}
+	battle := arena.Battle{Entrants: []arena.Entrant{on(&fakeBody{move: obedient, failAt: 200}, testscene.At(gunner, 100, 100, 0)), testscene.Duck(100, 200)}}
 	if result, err := battle.Run(t.Context()); !errors.Is(err, errFlat) || result.Standings[0].Firsts != 1 || result.Rounds != 2 {
 		t.Errorf("got %+v and %v", result, err)
 	}
-	battle.Entrants = []arena.Entrant{on(&fakeBody{move: carriedTo(arena.Pose{X: math.NaN()})}, stage.Duck(50, 50)), stage.Duck(100, 200)}
+	battle.Entrants = []arena.Entrant{on(&fakeBody{move: carriedTo(arena.Pose{X: math.NaN()})}, testscene.Duck(50, 50)), testscene.Duck(100, 200)}
 	if _, err := battle.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "impossible pose") {
 		t.Errorf("got %v", err)
 	}

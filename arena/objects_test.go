@@ -8,9 +8,9 @@ import (
 
 	"tankd/arena"
 	"tankd/bots"
-	"tankd/internal/catalogue"
+	"tankd/internal/game/catalogue"
 	"tankd/internal/seat"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 // seeing is an obedient body, to whose reports a test adds.
@@ -29,7 +29,7 @@ func (b *seeing) Await() (arena.Report, error) {
 
 // sensing enters a bot at (400, 100), facing north.
 func sensing(bot bots.Bot, add func(tick int, r *arena.Report)) arena.Entrant {
-	e := stage.At(bot, 400, 100, 0)
+	e := testscene.At(bot, 400, 100, 0)
 	e.Body = &seeing{add: add}
 	return e
 }
@@ -42,7 +42,7 @@ func always(objects ...arena.Object) func(int, *arena.Report) {
 	return func(_ int, r *arena.Report) { r.Objects = objects }
 }
 
-var hunter = stage.Simple(func(t *bots.SimpleTank) {
+var hunter = testscene.Simple(func(t *bots.SimpleTank) {
 	t.OnScannedRobot(func(bots.ScannedRobot) { t.Fire(3) })
 	for {
 		t.Scan()
@@ -50,9 +50,9 @@ var hunter = stage.Simple(func(t *bots.SimpleTank) {
 })
 
 func TestAnObjectIsScannedAsATankInItsPlaceWouldBe(t *testing.T) {
-	sweeper := stage.Advanced(func(t *bots.Tank) { t.TurnRadarRight(720) })
-	object := stage.Play(t, 20, sensing(sweeper, always(standing(7, 600, 300), standing(8, 810, 300))))
-	tank := stage.Play(t, 20, stage.At(sweeper, 400, 100, 0), stage.Duck(600, 300))
+	sweeper := testscene.Advanced(func(t *bots.Tank) { t.TurnRadarRight(720) })
+	object := testscene.Play(t, 20, sensing(sweeper, always(standing(7, 600, 300), standing(8, 810, 300))))
+	tank := testscene.Play(t, 20, testscene.At(sweeper, 400, 100, 0), testscene.Duck(600, 300))
 	when := tank.When(0, seat.ScannedRobot)
 	if got := object.When(0, seat.ScannedRobot); len(got) == 0 || !slices.Equal(got, when) {
 		t.Fatalf("seen at %v, and a tank at %v", got, when)
@@ -65,7 +65,7 @@ func TestAnObjectIsScannedAsATankInItsPlaceWouldBe(t *testing.T) {
 }
 
 func TestATankAloneWinsByDestroyingEveryObject(t *testing.T) {
-	film := stage.Play(t, 1000, sensing(hunter, func(tick int, r *arena.Report) {
+	film := testscene.Play(t, 1000, sensing(hunter, func(tick int, r *arena.Report) {
 		if tick < 70 || tick > 75 { // losing sight of them neither wins nor mends them
 			r.Objects = []arena.Object{standing(1, 400, 200), standing(2, 400, 300)}
 		}
@@ -77,7 +77,7 @@ func TestATankAloneWinsByDestroyingEveryObject(t *testing.T) {
 }
 
 func TestAnObjectThatStraysOffTheFieldMustStillBeDestroyed(t *testing.T) {
-	film := stage.Play(t, 1000, sensing(hunter, func(tick int, r *arena.Report) {
+	film := testscene.Play(t, 1000, sensing(hunter, func(tick int, r *arena.Report) {
 		strays := standing(2, 400, 300)
 		if tick > 5 && tick < 200 {
 			strays.Y = 610
@@ -99,7 +99,7 @@ func TestNoBuiltInBotIsDisabledByAThingThatOutrunsItsBullets(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, bot := range all {
-		film := stage.Play(t, 300, sensing(bot, func(tick int, r *arena.Report) {
+		film := testscene.Play(t, 300, sensing(bot, func(tick int, r *arena.Report) {
 			const radius = 150
 			round, speed := float64(tick)/6, 11+float64(tick%15) // the bullets' own speeds are among these
 			r.Objects = []arena.Object{{ID: 1, Velocity: speed, Pose: arena.Pose{
@@ -113,7 +113,7 @@ func TestNoBuiltInBotIsDisabledByAThingThatOutrunsItsBullets(t *testing.T) {
 }
 
 func TestATankAloneWithNothingToHuntIsDrainedAndDoesNotWin(t *testing.T) {
-	result := stage.Run(t, arena.Battle{Entrants: []arena.Entrant{sensing(hunter, always())}, Rounds: 2})
+	result := testscene.Run(t, arena.Battle{Entrants: []arena.Entrant{sensing(hunter, always())}, Rounds: 2})
 	if s := result.Standings[0]; result.Rounds != 2 || s.Firsts != 0 || s.MeanDistance() != 0 {
 		t.Errorf("%+v", result)
 	}
@@ -121,11 +121,11 @@ func TestATankAloneWithNothingToHuntIsDrainedAndDoesNotWin(t *testing.T) {
 
 func TestObjectsAreNothingToOtherTanksAndDoNotDecideTheirRound(t *testing.T) {
 	others := 0
-	counter := stage.Advanced(func(t *bots.Tank) {
+	counter := testscene.Advanced(func(t *bots.Tank) {
 		t.Execute()
 		others = t.Others()
 	})
-	film := stage.Play(t, 1000, sensing(counter, always(standing(1, 400, 200))), stage.At(hunter, 400, 400, 180))
+	film := testscene.Play(t, 1000, sensing(counter, always(standing(1, 400, 200))), testscene.At(hunter, 400, 400, 180))
 	if s := film.Standings[1]; others != 2 || s.Firsts != 1 || s.Hits != 7 {
 		t.Errorf("%d others, and %+v", others, s)
 	}
@@ -141,7 +141,7 @@ func TestStoppingShortIsAHarmlessCollisionThatEndsTheOrder(t *testing.T) {
 		{arena.Obstacle{Bearing: 1, Turning: true}, arena.Event{Kind: seat.HitWall, Bearing: 1}},
 	} {
 		ended := 0
-		bot := stage.Advanced(func(t *bots.Tank) {
+		bot := testscene.Advanced(func(t *bots.Tank) {
 			if c.obstacle.Turning {
 				t.TurnRight(180)
 			} else {
@@ -149,7 +149,7 @@ func TestStoppingShortIsAHarmlessCollisionThatEndsTheOrder(t *testing.T) {
 			}
 			ended = t.Tick()
 		})
-		film := stage.Play(t, 20, sensing(bot, func(tick int, r *arena.Report) {
+		film := testscene.Play(t, 20, sensing(bot, func(tick int, r *arena.Report) {
 			if r.Objects = []arena.Object{standing(1, 100, 100)}; tick == 10 {
 				r.Obstacle = &c.obstacle
 			}

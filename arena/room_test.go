@@ -8,7 +8,7 @@ import (
 	"tankd/bots"
 	"tankd/bots/sample"
 	"tankd/internal/seat"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 // roomy is an obedient body that claims room.
@@ -29,11 +29,11 @@ func claiming(room float64, e arena.Entrant) arena.Entrant {
 }
 
 func driving(distance float64) bots.Bot {
-	return stage.Advanced(func(t *bots.Tank) { t.Ahead(distance) })
+	return testscene.Advanced(func(t *bots.Tank) { t.Ahead(distance) })
 }
 
 func TestTanksRamWhereTheirRoomsMeet(t *testing.T) {
-	film := stage.Play(t, 60, claiming(40, stage.At(driving(500), 400, 100, 0)), claiming(60, stage.Duck(400, 400)))
+	film := testscene.Play(t, 60, claiming(40, testscene.At(driving(500), 400, 100, 0)), claiming(60, testscene.Duck(400, 400)))
 	mine, theirs := film.When(0, seat.HitRobot), film.When(1, seat.HitRobot)
 	if len(mine) != 1 || len(theirs) != 1 || mine[0] != theirs[0] {
 		t.Fatalf("rammed at %v, and was rammed at %v", mine, theirs)
@@ -44,23 +44,23 @@ func TestTanksRamWhereTheirRoomsMeet(t *testing.T) {
 }
 
 func TestRoomCountsOnlyBetweenTwoThatClaimIt(t *testing.T) {
-	film := stage.Play(t, 60, stage.At(driving(500), 400, 100, 0), claiming(60, stage.Duck(400, 400)))
+	film := testscene.Play(t, 60, testscene.At(driving(500), 400, 100, 0), claiming(60, testscene.Duck(400, 400)))
 	if y := film.Last(0).Pose.Y; y < 356 {
 		t.Errorf("a tank with no hull is held off at %g", y)
 	}
 }
 
 func TestATankMayLeaveAnothersRoom(t *testing.T) {
-	film := stage.Play(t, 40, claiming(60, stage.At(driving(-100), 400, 350, 0)), claiming(60, stage.Duck(400, 400)))
+	film := testscene.Play(t, 40, claiming(60, testscene.At(driving(-100), 400, 350, 0)), claiming(60, testscene.Duck(400, 400)))
 	if y := film.Last(0).Pose.Y; y != 250 || film.When(0, seat.HitRobot) != nil {
 		t.Errorf("it got to %g", y)
 	}
 }
 
 func TestRoomsHoldAgainstTheLivingAndTheDead(t *testing.T) {
-	film := stage.Record(t, arena.Battle{Rounds: 3, Seed: 3, Entrants: []arena.Entrant{
-		claiming(50, stage.At(sample.RamFire, 100, 100, 0)), claiming(50, stage.At(sample.Crazy, 700, 100, 0)),
-		claiming(50, stage.At(sample.Walls, 100, 500, 0)), claiming(50, stage.At(sample.SpinBot, 700, 500, 0)),
+	film := testscene.Record(t, arena.Battle{Rounds: 3, Seed: 3, Entrants: []arena.Entrant{
+		claiming(50, testscene.At(sample.RamFire, 100, 100, 0)), claiming(50, testscene.At(sample.Crazy, 700, 100, 0)),
+		claiming(50, testscene.At(sample.Walls, 100, 500, 0)), claiming(50, testscene.At(sample.SpinBot, 700, 500, 0)),
 	}})
 	metTheDead := false
 	for _, frame := range film.Frames {

@@ -11,7 +11,7 @@ import (
 	"tankd/arena"
 	"tankd/bots"
 	"tankd/bots/sample"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 // thinker takes a time over one tick. In simulated time, sleeping is as stuck as spinning.
@@ -33,7 +33,7 @@ func TestAStuckBotIsNamedWithinFiveSeconds(t *testing.T) {
 	for ticks, bot := range map[int64]bots.Bot{7: thinker(7, time.Minute), 20: leaver} {
 		synctest.Test(t, func(t *testing.T) {
 			battle, seen := battleOf(20, sample.Crazy, bot), 0
-			battle.Entrants[1] = stage.At(bot, 400, 50, 0)
+			battle.Entrants[1] = testscene.At(bot, 400, 50, 0)
 			battle.OnTick = func(*arena.View) { seen++ }
 			start := time.Now()
 			result, err := battle.Run(t.Context())
@@ -64,7 +64,7 @@ func TestCancellingDoesNotWaitForAStuckBot(t *testing.T) {
 
 func TestOnlyABotsOwnTimeInOneTickCounts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		slow := stage.Advanced(func(t *bots.Tank) {
+		slow := testscene.Advanced(func(t *bots.Tank) {
 			for ; ; t.Execute() {
 				time.Sleep(2 * time.Second)
 			}
@@ -75,7 +75,7 @@ func TestOnlyABotsOwnTimeInOneTickCounts(t *testing.T) {
 			time.Sleep(time.Minute)
 			return p.To
 		}}
-		if result := stage.Run(t, battle); result.Ticks != 5 {
+		if result := testscene.Run(t, battle); result.Ticks != 5 {
 			t.Errorf("%d ticks", result.Ticks)
 		}
 	})

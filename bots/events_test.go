@@ -8,7 +8,7 @@ import (
 
 	"tankd/arena"
 	"tankd/bots"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 // diary notes what a bot did, as "what@tick".
@@ -29,7 +29,7 @@ func (d *diary) expect(t *testing.T, want string) {
 func facingDuck(t *testing.T, ticks int, run func(*bots.Tank, *diary)) *diary {
 	t.Helper()
 	var d diary
-	stage.Play(t, ticks, stage.At(stage.Advanced(func(t *bots.Tank) { run(t, &d) }), 100, 18.5, 0), stage.Duck(100, 300))
+	testscene.Play(t, ticks, testscene.At(testscene.Advanced(func(t *bots.Tank) { run(t, &d) }), 100, 18.5, 0), testscene.Duck(100, 300))
 	return &d
 }
 
@@ -39,7 +39,7 @@ func wait(t *bots.Tank, ticks int) {
 	}
 }
 
-var gunner = stage.Advanced(func(t *bots.Tank) {
+var gunner = testscene.Advanced(func(t *bots.Tank) {
 	for {
 		t.Fire(3)
 	}
@@ -173,7 +173,7 @@ func TestAConditionThatComesTrueUnderABlockedHandlerScansOnce(t *testing.T) {
 func TestTheEndOfATankARoundAndABattle(t *testing.T) {
 	var diaries [3]diary
 	observed := func(i int, run func(*bots.Tank)) bots.Bot {
-		return stage.Advanced(func(t *bots.Tank) {
+		return testscene.Advanced(func(t *bots.Tank) {
 			d := &diaries[i]
 			defer func() { *d = append(*d, "deferred") }()
 			t.OnDeath(func() { d.note(t, "death") })
@@ -186,8 +186,8 @@ func TestTheEndOfATankARoundAndABattle(t *testing.T) {
 		})
 	}
 	busy := func(t *bots.Tank) { t.OnHitByBullet(func(bots.HitByBullet) { wait(t, 1000) }) }
-	stage.Play(t, 0, stage.At(observed(0, gunner.Run), 100, 100, 0),
-		stage.At(observed(1, busy), 100, 200, 0), stage.At(observed(2, func(*bots.Tank) {}), 100, 300, 0))
+	testscene.Play(t, 0, testscene.At(observed(0, gunner.Run), 100, 100, 0),
+		testscene.At(observed(1, busy), 100, 200, 0), testscene.At(observed(2, func(*bots.Tank) {}), 100, 300, 0))
 	diaries[0].expect(t, "left1@134 round@255 win@255 battle@255 left0@255 deferred")
 	diaries[1].expect(t, "death@134 round@255 battle@255 deferred")
 	diaries[2].expect(t, "left1@134 round@255 battle@255 death@255 deferred")
@@ -197,15 +197,15 @@ func TestBulletEventsIdentifyTheShot(t *testing.T) {
 	var fired int
 	var hit bots.BulletHit
 	var hurt bots.HitByBullet
-	shooter := stage.Advanced(func(t *bots.Tank) {
+	shooter := testscene.Advanced(func(t *bots.Tank) {
 		t.OnBulletHit(func(e bots.BulletHit) { hit = e })
 		for !t.SetFire(2) {
 			t.Execute()
 		}
 		fired = t.Tick()
 	})
-	victim := stage.Simple(func(t *bots.SimpleTank) { t.OnHitByBullet(func(e bots.HitByBullet) { hurt = e }) })
-	stage.Play(t, 60, stage.At(shooter, 100, 100, 0), stage.At(victim, 100, 200, 90))
+	victim := testscene.Simple(func(t *bots.SimpleTank) { t.OnHitByBullet(func(e bots.HitByBullet) { hurt = e }) })
+	testscene.Play(t, 60, testscene.At(shooter, 100, 100, 0), testscene.At(victim, 100, 200, 90))
 	want := bots.Bullet{Position: bots.Point{X: 100, Y: 184}, Power: 2, Fired: fired}
 	if hit != (bots.BulletHit{Tick: fired + 6, Name: "simple", Energy: 90, Bullet: want}) ||
 		hurt != (bots.HitByBullet{Tick: fired + 6, Name: "advanced", Bearing: 90, Bullet: want}) {
@@ -233,12 +233,12 @@ func TestOnlyASimpleBotFiringStraightAtASightingGetsAimAssist(t *testing.T) {
 		bot      bots.Bot
 		assisted bool
 	}{
-		"simple":      {stage.Simple(sweep(0)), true},
-		"a tick late": {stage.Simple(sweep(1)), false},
-		"advanced":    {stage.Advanced(func(t *bots.Tank) { sweep(0)(&t.SimpleTank) }), false},
-		"radar apart": {stage.Simple(func(t *bots.SimpleTank) { t.TurnRadarLeft(1); sweep(0)(t) }), false},
+		"simple":      {testscene.Simple(sweep(0)), true},
+		"a tick late": {testscene.Simple(sweep(1)), false},
+		"advanced":    {testscene.Advanced(func(t *bots.Tank) { sweep(0)(&t.SimpleTank) }), false},
+		"radar apart": {testscene.Simple(func(t *bots.SimpleTank) { t.TurnRadarLeft(1); sweep(0)(t) }), false},
 	} {
-		frames := stage.Record(t, arena.Battle{Ticks: 36, Entrants: []arena.Entrant{stage.At(c.bot, 100, 100, 0), stage.Duck(150, 500)}}).Frames
+		frames := testscene.Record(t, arena.Battle{Ticks: 36, Entrants: []arena.Entrant{testscene.At(c.bot, 100, 100, 0), testscene.Duck(150, 500)}}).Frames
 		if heading := frames[36].Bullets[0].Heading; (math.Abs(heading-straight) < 1e-9) != c.assisted {
 			t.Errorf("%s: the shot went along %g, and the enemy is at %g", name, heading, straight)
 		}

@@ -6,11 +6,11 @@ import (
 
 	"tankd/arena"
 	"tankd/bots"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 func TestOnPaintDrawsThroughABlockingCommand(t *testing.T) {
-	film := stage.Play(t, 20, stage.Duck(50, 50), stage.At(stage.Simple(func(t *bots.SimpleTank) {
+	film := testscene.Play(t, 20, testscene.Duck(50, 50), testscene.At(testscene.Simple(func(t *bots.SimpleTank) {
 		t.OnPaint(func() { t.DrawPoint(t.Position(), 0) })
 		t.Ahead(300)
 	}), 400, 100, 0))
@@ -22,9 +22,9 @@ func TestOnPaintDrawsThroughABlockingCommand(t *testing.T) {
 }
 
 func TestOnPaintMustNotBlock(t *testing.T) {
-	blocker := stage.Simple(func(t *bots.SimpleTank) { t.OnPaint(t.DoNothing) })
+	blocker := testscene.Simple(func(t *bots.SimpleTank) { t.OnPaint(t.DoNothing) })
 	result, err := arena.Battle{
-		Entrants: []arena.Entrant{stage.Anywhere(blocker), stage.Duck(50, 50)}, Ticks: 2, OnTick: func(*arena.View) {},
+		Entrants: []arena.Entrant{testscene.Anywhere(blocker), testscene.Duck(50, 50)}, Ticks: 2, OnTick: func(*arena.View) {},
 	}.Run(t.Context())
 	if fault := result.Standings[0].Fault; err != nil || fault == nil || !strings.Contains(fault.Error(), "OnPaint") {
 		t.Errorf("got the fault %v, and %v", fault, err)

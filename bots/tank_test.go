@@ -11,7 +11,7 @@ import (
 
 	"tankd/arena"
 	"tankd/bots"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 func TestBlockingCommandsTakeTheirTimeAndAtLeastATick(t *testing.T) {
@@ -42,7 +42,7 @@ func TestSetCommandsOnlyEditOrdersAndABookedShotShows(t *testing.T) {
 
 func TestStopAndResumeWithRobocodesQuirk(t *testing.T) {
 	var d diary
-	bot := stage.Advanced(func(t *bots.Tank) {
+	bot := testscene.Advanced(func(t *bots.Tank) {
 		pause := func(stop ...func()) {
 			for i, stop := range stop {
 				t.SetAhead(float64(100 * (i + 1)))
@@ -59,7 +59,7 @@ func TestStopAndResumeWithRobocodesQuirk(t *testing.T) {
 		t.Resume()
 		d = append(d, fmt.Sprint(t.DistanceRemaining()))
 	})
-	stage.Run(t, arena.Battle{Rounds: 2, Entrants: []arena.Entrant{stage.At(bot, 100, 200, 0), stage.At(gunner, 100, 100, 0)}})
+	testscene.Run(t, arena.Battle{Rounds: 2, Entrants: []arena.Entrant{testscene.At(bot, 100, 200, 0), testscene.At(gunner, 100, 100, 0)}})
 	d.expect(t, "0 100 200 300 0 300 100 200 300 0")
 }
 
@@ -67,20 +67,20 @@ func TestMemoryLastsForABattleAndIsEachTanksOwn(t *testing.T) {
 	type rounds int
 	type other int
 	var d diary
-	bot := stage.Advanced(func(t *bots.Tank) {
+	bot := testscene.Advanced(func(t *bots.Tank) {
 		*bots.Memory[rounds](t)++
 		d = append(d, fmt.Sprintf("%d/%d:%d,%d", t.Round(), t.Rounds(), *bots.Memory[rounds](&t.SimpleTank), *bots.Memory[other](t)))
 	})
-	stage.Duel(t, 2, bot, bot)
-	stage.Duel(t, 1, bot, gunner)
+	testscene.Duel(t, 2, bot, bot)
+	testscene.Duel(t, 1, bot, gunner)
 	d.expect(t, "1/2:1,0 1/2:1,0 2/2:2,0 2/2:2,0 1/1:1,0")
 }
 
 func TestEachTankAndRoundGetsOtherRandomNumbers(t *testing.T) {
 	seen := map[uint64]bool{}
-	bot := stage.Advanced(func(t *bots.Tank) { seen[t.Rand().Uint64()] = true })
-	stage.Duel(t, 2, bot, bot)
-	stage.Duel(t, 2, bot, bot)
+	bot := testscene.Advanced(func(t *bots.Tank) { seen[t.Rand().Uint64()] = true })
+	testscene.Duel(t, 2, bot, bot)
+	testscene.Duel(t, 2, bot, bot)
 	if len(seen) != 4 {
 		t.Errorf("%d different numbers, want 4 that the same seed repeats", len(seen))
 	}
@@ -106,7 +106,7 @@ func TestAFaultyBotIsDisabledAndNamedWithItsLine(t *testing.T) {
 	} {
 		var last arena.TankView
 		battle := arena.Battle{Ticks: 20, OnTick: func(v *arena.View) { last = v.Tanks[0] }, Entrants: []arena.Entrant{
-			stage.At(bots.Bot{Name: "buggy", Run: func(t *bots.Tank) { t.SetAhead(200); run(t) }}, 100, 100, 0), stage.Duck(100, 500),
+			testscene.At(bots.Bot{Name: "buggy", Run: func(t *bots.Tank) { t.SetAhead(200); run(t) }}, 100, 100, 0), testscene.Duck(100, 500),
 		}}
 		result, err := battle.Run(t.Context())
 		fault := fmt.Sprint(result.Standings[0].Fault)
@@ -120,13 +120,13 @@ func TestAFaultyBotIsDisabledAndNamedWithItsLine(t *testing.T) {
 }
 
 func TestADisabledBotIsNotRevivedByItsBulletButPlaysTheNextRound(t *testing.T) {
-	bot := stage.Advanced(func(t *bots.Tank) {
+	bot := testscene.Advanced(func(t *bots.Tank) {
 		for t.Round() > 1 || t.Tick() < 33 {
 			t.Fire(3)
 		}
 		panic("oops")
 	})
-	battle := arena.Battle{Rounds: 2, Entrants: []arena.Entrant{stage.At(bot, 100, 100, 0), stage.Duck(100, 300)}}
+	battle := arena.Battle{Rounds: 2, Entrants: []arena.Entrant{testscene.At(bot, 100, 100, 0), testscene.Duck(100, 300)}}
 	battle.OnTick = func(v *arena.View) {
 		if tank := v.Tanks[0]; tank.Fault != nil && tank.Energy != 0 {
 			t.Errorf("revived at tick %d", v.Tick)
@@ -138,7 +138,7 @@ func TestADisabledBotIsNotRevivedByItsBulletButPlaysTheNextRound(t *testing.T) {
 }
 
 func TestDrawingsAndLogsLastOneTickAndAreBounded(t *testing.T) {
-	film := stage.Play(t, 2, stage.Duck(500, 500), stage.At(stage.Advanced(func(t *bots.Tank) {
+	film := testscene.Play(t, 2, testscene.Duck(500, 500), testscene.At(testscene.Advanced(func(t *bots.Tank) {
 		t.Logf("I am %s\n", t.Name())
 		t.DrawLine(t.Position(), bots.Point{X: 1, Y: 2}, 0xff0000)
 		t.DrawCircle(t.Position(), 5, 0x00ff00)

@@ -7,7 +7,7 @@ import (
 
 	"tankd/arena"
 	"tankd/bots"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 // interrupting has a handler that is abandoned in tick 2, with a deferred call.
@@ -32,7 +32,7 @@ func TestAPanicInADeferredCallIsReported(t *testing.T) {
 		},
 		"a handler is abandoned": func(t *bots.Tank) { interrupting(t, oops) },
 	} {
-		battle := arena.Battle{Rounds: 2, Entrants: []arena.Entrant{stage.At(stage.Advanced(run), 100, 100, 0), stage.Duck(500, 500)}}
+		battle := arena.Battle{Rounds: 2, Entrants: []arena.Entrant{testscene.At(testscene.Advanced(run), 100, 100, 0), testscene.Duck(500, 500)}}
 		result, err := battle.Run(t.Context())
 		got := result.Standings[0]
 		if err != nil || got.Faults != 2 || !regexp.MustCompile(`panicked at unwind_test.go:\d+: oops`).MatchString(fmt.Sprint(got.Fault)) {
@@ -43,7 +43,7 @@ func TestAPanicInADeferredCallIsReported(t *testing.T) {
 
 func TestAnAbandonedHandlersDeferredCallMayBlock(t *testing.T) {
 	finished := false
-	stage.Play(t, 10, stage.Duck(500, 500), stage.At(stage.Advanced(func(t *bots.Tank) {
+	testscene.Play(t, 10, testscene.Duck(500, 500), testscene.At(testscene.Advanced(func(t *bots.Tank) {
 		t.OnStatus(func(bots.Status) {})
 		interrupting(t, func() {
 			t.Stop()

@@ -8,7 +8,7 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/outside"
+	"tankd/internal/testkit/need"
 	"tankd/sim"
 )
 
@@ -131,7 +131,7 @@ func exact(b *bench) control.Model {
 }
 
 func TestUncertaintyHoldsTheTruthOnASlope(t *testing.T) {
-	outside.Long(t)
+	need.Long(t)
 	spinning := func(b *bench) []control.Plan { return []control.Plan{b.model.Turn(hal.Pose{}, 40, 1)} }
 	corners := func(b *bench) []control.Plan { return corner(b.model) }
 	for floor, grip := range grips {

@@ -7,11 +7,11 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/outside"
+	"tankd/internal/testkit/need"
 )
 
 func TestNominalAccuracyOnTheDefaultChassis(t *testing.T) {
-	outside.Long(t)
+	need.Long(t)
 	for _, f := range []fitting{{}, {gyroAlone: true}, {reportPeriod: 50 * time.Millisecond}} {
 		var worstAhead, worstTurn float64
 		for f.seed = range 100 {
@@ -39,7 +39,7 @@ func TestAnyChassisArrivesByItsOwnSensors(t *testing.T) {
 }
 
 func TestUncertaintyHoldsTheTruth(t *testing.T) {
-	outside.Long(t)
+	need.Long(t)
 	const tanks = 100
 	held := 0
 	for n := range uint64(tanks) {
@@ -102,7 +102,7 @@ func TestPlansMayNameAnyWholeTurn(t *testing.T) {
 }
 
 func TestAThousandSmallMovesAddUpToOneLargeOne(t *testing.T) {
-	outside.Long(t)
+	need.Long(t)
 	// A quarter of an hour of gyro drift would hide any rounding.
 	withPerfectGyro := func() *bench {
 		b := newBench(t, fitting{})

@@ -9,13 +9,13 @@ import (
 	"tankd/arena/rules"
 	"tankd/bots"
 	"tankd/bots/sample"
-	"tankd/internal/outside"
 	"tankd/internal/seat"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/need"
+	"tankd/internal/testkit/testscene"
 )
 
 // fidget never counts as stopped, yet stays at one y when it faces east.
-var fidget = stage.Advanced(func(t *bots.Tank) {
+var fidget = testscene.Advanced(func(t *bots.Tank) {
 	for {
 		t.Ahead(6)
 		t.Back(6)
@@ -36,7 +36,7 @@ type leg struct {
 	from, to   float64
 }
 
-func patrol(film stage.Film) []leg {
+func patrol(film testscene.Film) []leg {
 	var legs []leg
 	track := film.Track(0)
 	for i := film.When(0, seat.HitWall)[0] + 1; i < len(track); i++ {
@@ -55,7 +55,7 @@ func atEnd(y float64) bool { return y == 18 || y == 582 }
 
 func TestOpensByDrivingToTheNearerSideWall(t *testing.T) {
 	for x, wall := range map[float64]float64{100: 18, 390: 18, 410: 782, 700: 782} {
-		film := stage.Play(t, 300, stage.At(Bot, x, 200, 30), stage.At(fidget, 400, 500, 90))
+		film := testscene.Play(t, 300, testscene.At(Bot, x, 200, 30), testscene.At(fidget, 400, 500, 90))
 		arrival := film.When(0, seat.HitWall)[0]
 		if y := film.Track(0)[arrival].Pose.Y; arrival > 75 || math.Abs(y-200) > 1e-6 {
 			t.Errorf("from x=%g it reached a wall at tick %d and y=%g", x, arrival, y)
@@ -69,14 +69,14 @@ func TestOpensByDrivingToTheNearerSideWall(t *testing.T) {
 }
 
 func TestGoesRoundATankOnItsWayToTheWall(t *testing.T) {
-	film := stage.Play(t, 150, stage.At(Bot, 300, 200, 270), stage.Duck(150, 200))
+	film := testscene.Play(t, 150, testscene.At(Bot, 300, 200, 270), testscene.Duck(150, 200))
 	if x := film.Last(0).Pose.X; len(film.When(0, seat.HitRobot)) == 0 || math.Abs(x-18) > 1e-6 {
 		t.Errorf("ended at x=%g after collisions at %v", x, film.When(0, seat.HitRobot))
 	}
 }
 
 func TestPatrolsInStepsPastTheEnemyAndTurnsBackAtTheEnds(t *testing.T) {
-	film := stage.Play(t, 600, stage.At(with(t, "backtrack", 0), 30, 100, 270), stage.At(fidget, 600, 200, 90))
+	film := testscene.Play(t, 600, testscene.At(with(t, "backtrack", 0), 30, 100, 270), testscene.At(fidget, 600, 200, 90))
 	way, turns, steps := 1.0, 0, 0
 	for _, l := range patrol(film) {
 		if (l.to-l.from)*way <= 0 {
@@ -97,7 +97,7 @@ func TestPatrolsInStepsPastTheEnemyAndTurnsBackAtTheEnds(t *testing.T) {
 }
 
 func TestFiresOnlyBetweenSteps(t *testing.T) {
-	film := stage.Play(t, 400, stage.At(Bot, 30, 100, 270), stage.At(fidget, 600, 200, 90))
+	film := testscene.Play(t, 400, testscene.At(Bot, 30, 100, 270), testscene.At(fidget, 600, 200, 90))
 	for tick, tank := range film.Track(0) {
 		if tank.Fired != 0 && (tank.Velocity != 0 || tank.Fired != 2) {
 			t.Errorf("at tick %d it fired %g at a velocity of %g", tick, tank.Fired, tank.Velocity)
@@ -109,7 +109,7 @@ func TestFiresOnlyBetweenSteps(t *testing.T) {
 }
 
 func TestBacktracksAfterAHit(t *testing.T) {
-	film := stage.Play(t, 300, stage.At(Bot, 30, 100, 270), stage.At(fidget, 300, 200, 90))
+	film := testscene.Play(t, 300, testscene.At(Bot, 30, 100, 270), testscene.At(fidget, 300, 200, 90))
 	hit, legs := film.When(0, seat.BulletHit)[0], patrol(film)
 	i := slices.IndexFunc(legs, func(l leg) bool { return l.start > hit })
 	way := math.Copysign(1, legs[i-1].to-legs[i-1].from)
@@ -119,7 +119,7 @@ func TestBacktracksAfterAHit(t *testing.T) {
 }
 
 func TestWipesTheOpenHalfOfTheFieldWithoutLocking(t *testing.T) {
-	film := stage.Play(t, 500, stage.At(Bot, 770, 100, 90), stage.At(fidget, 300, 200, 90))
+	film := testscene.Play(t, 500, testscene.At(Bot, 770, 100, 90), testscene.At(fidget, 300, 200, 90))
 	track := film.Track(0)
 	settled := slices.IndexFunc(track, func(v arena.TankView) bool { return v.Fired != 0 })
 	least, most := math.Inf(1), math.Inf(-1)
@@ -134,8 +134,8 @@ func TestWipesTheOpenHalfOfTheFieldWithoutLocking(t *testing.T) {
 
 func TestFiresAtTheFirstTankSeenNotTheNearest(t *testing.T) {
 	// The radar starts out to the west, and so comes in over the south or the north; both far tanks are first.
-	film := stage.Play(t, 120, stage.At(Bot, 300, 300, 270),
-		stage.At(fidget, 200, 200, 90), stage.At(fidget, 60, 40, 90), stage.At(fidget, 60, 560, 90))
+	film := testscene.Play(t, 120, testscene.At(Bot, 300, 300, 270),
+		testscene.At(fidget, 200, 200, 90), testscene.At(fidget, 60, 40, 90), testscene.At(fidget, 60, 560, 90))
 	shot := slices.IndexFunc(film.Track(0), func(v arena.TankView) bool { return v.Fired != 0 })
 	if heading := film.Frames[shot].Bullets[0].Heading; math.Abs(math.Cos(heading)) < 0.95 {
 		t.Errorf("the first shot went along %.0f°, want nearly along the wall", rules.Degrees(heading))
@@ -143,18 +143,18 @@ func TestFiresAtTheFirstTankSeenNotTheNearest(t *testing.T) {
 }
 
 func TestLeadsItsShots(t *testing.T) {
-	cruiser := stage.Advanced(func(t *bots.Tank) {
+	cruiser := testscene.Advanced(func(t *bots.Tank) {
 		t.SetMaxVelocity(2)
 		t.Ahead(600)
 	})
-	film := stage.Play(t, 250, stage.At(Bot, 30, 100, 270), stage.At(cruiser, 400, 40, 0))
+	film := testscene.Play(t, 250, testscene.At(Bot, 30, 100, 270), testscene.At(cruiser, 400, 40, 0))
 	if ours := film.Standings[0]; ours.Hits < 3 || len(film.When(0, seat.BulletMissed)) > 0 {
 		t.Errorf("%d of %d shots hit, with misses at %v", ours.Hits, ours.Shots, film.When(0, seat.BulletMissed))
 	}
 }
 
 func TestStopsAndFiresHardUntilAStoppedTargetIsDead(t *testing.T) {
-	film := stage.Play(t, 2000, stage.At(Bot, 30, 100, 270), stage.Duck(500, 300), stage.At(fidget, 700, 40, 90))
+	film := testscene.Play(t, 2000, testscene.At(Bot, 30, 100, 270), testscene.Duck(500, 300), testscene.At(fidget, 700, 40, 90))
 	track := film.Track(0)
 	first := slices.IndexFunc(track, func(v arena.TankView) bool { return v.Fired == 3 })
 	death := film.When(1, seat.Death)[0]
@@ -169,18 +169,18 @@ func TestStopsAndFiresHardUntilAStoppedTargetIsDead(t *testing.T) {
 }
 
 func TestResumesThePatrolWhenAStoppedTargetMoves(t *testing.T) {
-	waker := stage.Advanced(func(t *bots.Tank) {
+	waker := testscene.Advanced(func(t *bots.Tank) {
 		t.WaitFor(func() bool { return t.Tick() == 130 })
 		fidget.Run(t)
 	})
-	track := stage.Play(t, 170, stage.At(Bot, 30, 100, 270), stage.At(waker, 700, 300, 90)).Track(0)
+	track := testscene.Play(t, 170, testscene.At(Bot, 30, 100, 270), testscene.At(waker, 700, 300, 90)).Track(0)
 	if track[110].Pose != track[130].Pose || track[130].Pose == track[170].Pose {
 		t.Errorf("was at %v, %v and %v; want it still and then moving", track[110].Pose, track[130].Pose, track[170].Pose)
 	}
 }
 
 func TestTurnsBackFromATankOnItsWall(t *testing.T) {
-	film := stage.Play(t, 120, stage.At(Bot, 30, 100, 270), stage.At(fidget, 25, 250, 90))
+	film := testscene.Play(t, 120, testscene.At(Bot, 30, 100, 270), testscene.At(fidget, 25, 250, 90))
 	bump := film.When(0, seat.HitRobot)[0]
 	if was, then := film.Track(0)[bump].Pose.Y, film.Track(0)[bump+30].Pose.Y; then > was-20 {
 		t.Errorf("collided at y=%g and 30 ticks later was at %g", was, then)
@@ -188,9 +188,9 @@ func TestTurnsBackFromATankOnItsWall(t *testing.T) {
 }
 
 func TestWinsMostRoundsAgainstTheSamples(t *testing.T) {
-	outside.Long(t)
+	need.Long(t)
 	for _, enemy := range sample.All() {
-		if won := stage.Duel(t, 60, Bot, enemy).Standings[0].Firsts; won <= 30 {
+		if won := testscene.Duel(t, 60, Bot, enemy).Standings[0].Firsts; won <= 30 {
 			t.Errorf("won %d of 60 against %s", won, enemy.Name)
 		}
 	}

@@ -10,11 +10,11 @@ import (
 	"tankd/bots"
 	"tankd/bots/sample"
 	"tankd/bots/targeting"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 // widestSweep is how far the radar strays from the way to the enemy, from the first shot on.
-func widestSweep(film stage.Film) (degrees float64) {
+func widestSweep(film testscene.Film) (degrees float64) {
 	first := slices.IndexFunc(film.Track(0), func(v arena.TankView) bool { return v.Fired != 0 })
 	for _, frame := range film.Frames[first:] {
 		us, enemy := frame.Tanks[0], frame.Tanks[1].Pose
@@ -27,8 +27,8 @@ func widestSweep(film stage.Film) (degrees float64) {
 }
 
 func TestTheSweepNarrowsOnlyInADuel(t *testing.T) {
-	duel := stage.Play(t, 300, stage.At(Bot2, 30, 100, 270), stage.At(fidget, 700, 300, 90))
-	melee := stage.Play(t, 300, stage.At(Bot2, 30, 100, 270), stage.At(fidget, 700, 300, 90), stage.At(fidget, 200, 570, 90))
+	duel := testscene.Play(t, 300, testscene.At(Bot2, 30, 100, 270), testscene.At(fidget, 700, 300, 90))
+	melee := testscene.Play(t, 300, testscene.At(Bot2, 30, 100, 270), testscene.At(fidget, 700, 300, 90), testscene.At(fidget, 200, 570, 90))
 	if narrow, wide := widestSweep(duel), widestSweep(melee); narrow > 25 || wide < 60 {
 		t.Errorf("swept to %.0f° from the enemy in a duel, and %.0f° in a melee", narrow, wide)
 	}
@@ -64,7 +64,7 @@ func TestTheGunSwitchesToSuitTheMovement(t *testing.T) {
 }
 
 func TestDoesBetterThanBubonicAgainstSpinBot(t *testing.T) {
-	first, second := stage.Duel(t, 60, Bot, sample.SpinBot).Standings[0], stage.Duel(t, 60, Bot2, sample.SpinBot).Standings[0]
+	first, second := testscene.Duel(t, 60, Bot, sample.SpinBot).Standings[0], testscene.Duel(t, 60, Bot2, sample.SpinBot).Standings[0]
 	if second.Firsts < 58 || second.Firsts <= first.Firsts || second.Score <= first.Score {
 		t.Errorf("bubonic won %d and scored %.0f; bubonic2 won %d and scored %.0f", first.Firsts, first.Score, second.Firsts, second.Score)
 	}

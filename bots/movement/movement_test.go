@@ -12,20 +12,20 @@ import (
 	"tankd/bots/radar"
 	"tankd/bots/sample"
 	"tankd/bots/targeting"
-	"tankd/internal/outside"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/need"
+	"tankd/internal/testkit/testscene"
 )
 
 func TestRaikoHoldsItsDistanceAndKeepsOffTheWalls(t *testing.T) {
-	raiko := stage.Advanced(func(t *bots.Tank) {
+	raiko := testscene.Advanced(func(t *bots.Tank) {
 		var legs Raiko
 		radar.Track(t)
 		t.OnScannedRobot(func(e bots.ScannedRobot) { legs.Drive(t, e.Position) })
 	})
 	for _, start := range []float64{200, 1000} {
-		film := stage.Record(t, arena.Battle{
+		film := testscene.Record(t, arena.Battle{
 			Field: arena.Field{Width: 1500, Height: 1500}, Ticks: 440,
-			Entrants: []arena.Entrant{stage.At(raiko, 200+start, 750, 0), stage.Duck(200, 750)},
+			Entrants: []arena.Entrant{testscene.At(raiko, 200+start, 750, 0), testscene.Duck(200, 750)},
 		})
 		at, ours := film.Last(0).Pose, film.Standings[0]
 		if d := math.Hypot(at.X-200, at.Y-750); math.Abs(d-raikoDistance) > 200 || ours.WallHits > 0 || ours.Reversals < 5 {
@@ -130,7 +130,7 @@ func TestOurBulletShadesTheShotsThatItCrosses(t *testing.T) {
 }
 
 func TestSurferLearnsToDodgeLeadingGuns(t *testing.T) {
-	outside.Long(t)
+	need.Long(t)
 	for _, gun := range []targeting.Gun{targeting.HeadOn{}, targeting.Linear{}, &targeting.Circular{}} {
 		gunner := bots.Bot{Name: "gunner", Run: func(tank *bots.Tank) {
 			radar.Track(tank)

@@ -8,7 +8,7 @@ import (
 
 	"tankd/arena"
 	"tankd/bots"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 var usualField = bots.Field{Width: 800, Height: 600}
@@ -79,7 +79,7 @@ func TestDrivesBackAsFrontAndWaitsOutSharpTurns(t *testing.T) {
 		goal := start.Project(bots.Angle(rapid.Float64Range(0, 360).Draw(r, "heading")), 100)
 		var turn bots.Angle
 		var distance float64
-		film := stage.Record(t, arena.Battle{Ticks: 1, Entrants: []arena.Entrant{stage.Duck(50, 50), stage.At(stage.Advanced(func(t *bots.Tank) {
+		film := testscene.Record(t, arena.Battle{Ticks: 1, Entrants: []arena.Entrant{testscene.Duck(50, 50), testscene.At(testscene.Advanced(func(t *bots.Tank) {
 			GoTo(t, goal)
 			turn, distance = t.TurnRemaining(), t.DistanceRemaining()
 		}), start.X, start.Y, 0)}})

@@ -9,16 +9,16 @@ import (
 
 	"tankd/bots"
 	"tankd/bots/sample"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 // randommovement.csv holds 500 rounds of the original against each enemy in Robocode 1.9.3.9.
 func TestMovesAsTheOriginalDoes(t *testing.T) {
 	enemies := map[string]bots.Bot{"SittingDuck": sample.SittingDuck, "Walls": sample.Walls, "TrackFire": sample.TrackFire}
-	for _, row := range stage.Table(t, "testdata/randommovement.csv") {
+	for _, row := range testscene.Table(t, "testdata/randommovement.csv") {
 		t.Run(row["enemy"], func(t *testing.T) {
 			t.Parallel()
-			result := stage.Duel(t, 200, Bot, enemies[row["enemy"]])
+			result := testscene.Duel(t, 200, Bot, enemies[row["enemy"]])
 			us, enemy := result.Standings[0], result.Standings[1]
 			for column, got := range map[string]float64{
 				"mean_abs_velocity":       us.MeanSpeed(),

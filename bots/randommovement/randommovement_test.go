@@ -8,7 +8,7 @@ import (
 	"tankd/bots/movement"
 	"tankd/bots/sample"
 	"tankd/internal/seat"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 var field = bots.Field{Width: 800, Height: 600}
@@ -22,7 +22,7 @@ func withFlattener(t *testing.T, chance float64) bots.Bot {
 }
 
 func TestRadarSpinsRightAndThenHoldsTheEnemy(t *testing.T) {
-	film := stage.Play(t, 300, stage.At(Bot, 400, 300, 0), stage.Duck(200, 300))
+	film := testscene.Play(t, 300, testscene.At(Bot, 400, 300, 0), testscene.Duck(200, 300))
 	seen := film.When(0, seat.ScannedRobot)
 	for _, tank := range film.Track(0)[1:seen[0]] {
 		if math.Abs(tank.RadarSweep-math.Pi/4) > 1e-9 {
@@ -36,7 +36,7 @@ func TestRadarSpinsRightAndThenHoldsTheEnemy(t *testing.T) {
 
 func TestWithoutTheFlattenerItOrbitsClockwiseAlongTheWalls(t *testing.T) {
 	enemy := bots.Point{X: 400, Y: 300}
-	film := stage.Play(t, 450, stage.At(withFlattener(t, 0), 400, 400, 90), stage.Duck(enemy.X, enemy.Y))
+	film := testscene.Play(t, 450, testscene.At(withFlattener(t, 0), 400, 400, 90), testscene.Duck(enemy.X, enemy.Y))
 	var orbit, last bots.Angle
 	var at bots.Point
 	for tick, tank := range film.Track(0) {
@@ -55,7 +55,7 @@ func TestWithoutTheFlattenerItOrbitsClockwiseAlongTheWalls(t *testing.T) {
 
 func TestTheFlattenerSetsHowOftenItReverses(t *testing.T) {
 	reversals := func(chance float64) int {
-		return stage.Duel(t, 5, withFlattener(t, chance), sample.SittingDuck).Standings[0].Reversals
+		return testscene.Duel(t, 5, withFlattener(t, chance), sample.SittingDuck).Standings[0].Reversals
 	}
 	if rare, usual := reversals(0.01), reversals(0.05); usual < 2*rare {
 		t.Errorf("%d reversals at 0.01 and %d at 0.05", rare, usual)
@@ -68,7 +68,7 @@ func TestBouncingReversesAtWallsThatFollowingPasses(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return stage.Play(t, 600, stage.At(bot, 400, 400, 90), stage.Duck(400, 300)).Standings[0].Reversals
+		return testscene.Play(t, 600, testscene.At(bot, 400, 400, 90), testscene.Duck(400, 300)).Standings[0].Reversals
 	}
 	if follow, bounce := reversals(movement.Follow), reversals(movement.Bounce); follow > 1 || bounce < 5 {
 		t.Errorf("%d reversals when following, and %d when bouncing", follow, bounce)
@@ -81,12 +81,12 @@ func TestTheTunedFlattenerReversesMoreForFasterBullets(t *testing.T) {
 		t.Fatal(err)
 	}
 	perTick := func(power float64) float64 {
-		gunner := stage.Simple(func(t *bots.SimpleTank) {
+		gunner := testscene.Simple(func(t *bots.SimpleTank) {
 			for {
 				t.Fire(power)
 			}
 		})
-		result := stage.Duel(t, 10, tuned, gunner)
+		result := testscene.Duel(t, 10, tuned, gunner)
 		return float64(result.Standings[0].Reversals) / float64(result.Ticks)
 	}
 	if fast, slow := perTick(0.5), perTick(3); fast < 1.25*slow {

@@ -10,7 +10,7 @@ import (
 
 	"tankd/bots"
 	"tankd/bots/sample"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 // duels.csv holds 500 rounds of every pair in Robocode 1.9.3.9.
@@ -20,7 +20,7 @@ func TestDuelsGoAsInRobocode(t *testing.T) {
 	for _, bot := range sample.All() {
 		named[bot.Name] = bot
 	}
-	rows := stage.Table(t, "testdata/duels.csv")
+	rows := testscene.Table(t, "testdata/duels.csv")
 	if len(rows) != 36 {
 		t.Fatalf("%d pairs, want 36", len(rows))
 	}
@@ -29,7 +29,7 @@ func TestDuelsGoAsInRobocode(t *testing.T) {
 		// Close contests vary most, and so get the rounds.
 		share := row.Number("a_first_share")
 		rounds := 40 + int(1600*share*(1-share))
-		result := stage.Duel(t, rounds, named[strings.ToLower(row["a"])], named[strings.ToLower(row["b"])])
+		result := testscene.Duel(t, rounds, named[strings.ToLower(row["a"])], named[strings.ToLower(row["b"])])
 		a, b := result.Standings[0], result.Standings[1]
 		firsts := math.Abs(float64(a.Firsts)/float64(a.Firsts+b.Firsts) - share)
 		score := math.Abs(a.Score/(a.Score+b.Score) - row.Number("a_score_share"))

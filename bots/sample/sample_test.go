@@ -7,13 +7,13 @@ import (
 	"tankd/arena"
 	"tankd/bots"
 	"tankd/bots/sample"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 func TestCornersTriesTheNextWallAfterEachLoss(t *testing.T) {
 	var places []bots.Point
-	stage.Run(t, arena.Battle{
-		Entrants: []arena.Entrant{stage.At(sample.Corners, 100, 500, 0), stage.At(sample.TrackFire, 400, 300, 0)}, Rounds: 2,
+	testscene.Run(t, arena.Battle{
+		Entrants: []arena.Entrant{testscene.At(sample.Corners, 100, 500, 0), testscene.At(sample.TrackFire, 400, 300, 0)}, Rounds: 2,
 		OnTick: func(v *arena.View) {
 			if at := v.Tanks[0].Pose; v.Tick == 30 {
 				places = append(places, bots.Point{X: at.X, Y: at.Y})
@@ -28,9 +28,9 @@ func TestCornersTriesTheNextWallAfterEachLoss(t *testing.T) {
 func TestAllSamplesFinishAMelee(t *testing.T) {
 	battle := arena.Battle{Rounds: 5}
 	for _, bot := range sample.All() {
-		battle.Entrants = append(battle.Entrants, stage.Anywhere(bot))
+		battle.Entrants = append(battle.Entrants, testscene.Anywhere(bot))
 	}
-	standings := stage.Run(t, battle).Standings
+	standings := testscene.Run(t, battle).Standings
 	if i := slices.IndexFunc(standings[1:], func(s arena.Standing) bool { return s.Hits == 0 }); i >= 0 || standings[0].Shots > 0 {
 		t.Errorf("all but the duck should land shots: %+v", standings)
 	}

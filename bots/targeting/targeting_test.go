@@ -13,7 +13,7 @@ import (
 	"tankd/bots/radar"
 	"tankd/bots/sample"
 	"tankd/bots/targeting"
-	"tankd/internal/outside"
+	"tankd/internal/testkit/need"
 )
 
 func allGuns() []targeting.Gun {
@@ -155,7 +155,7 @@ func TestWavesBridgeGapsButNotRoundsOrTargets(t *testing.T) {
 }
 
 func TestEveryGunHitsAStandingTank(t *testing.T) {
-	outside.Long(t)
+	need.Long(t)
 	for _, gun := range allGuns() {
 		// Shots still in the air when the duck dies are the only misses.
 		if share := hitShare(gun, sample.SittingDuck); share < 0.9 {

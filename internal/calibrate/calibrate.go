@@ -9,9 +9,9 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/loop"
-	"tankd/internal/measure"
-	"tankd/internal/rig"
+	"tankd/internal/calibrate/measure"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/rig"
 )
 
 // Tank is a rig as the procedure needs it: with every step kept.

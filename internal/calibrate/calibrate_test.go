@@ -12,10 +12,10 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/calibrate"
+	"tankd/internal/calibrate/measure"
 	"tankd/internal/config"
-	"tankd/internal/loop"
-	"tankd/internal/measure"
-	"tankd/internal/rig"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/rig"
 	"tankd/sim"
 )
 

@@ -13,19 +13,19 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/calfile"
 	"tankd/internal/calibrate"
-	"tankd/internal/measure"
-	"tankd/internal/mockup"
-	"tankd/internal/outside"
-	"tankd/internal/plane"
-	"tankd/internal/rig"
+	"tankd/internal/calibrate/measure"
+	"tankd/internal/tank/calfile"
+	"tankd/internal/tank/plane"
+	"tankd/internal/tank/rig"
+	"tankd/internal/testkit/fakepi"
+	"tankd/internal/testkit/need"
 	"tankd/sim"
 )
 
 // bystander measures a mock-up exactly, and takes a person's time over it.
 type bystander struct {
-	*mockup.Tank
+	*fakepi.Tank
 	mark hal.Pose
 }
 
@@ -52,9 +52,9 @@ func apart(a, b hal.Pose) hal.Metres {
 }
 
 // calibratedOnChips calibrates through the production drivers, saves the result, and arms the tank after a restart.
-func calibratedOnChips(t *testing.T, v mockup.Variant, number uint64, sets ...string) (*mockup.Tank, *rig.Rig) {
+func calibratedOnChips(t *testing.T, v fakepi.Variant, number uint64, sets ...string) (*fakepi.Tank, *rig.Rig) {
 	chassis := sim.Numbered(number)
-	tank := mockup.New(t, v.Preset, mockup.Options{Chassis: &chassis, Board: v.Board, Sets: append(sets, "calibration.folder="+t.TempDir())})
+	tank := fakepi.New(t, v.Preset, fakepi.Options{Chassis: &chassis, Board: v.Board, Sets: append(sets, "calibration.folder="+t.TempDir())})
 	r, err := rig.Real(tank.Config, tank.Host())
 	must(t, err)
 	defer r.Close()
@@ -89,7 +89,7 @@ func calibratedOnChips(t *testing.T, v mockup.Variant, number uint64, sets ...st
 	return tank, r
 }
 
-func calibrateOnChips(t *testing.T, v mockup.Variant, number uint64, sets ...string) {
+func calibrateOnChips(t *testing.T, v fakepi.Variant, number uint64, sets ...string) {
 	tank, r := calibratedOnChips(t, v, number, sets...)
 	_, err := r.Do(t.Context(), r.Model.Move(hal.Pose{}, 1, r.SpeedLimit))
 	must(t, err)
@@ -116,7 +116,7 @@ func calibrateOnChips(t *testing.T, v mockup.Variant, number uint64, sets ...str
 func TestEveryPresetCalibratesOnItsChipModels(t *testing.T) {
 	// A long coast, and reports that are out of step, can each look like a bump.
 	awkward := map[string]uint64{"l298n": 16, "waveshare-ugv-general": 18}
-	for _, v := range mockup.Variants() {
+	for _, v := range fakepi.Variants() {
 		t.Run(v.Name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) { calibrateOnChips(t, v, cmp.Or(awkward[v.Name], 5)) })
 		})
@@ -127,7 +127,7 @@ func TestALidarCalibratesThroughItsDriver(t *testing.T) {
 	for _, preset := range []string{"l298n", "waveshare-ugv"} {
 		t.Run(preset, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				calibrateOnChips(t, mockup.Variant{Preset: preset}, 5, "lidar.model=ld19", "lidar.ahead=4cm", "lidar.facing=180deg")
+				calibrateOnChips(t, fakepi.Variant{Preset: preset}, 5, "lidar.model=ld19", "lidar.ahead=4cm", "lidar.facing=180deg")
 			})
 		})
 	}
@@ -138,13 +138,13 @@ var stockBases = flag.Uint64("bases", 16, "how many random chassis to calibrate 
 // Vibration, sampled every 73 ms, walks the heading by about a degree in this move. So no calibration can bring every
 // run within the target, and the test asks that none is refused and that most are.
 func TestACalibratedStockBaseMostlyEndsAMoveOnTarget(t *testing.T) {
-	outside.Long(t)
+	need.Long(t)
 	var onTarget uint64
 	var offSquares, askewSquares float64
 	for number := range *stockBases {
 		t.Run(fmt.Sprint(number), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				tank, r := calibratedOnChips(t, mockup.Variant{Preset: "waveshare-ugv"}, number)
+				tank, r := calibratedOnChips(t, fakepi.Variant{Preset: "waveshare-ugv"}, number)
 				ahead := r.Model.Move(hal.Pose{}, 1, r.SpeedLimit)
 				right := r.Model.Turn(ahead.To, -90*degree, r.SpeedLimit)
 				for _, plan := range []control.Plan{ahead, right, r.Model.Move(right.To, 0.5, r.SpeedLimit)} {

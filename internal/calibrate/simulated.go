@@ -8,9 +8,9 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/measure"
-	"tankd/internal/plane"
-	"tankd/internal/rig"
+	"tankd/internal/calibrate/measure"
+	"tankd/internal/tank/plane"
+	"tankd/internal/tank/rig"
 )
 
 // A person reads a tape, and lines a tank up, with these standard deviations.

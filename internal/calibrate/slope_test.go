@@ -10,9 +10,9 @@ import (
 
 	"tankd/hal"
 	"tankd/internal/calibrate"
-	"tankd/internal/measure"
-	"tankd/internal/outside"
-	"tankd/internal/plane"
+	"tankd/internal/calibrate/measure"
+	"tankd/internal/tank/plane"
+	"tankd/internal/testkit/need"
 	"tankd/sim"
 )
 
@@ -60,7 +60,7 @@ func TestASlopeIsMeasuredAndWidensTheClaim(t *testing.T) {
 }
 
 func TestOnAnySlopeTheTankStaysInItsSquare(t *testing.T) {
-	outside.Long(t)
+	need.Long(t)
 	for chassis := range uint64(9) {
 		for _, ground := range []sim.Ground{
 			{Grip: tile, Slope: 0.4 * degree}, {Grip: tile, Slope: 1.5 * degree}, {Grip: wood, Slope: 3 * degree},

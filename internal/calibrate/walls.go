@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"tankd/hal"
-	"tankd/internal/locate"
-	"tankd/internal/measure"
-	"tankd/internal/plane"
+	"tankd/internal/calibrate/measure"
+	"tankd/internal/tank/perception/locate"
+	"tankd/internal/tank/plane"
 )
 
 // walls is a surveyor that finds the tank from its own lidar's scans. The controller is told nothing of them, so the

@@ -9,9 +9,9 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/locate"
-	"tankd/internal/measure"
-	"tankd/internal/outside"
+	"tankd/internal/calibrate/measure"
+	"tankd/internal/tank/perception/locate"
+	"tankd/internal/testkit/need"
 	"tankd/sim"
 )
 
@@ -23,7 +23,7 @@ func walledBench(t *testing.T, chassis uint64, sets ...string) *bench {
 }
 
 func TestALidarFindsTheScalesThatAPersonWould(t *testing.T) {
-	outside.Long(t)
+	need.Long(t)
 	for name, test := range map[string]struct {
 		sets    []string
 		prepare func(*sim.Tank)

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"tankd/arena"
-	"tankd/internal/battle"
-	"tankd/internal/catalogue"
 	"tankd/internal/daemon"
+	"tankd/internal/game/catalogue"
+	"tankd/internal/game/series"
 )
 
 const (
@@ -25,7 +25,7 @@ type battleOptions struct {
 	chassis            uint64
 	calibration        string
 	twin               bool
-	series             battle.Series
+	series             series.Series
 	body, field        string
 	hal, http, mqtt    string
 	roundRobin, asJSON bool
@@ -112,8 +112,8 @@ func (a *app) prepareBattle(o *battleOptions, specs []string) (err error) {
 }
 
 // findBots looks up bots as the command line names them, parameters included.
-func (a *app) findBots(specs []string) ([]battle.Entry, error) {
-	entries := make([]battle.Entry, len(specs))
+func (a *app) findBots(specs []string) ([]series.Entry, error) {
+	entries := make([]series.Entry, len(specs))
 	for i, spec := range specs {
 		bot, err := a.bots.Find(spec)
 		if err != nil && strings.HasPrefix(catalogue.Label(spec), "object") {
@@ -122,7 +122,7 @@ func (a *app) findBots(specs []string) ([]battle.Entry, error) {
 		if err != nil {
 			return nil, usage(err)
 		}
-		entries[i] = battle.Entry{Name: catalogue.Label(spec), Bot: bot}
+		entries[i] = series.Entry{Name: catalogue.Label(spec), Bot: bot}
 	}
 	return entries, nil
 }
@@ -131,7 +131,7 @@ func (a *app) findBots(specs []string) ([]battle.Entry, error) {
 func (a *app) battle(o battleOptions) error {
 	var (
 		total arena.Result
-		duels []battle.Match
+		duels []series.Match
 		err   error
 	)
 	finish := a.showProgress(&o)

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"tankd/arena"
-	"tankd/internal/battle"
 	"tankd/internal/config"
-	"tankd/internal/driven"
-	"tankd/internal/rig"
+	"tankd/internal/game/driven"
+	"tankd/internal/game/series"
+	"tankd/internal/tank/rig"
 )
 
 func (o *battleOptions) simulated() bool { return strings.EqualFold(o.body, "sim") }
@@ -43,7 +43,7 @@ func fieldSettings(text string) ([]string, error) {
 }
 
 // simulatedBodies puts every tank of a battle on a simulated chassis, each on a floor of its own.
-func (a *app) simulatedBodies(o *battleOptions, c config.Config) (battle.Bodies, error) {
+func (a *app) simulatedBodies(o *battleOptions, c config.Config) (series.Bodies, error) {
 	if o.calibration != "" {
 		c.Calibration.File = config.Path(o.calibration)
 	}

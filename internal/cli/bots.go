@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tankd/bots"
-	"tankd/internal/catalogue"
+	"tankd/internal/game/catalogue"
 )
 
 type botListing struct {

@@ -15,14 +15,14 @@ import (
 
 	"tankd/calibration"
 	"tankd/hal"
-	"tankd/internal/calfile"
 	"tankd/internal/calibrate"
+	"tankd/internal/calibrate/measure"
+	"tankd/internal/calibrate/report"
 	"tankd/internal/config"
 	"tankd/internal/daemon"
-	"tankd/internal/driven"
-	"tankd/internal/measure"
-	"tankd/internal/report"
-	"tankd/internal/rig"
+	"tankd/internal/game/driven"
+	"tankd/internal/tank/calfile"
+	"tankd/internal/tank/rig"
 )
 
 type calibrateOptions struct {

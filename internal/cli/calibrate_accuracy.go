@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tankd/internal/accuracy"
+	"tankd/internal/calibrate/accuracy"
 	"tankd/internal/console"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tankd/hal"
-	"tankd/internal/logfile"
-	"tankd/internal/measure"
+	"tankd/internal/calibrate/logfile"
+	"tankd/internal/calibrate/measure"
 	"tankd/internal/quantity"
 )
 

@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"tankd/internal/mqtt/mqtttest"
+	"tankd/internal/testkit/mqtttest"
 )
 
 func TestARealCalibrationNeedsConsentAndCanBeInterrupted(t *testing.T) {

@@ -11,17 +11,17 @@ import (
 
 	"tankd/hal/pi"
 	"tankd/internal/config"
-	"tankd/internal/doctor"
-	"tankd/internal/hardware"
-	"tankd/internal/owner"
-	"tankd/internal/rig"
+	"tankd/internal/tank/doctor"
+	"tankd/internal/tank/lock"
+	"tankd/internal/tank/rig"
+	"tankd/internal/tank/wiring"
 )
 
 type doctorOptions struct {
 	settings
 	hal            string
 	guided, asJSON bool
-	retry          hardware.Retry
+	retry          wiring.Retry
 }
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -66,7 +66,7 @@ func (a *app) owning(c config.Config, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	done := make(chan struct{})
-	release, err := owner.Claim(rig.LockName(c), func() {
+	release, err := lock.Claim(rig.LockName(c), func() {
 		cancel(errors.New("stopped by tankd stop"))
 		<-done
 	})

@@ -10,9 +10,9 @@ import (
 	"testing/synctest"
 
 	"tankd/internal/config"
-	"tankd/internal/mockup"
-	"tankd/internal/owner"
-	"tankd/internal/rig"
+	"tankd/internal/tank/lock"
+	"tankd/internal/tank/rig"
+	"tankd/internal/testkit/fakepi"
 )
 
 // absentBase writes the configuration of a base whose port does not exist.
@@ -44,11 +44,11 @@ func TestDoctorOwnsTheHardwareAndObeysStop(t *testing.T) {
 	a, _ := typing(t, "")
 	stopped := make(chan error, 1)
 	err = a.owning(c, func(ctx context.Context) error {
-		if err := a.owning(c, nil); !errors.Is(err, owner.ErrTaken) {
+		if err := a.owning(c, nil); !errors.Is(err, lock.ErrTaken) {
 			t.Errorf("a second doctor: %v", err)
 		}
 		go func() {
-			_, err := owner.Stop(rig.LockName(c))
+			_, err := lock.Stop(rig.LockName(c))
 			stopped <- err
 		}()
 		<-ctx.Done()
@@ -66,7 +66,7 @@ func TestDoctorTakesTypedAnswers(t *testing.T) {
 		"yes\n":                           "input ended",
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			tank := mockup.New(t, "tb6612", mockup.Options{})
+			tank := fakepi.New(t, "tb6612", fakepi.Options{})
 			a, printed := typing(t, input)
 			err := a.examine(t.Context(), tank.Host(), tank.Config, doctorOptions{guided: true})
 			if said := fmt.Sprint(printed, err); !strings.Contains(said, want) || (err == nil) != (want == "nothing to correct") {

@@ -12,16 +12,16 @@ import (
 
 	"tankd/arena"
 	"tankd/control"
-	"tankd/internal/broker"
 	"tankd/internal/config"
-	"tankd/internal/dashboard"
 	"tankd/internal/match/board"
 	"tankd/internal/match/guest"
 	"tankd/internal/match/host"
 	"tankd/internal/match/protocol"
-	"tankd/internal/mqtt"
-	"tankd/internal/rig"
+	"tankd/internal/remote/broker"
+	"tankd/internal/remote/mqtt"
 	"tankd/internal/secret"
+	"tankd/internal/tank/rig"
+	"tankd/internal/watch/dashboard"
 )
 
 type hostOptions struct {

@@ -12,9 +12,9 @@ import (
 
 	"tankd/hal/pi"
 	"tankd/internal/config"
-	"tankd/internal/hardware"
-	"tankd/internal/preset"
+	"tankd/internal/config/preset"
 	"tankd/internal/quantity"
+	"tankd/internal/tank/wiring"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -48,7 +48,7 @@ func (a *app) initialise(name string, s settings) error {
 	if err != nil {
 		return usage(err)
 	}
-	d, err := hardware.Describe(c)
+	d, err := wiring.Describe(c)
 	if err == nil {
 		err = d.Check()
 	}
@@ -133,11 +133,11 @@ func (a *app) askSizes(c config.Config) (config.Config, error) {
 func (a *app) printInstructions(path string, c config.Config, d pi.Description) error {
 	indented := func(lines []string) string { return "  " + strings.Join(lines, "\n  ") }
 	text := fmt.Sprintf("Wrote %s.\n\nWiring, with the battery disconnected:\n%s\n\n",
-		path, indented(hardware.Wiring(d)))
-	if lines := hardware.BootLines(d); len(lines) > 0 {
+		path, indented(wiring.Wiring(d)))
+	if lines := wiring.BootLines(d); len(lines) > 0 {
 		text += fmt.Sprintf("Add these lines at the top of %s, and remove any below that say otherwise:\n%s\n\n",
-			hardware.BootFile, indented(lines))
-		text += strings.Join(append(hardware.SystemSteps(d), "Reboot.\n"), "\n")
+			wiring.BootFile, indented(lines))
+		text += strings.Join(append(wiring.SystemSteps(d), "Reboot.\n"), "\n")
 	}
 	if d.Motors.Driver == pi.WaveshareUGV && d.HeaderSerialPort() == d.Base.Port {
 		text += "A base on USB needs none of that for itself: set base.port to its entry in /dev/serial/by-id.\n"

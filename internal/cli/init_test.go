@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"tankd/internal/config"
-	"tankd/internal/preset"
+	"tankd/internal/config/preset"
 )
 
 // typing returns an app whose input is some text, and everything that it prints.

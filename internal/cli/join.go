@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"tankd/arena"
-	"tankd/internal/battle"
 	"tankd/internal/config"
 	"tankd/internal/daemon"
+	"tankd/internal/game/series"
 	"tankd/internal/match/guest"
 	"tankd/internal/match/protocol"
 )
@@ -76,7 +76,7 @@ func (a *app) join(o *joinOptions, bot []string) error {
 
 // findSeat names a seat that has no id after its bot, with a number if need be. A real tank keeps its id, since that is
 // where its owner sends arm and stop.
-func (a *app) findSeat(o *joinOptions, c config.Config, entry battle.Entry) (protocol.Result, error) {
+func (a *app) findSeat(o *joinOptions, c config.Config, entry series.Entry) (protocol.Result, error) {
 	stem := fmt.Sprintf("%.60s", entry.Bot.Name)
 	if c.IsSet("id") || o.real() || !protocol.IsName(stem) {
 		return a.takeSeat(o, c, entry)
@@ -92,7 +92,7 @@ func (a *app) findSeat(o *joinOptions, c config.Config, entry battle.Entry) (pro
 	}
 }
 
-func (a *app) takeSeat(o *joinOptions, c config.Config, entry battle.Entry) (result protocol.Result, err error) {
+func (a *app) takeSeat(o *joinOptions, c config.Config, entry series.Entry) (result protocol.Result, err error) {
 	const waiting = "%s is looking for the host of the match %q at %s."
 	seat := guest.Options{Match: o.match, Name: c.ID, Entry: entry}
 	if o.body == "ideal" {

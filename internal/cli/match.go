@@ -10,11 +10,11 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/command"
 	"tankd/internal/config"
 	"tankd/internal/console"
 	"tankd/internal/match/protocol"
-	"tankd/internal/telemetry"
+	"tankd/internal/remote/command"
+	"tankd/internal/watch/telemetry"
 )
 
 // matchOptions is the flags that host and join share.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"tankd/internal/dashboard/dashboardtest"
 	"tankd/internal/match/protocol"
-	"tankd/internal/mqtt/mqtttest"
+	"tankd/internal/testkit/dashboardtest"
+	"tankd/internal/testkit/mqtttest"
 )
 
 func TestARealTankWaitsToBeArmedAndLosesPowerWithTheHost(t *testing.T) {

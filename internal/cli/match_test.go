@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"tankd/internal/mqtt"
-	"tankd/internal/mqtt/mqtttest"
+	"tankd/internal/remote/mqtt"
+	"tankd/internal/testkit/mqtttest"
 )
 
 // meeting is real tankd processes round a real Mosquitto. How soon a tank stops is tested in simulated time.

@@ -14,7 +14,7 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/daemon"
 	"tankd/internal/quantity"
-	"tankd/internal/telemetry"
+	"tankd/internal/watch/telemetry"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tankd/bots"
-	"tankd/internal/catalogue"
-	"tankd/internal/scaffold"
+	"tankd/internal/cli/scaffold"
+	"tankd/internal/game/catalogue"
 )
 
 type newBot struct {

@@ -12,14 +12,14 @@ import (
 	"testing"
 	"time"
 
-	"tankd/internal/mockup"
-	"tankd/internal/mockup/board"
-	"tankd/internal/mqtt/mqtttest"
+	"tankd/internal/testkit/fakepi"
+	"tankd/internal/testkit/fakepi/board"
+	"tankd/internal/testkit/mqtttest"
 )
 
 // base is a modelled serial base on a real pseudo-terminal, for real tankd processes to drive on the real clock.
 type base struct {
-	*mockup.Tank
+	*fakepi.Tank
 	t      *testing.T
 	config string
 }
@@ -28,7 +28,7 @@ func newBase(t *testing.T) base {
 	t.Helper()
 	// Slow reports give the guard the patience that a busy test machine needs. How soon power goes is tested elsewhere,
 	// in simulated time.
-	b := base{mockup.New(t, "waveshare-ugv", mockup.Options{Board: board.Options{ShortestPeriod: 100 * time.Millisecond}}), t, filepath.Join(t.TempDir(), "tank.toml")}
+	b := base{fakepi.New(t, "waveshare-ugv", fakepi.Options{Board: board.Options{ShortestPeriod: 100 * time.Millisecond}}), t, filepath.Join(t.TempDir(), "tank.toml")}
 	port, err := b.Terminal()
 	if err != nil {
 		t.Fatal(err)

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"tankd/internal/daemon"
-	"tankd/internal/recording"
+	"tankd/internal/watch/recording"
 )
 
 // recorder returns nil if the run is not to be recorded. A file that was asked for has to open, but trouble with the

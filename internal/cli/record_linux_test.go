@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tankd/internal/mqtt/mqtttest"
+	"tankd/internal/testkit/mqtttest"
 )
 
 func TestARealTankRecordsUnaskedAndWhatSurvivesItsDeathVerifies(t *testing.T) {

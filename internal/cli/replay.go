@@ -12,9 +12,9 @@ import (
 
 	"tankd/internal/config"
 	"tankd/internal/console"
-	"tankd/internal/dashboard"
-	"tankd/internal/recording"
-	"tankd/internal/replay"
+	"tankd/internal/watch/dashboard"
+	"tankd/internal/watch/recording"
+	"tankd/internal/watch/replay"
 )
 
 type replayOptions struct {

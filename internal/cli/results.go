@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tankd/arena"
-	"tankd/internal/battle"
+	"tankd/internal/game/series"
 )
 
 // results is the outcome of any command that plays rounds. One with more to say embeds it in its own JSON object.
@@ -55,8 +55,8 @@ func newResults(r arena.Result) results {
 			WinShare: ratio(s.Firsts, s.Rounds), ScoreShare: ratio(s.Score, total), MeanScore: ratio(s.Score, float64(s.Rounds)),
 			Faults: s.Faults,
 		}
-		b.WinShareInterval[0], b.WinShareInterval[1] = battle.WinInterval(s)
-		if margin, known := battle.ScoreMargin(s); known {
+		b.WinShareInterval[0], b.WinShareInterval[1] = series.WinInterval(s)
+		if margin, known := series.ScoreMargin(s); known {
 			b.MeanScoreInterval = []float64{b.MeanScore - margin, b.MeanScore + margin}
 		}
 		if s.Fault != nil {

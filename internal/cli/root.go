@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"tankd/bots"
-	"tankd/internal/catalogue"
 	"tankd/internal/console"
+	"tankd/internal/game/catalogue"
 )
 
 // app is all that a command gets from the process.

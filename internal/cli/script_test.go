@@ -10,7 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"tankd/bots"
-	"tankd/internal/owner"
+	"tankd/internal/tank/lock"
 )
 
 // testBots are added as a user's own would be.
@@ -27,7 +27,7 @@ var testBots = []bots.Bot{
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"tankd": func() {
-		owner.Realm = "test" + os.Getenv("TEST_REALM")
+		lock.Realm = "test" + os.Getenv("TEST_REALM")
 		os.Exit(Main(testBots))
 	}})
 }

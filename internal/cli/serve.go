@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tankd/internal/command"
 	"tankd/internal/config"
 	"tankd/internal/daemon"
-	"tankd/internal/rig"
+	"tankd/internal/remote/command"
+	"tankd/internal/tank/rig"
 )
 
 func (a *app) serveCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"tankd/internal/mqtt"
-	"tankd/internal/mqtt/mqtttest"
+	"tankd/internal/remote/mqtt"
+	"tankd/internal/testkit/mqtttest"
 )
 
 // fullPipe takes no more, like a pager that is showing its first page.

@@ -10,10 +10,10 @@ import (
 	"syscall"
 	"testing"
 
-	"tankd/internal/dashboard/dashboardtest"
-	"tankd/internal/mqtt"
-	"tankd/internal/mqtt/mqtttest"
-	"tankd/internal/outside"
+	"tankd/internal/remote/mqtt"
+	"tankd/internal/testkit/dashboardtest"
+	"tankd/internal/testkit/mqtttest"
+	"tankd/internal/testkit/need"
 )
 
 // serve runs tankd serve until the test ends, and returns its page's address.
@@ -52,7 +52,7 @@ func TestServeNeedsOnlyThePage(t *testing.T) {
 
 func TestEachLineOfTheManualWorksWithMosquitto(t *testing.T) {
 	t.Parallel()
-	outside.Program(t, "mosquitto_pub")
+	need.Program(t, "mosquitto_pub")
 	manual, err := os.ReadFile("../../docs/commands.md")
 	if err != nil {
 		t.Fatal(err)

@@ -10,9 +10,9 @@ import (
 
 	"tankd/hal/pi"
 	"tankd/internal/config"
-	"tankd/internal/hardware"
-	"tankd/internal/owner"
-	"tankd/internal/rig"
+	"tankd/internal/tank/lock"
+	"tankd/internal/tank/rig"
+	"tankd/internal/tank/wiring"
 )
 
 func (a *app) stopCommand() *cobra.Command {
@@ -44,7 +44,7 @@ func (a *app) stopCommand() *cobra.Command {
 }
 
 // stop does all that it can before it complains, since a slip in a file must not leave a moving tank out of reach.
-func (a *app) stop(s settings, host pi.Host, retry hardware.Retry) error {
+func (a *app) stop(s settings, host pi.Host, retry wiring.Retry) error {
 	c, slip := config.Salvage(s.file, s.sets)
 	everyTank := slip != nil || s.file == "" && len(s.sets) == 0
 	var (
@@ -54,7 +54,7 @@ func (a *app) stop(s settings, host pi.Host, retry hardware.Retry) error {
 	)
 	try := func() (done bool, reason error) {
 		if everyTank {
-			disarmed, unreached = owner.StopAll()
+			disarmed, unreached = lock.StopAll()
 		}
 		owned, err = rig.Stop(c, host)
 		// A running tankd cannot confirm while a chip is silent, so it is asked once more when the chip is back.
@@ -69,7 +69,7 @@ func (a *app) stop(s settings, host pi.Host, retry hardware.Retry) error {
 		fmt.Fprintln(a.stdout, "The running tankd is disarmed.")
 	}
 	switch {
-	case errors.Is(err, hardware.ErrNone) && (disarmed > 0 || slip != nil):
+	case errors.Is(err, wiring.ErrNone) && (disarmed > 0 || slip != nil):
 		err = nil
 	case err == nil && slip != nil:
 		fmt.Fprintln(a.stdout, "The outputs that the configuration's valid keys name are at zero.")

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"tankd/internal/mqtt/mqtttest"
+	"tankd/internal/testkit/mqtttest"
 )
 
 func TestAStopWhileTheHardwareOpensIsNotLost(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	systemd "github.com/coreos/go-systemd/v22/daemon"
 
 	"tankd/internal/console"
-	"tankd/internal/hardware"
+	"tankd/internal/tank/wiring"
 )
 
 // stopExtension is how much longer systemd is asked to wait after each failed try. A try on a stuck bus takes seconds.
@@ -19,7 +19,7 @@ const stopExtension = 5 * time.Second
 
 // retryStops returns how this process retries a stop: until its second signal from now. It says so once.
 // Signals are counted until release is called.
-func retryStops(say func(line string)) (retry hardware.Retry, release func()) {
+func retryStops(say func(line string)) (retry wiring.Retry, release func()) {
 	signals, giveUp := make(chan os.Signal, 2), make(chan struct{})
 	signal.Notify(signals, endingSignals...)
 	var counting sync.WaitGroup
@@ -31,7 +31,7 @@ func retryStops(say func(line string)) (retry hardware.Retry, release func()) {
 		_, _ = systemd.SdNotify(false, fmt.Sprintf("EXTEND_TIMEOUT_USEC=%d", stopExtension.Microseconds()))
 		said.Do(func() { say(stillTrying(reason)) })
 	}
-	return hardware.Retry{GiveUp: giveUp, Failing: failing}, func() {
+	return wiring.Retry{GiveUp: giveUp, Failing: failing}, func() {
 		signal.Stop(signals)
 		close(signals)
 		counting.Wait()

@@ -11,10 +11,10 @@ import (
 	"testing/synctest"
 	"time"
 
-	"tankd/internal/hardware"
-	"tankd/internal/mockup"
-	"tankd/internal/mockup/board"
-	"tankd/internal/owner"
+	"tankd/internal/tank/lock"
+	"tankd/internal/tank/wiring"
+	"tankd/internal/testkit/fakepi"
+	"tankd/internal/testkit/fakepi/board"
 )
 
 func TestOnlyASecondSignalGivesUp(t *testing.T) {
@@ -60,13 +60,13 @@ func TestStopKeepsTryingASilentHAT(t *testing.T) {
 		"after its failed start":   {service: "1", code: "exited", status: "1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			defer func(realm string) { owner.Realm = realm }(owner.Realm)
-			owner.Realm = fmt.Sprint("test", os.Getpid())
+			defer func(realm string) { lock.Realm = realm }(lock.Realm)
+			lock.Realm = fmt.Sprint("test", os.Getpid())
 			t.Setenv("TANKD_SERVICE", c.service)
 			t.Setenv("EXIT_CODE", c.code)
 			t.Setenv("EXIT_STATUS", c.status)
 			synctest.Test(t, func(t *testing.T) {
-				tank := mockup.New(t, "adafruit-motor-hat", mockup.Options{})
+				tank := fakepi.New(t, "adafruit-motor-hat", fakepi.Options{})
 				if err := tank.Open().Tank.Tracks.Drive(0.5, 0.5); err != nil {
 					t.Fatal(err)
 				}
@@ -83,7 +83,7 @@ func TestStopKeepsTryingASilentHAT(t *testing.T) {
 				if err := createNew(hat.file, tank.Config.Commented()); err != nil {
 					t.Fatal(err)
 				}
-				err := a.stop(hat, tank.Host(), hardware.Retry{GiveUp: giveUp, Failing: func(error) {}})
+				err := a.stop(hat, tank.Host(), wiring.Retry{GiveUp: giveUp, Failing: func(error) {}})
 				left, _ := tank.Duties()
 				saidZero := strings.Contains(printed.String(), "at zero")
 				if (left == 0) != c.stops || saidZero != c.stops || (err == nil) != c.stops {

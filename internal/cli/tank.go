@@ -14,9 +14,9 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/console"
 	"tankd/internal/daemon"
-	"tankd/internal/driven"
-	"tankd/internal/hardware"
-	"tankd/internal/rig"
+	"tankd/internal/game/driven"
+	"tankd/internal/tank/rig"
+	"tankd/internal/tank/wiring"
 )
 
 // tankOptions is the flags of every command that drives a tank.
@@ -72,7 +72,7 @@ func (o *tankOptions) load() (config.Config, error) {
 // The options that are not about the tank itself come from the caller.
 func (a *app) withTank(o *tankOptions, c config.Config, options daemon.Options, work func(*daemon.Daemon) error) (err error) {
 	ctx := a.ctx
-	var retry hardware.Retry
+	var retry wiring.Retry
 	if o.real() {
 		var release, stopCounting func()
 		ctx, release = guardAgainstJobControl(ctx)
@@ -119,7 +119,7 @@ func (a *app) withTank(o *tankOptions, c config.Config, options daemon.Options, 
 }
 
 // closeTank removes power and closes the daemon. It returns the error with which the command ends.
-func closeTank(d *daemon.Daemon, retry hardware.Retry, workErr error) error {
+func closeTank(d *daemon.Daemon, retry wiring.Retry, workErr error) error {
 	powerErr := d.PowerOff(retry)
 	closeErr := d.Close()
 	if powerErr != nil && d.Rig.MayHavePower() {

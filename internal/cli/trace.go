@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tankd/internal/trace"
+	"tankd/internal/game/trace"
 )
 
 func (a *app) traceCommand() *cobra.Command {

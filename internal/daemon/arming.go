@@ -11,8 +11,8 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/loop"
-	"tankd/internal/telemetry"
+	"tankd/internal/tank/loop"
+	"tankd/internal/watch/telemetry"
 )
 
 // ErrNobodyToAsk says that a real tank needs a person, and there is no way to hear from one.

@@ -9,7 +9,7 @@ import (
 	"tankd/arena"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/command"
+	"tankd/internal/remote/command"
 )
 
 var (

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"tankd/control"
-	"tankd/internal/command"
-	"tankd/internal/mockup"
+	"tankd/internal/remote/command"
+	"tankd/internal/testkit/fakepi"
 )
 
 func armWithin(d time.Duration) string {
@@ -19,7 +19,7 @@ func armWithin(d time.Duration) string {
 // The first arming waits for two still seconds.
 func TestAnArmThatExpiresWhileTheGyroSettlesArmsNothingAndEndsNoRun(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w := onModels(t, mockup.Variant{Preset: "tb6612"})
+		w := onModels(t, fakepi.Variant{Preset: "tb6612"})
 		asked := make(chan error, 1)
 		go func() {
 			asked <- w.Do("run", func(ctx context.Context) error { return w.AskToArm(ctx, "clear the floor") })

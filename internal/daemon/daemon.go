@@ -11,14 +11,14 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/command"
 	"tankd/internal/console"
-	"tankd/internal/driven"
-	"tankd/internal/loop"
-	"tankd/internal/mqtt"
-	"tankd/internal/recording"
-	"tankd/internal/rig"
-	"tankd/internal/telemetry"
+	"tankd/internal/game/driven"
+	"tankd/internal/remote/command"
+	"tankd/internal/remote/mqtt"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/rig"
+	"tankd/internal/watch/recording"
+	"tankd/internal/watch/telemetry"
 )
 
 // Options is what a Daemon is made of.

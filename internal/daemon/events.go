@@ -6,7 +6,7 @@ import (
 	"tankd/arena"
 	"tankd/arena/rules"
 	"tankd/internal/seat"
-	"tankd/internal/telemetry"
+	"tankd/internal/watch/telemetry"
 )
 
 func degrees(radians float64) telemetry.Number { return telemetry.Number(rules.Degrees(radians)) }

@@ -7,7 +7,7 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/command"
+	"tankd/internal/remote/command"
 )
 
 var errEdge = errors.New("at the field's edge: turn, or drive the other way")

@@ -12,17 +12,17 @@ import (
 
 	"tankd/bots"
 	"tankd/control"
-	"tankd/internal/catalogue"
 	"tankd/internal/daemon"
-	"tankd/internal/mockup"
-	"tankd/internal/mockup/board"
+	"tankd/internal/game/catalogue"
+	"tankd/internal/testkit/fakepi"
+	"tankd/internal/testkit/fakepi/board"
 	"tankd/sim"
 )
 
 // onEveryPreset runs a test in simulated time on each preset's chip models.
-func onEveryPreset(t *testing.T, test func(*testing.T, mockup.Variant)) {
+func onEveryPreset(t *testing.T, test func(*testing.T, fakepi.Variant)) {
 	t.Helper()
-	for _, v := range mockup.Variants() {
+	for _, v := range fakepi.Variants() {
 		t.Run(v.Name, func(t *testing.T) {
 			t.Parallel()
 			synctest.Test(t, func(t *testing.T) { test(t, v) })
@@ -30,10 +30,10 @@ func onEveryPreset(t *testing.T, test func(*testing.T, mockup.Variant)) {
 	}
 }
 
-var tb6612 = mockup.Variant{Preset: "tb6612"}
+var tb6612 = fakepi.Variant{Preset: "tb6612"}
 
 func TestEveryPresetMovesSlowlyAndArrives(t *testing.T) {
-	onEveryPreset(t, func(t *testing.T, v mockup.Variant) {
+	onEveryPreset(t, func(t *testing.T, v fakepi.Variant) {
 		w := onModels(t, v)
 		from := w.hardware.Pose()
 		must(t, w.Arm(t.Context()))
@@ -59,11 +59,11 @@ func TestEveryPresetMovesSlowlyAndArrives(t *testing.T) {
 func TestEachBotPlaysARoundOnThePresets(t *testing.T) {
 	all, err := catalogue.New()
 	must(t, err)
-	variants, turn := mockup.Variants(), 0
+	variants, turn := fakepi.Variants(), 0
 	for _, bot := range all {
 		if slices.Contains([]string{"bubonic", "randommovement", "sittingduck"}, bot.Name) {
 			t.Run(bot.Name, func(t *testing.T) {
-				onEveryPreset(t, func(t *testing.T, v mockup.Variant) { playARound(t, v, bot) })
+				onEveryPreset(t, func(t *testing.T, v fakepi.Variant) { playARound(t, v, bot) })
 			})
 			continue
 		}
@@ -76,7 +76,7 @@ func TestEachBotPlaysARoundOnThePresets(t *testing.T) {
 	}
 }
 
-func playARound(t *testing.T, v mockup.Variant, bot bots.Bot) {
+func playARound(t *testing.T, v fakepi.Variant, bot bots.Bot) {
 	t.Helper()
 	w := onModels(t, v)
 	defer w.attend()()
@@ -95,7 +95,7 @@ func TestLostEncoderEdgesAreToldButNotAtEveryStep(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		chassis := sim.Numbered(0)
 		chassis.CountsPerTurn = 8000
-		w := onHardware(t, mockup.New(t, "tb6612", mockup.Options{Sets: []string{"mqtt.url=off", "encoders.counts_per_turn=8000"}, Chassis: &chassis}))
+		w := onHardware(t, fakepi.New(t, "tb6612", fakepi.Options{Sets: []string{"mqtt.url=off", "encoders.counts_per_turn=8000"}, Chassis: &chassis}))
 		must(t, w.Arm(t.Context()))
 		w.Rig.Follow(w.Rig.Model.Move(w.Scale.OnFloor(w.Scale.Mark), 1, 0.15))
 		for range 2 {
@@ -161,7 +161,7 @@ func TestARunOnHardwareHasATimeLimit(t *testing.T) {
 func TestArmingWarnsOfMissingFailsafes(t *testing.T) {
 	for preset, want := range map[string]string{"l298n": "encoders", "adafruit-motor-hat": "bus"} {
 		synctest.Test(t, func(t *testing.T) {
-			w := onModels(t, mockup.Variant{Preset: preset})
+			w := onModels(t, fakepi.Variant{Preset: preset})
 			if must(t, w.Arm(t.Context())); !w.screen.shows(want) {
 				t.Errorf("%s says only:\n%s", preset, w.screen)
 			}

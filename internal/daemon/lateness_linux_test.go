@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"tankd/internal/daemon"
-	"tankd/internal/loop"
-	"tankd/internal/mockup"
-	"tankd/internal/rig"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/rig"
+	"tankd/internal/testkit/fakepi"
 )
 
 func processorTime(tb testing.TB) time.Duration {
@@ -21,7 +21,7 @@ func processorTime(tb testing.TB) time.Duration {
 // BenchmarkRealClock plays in real time on the tb6612 preset's chip models, with telemetry. An iteration is a tick.
 // The processor's share includes the models and the embedded broker.
 func BenchmarkRealClock(b *testing.B) {
-	hardware := mockup.New(b, "tb6612", mockup.Options{Sets: []string{"mqtt.listen=127.0.0.1:0"}})
+	hardware := fakepi.New(b, "tb6612", fakepi.Options{Sets: []string{"mqtt.listen=127.0.0.1:0"}})
 	r, err := rig.Real(hardware.Config, hardware.Host())
 	must(b, err)
 	var late []time.Duration

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"tankd/internal/lookout"
+	"tankd/internal/tank/perception"
 )
 
 const putOnMark = "put the tank on its mark"
@@ -31,7 +31,7 @@ func (d *Daemon) reportLidar() {
 	for changes := d.Rig.Lookout.Changes(); d.life.Err() == nil || len(changes) > 0; {
 		select {
 		case change := <-changes:
-			failing := change.Status == lookout.Silent || change.Status == lookout.Misfit
+			failing := change.Status == perception.Silent || change.Status == perception.Misfit
 			if failing || failed {
 				d.warn(lidarNews(change))
 			}
@@ -41,17 +41,17 @@ func (d *Daemon) reportLidar() {
 	}
 }
 
-func lidarNews(change lookout.Change) string {
+func lidarNews(change perception.Change) string {
 	switch change.Status {
-	case lookout.Silent:
+	case perception.Silent:
 		detail := ""
 		if change.Err != nil {
 			detail = fmt.Sprintf(" (%v)", change.Err)
 		}
 		return "the lidar's scans have stopped" + detail + ", so the tank drives by dead reckoning and sees nothing in its path: check its wires"
-	case lookout.Misfit:
+	case perception.Misfit:
 		return "the lidar's scans do not fit the arena, so the tank drives by dead reckoning: clear its view of the walls, or put back one that has moved"
-	case lookout.Located:
+	case perception.Located:
 		return "the lidar has found the tank's position again"
 	default:
 		return "the lidar is scanning again"

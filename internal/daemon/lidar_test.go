@@ -13,15 +13,15 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/daemon"
-	"tankd/internal/mockup"
-	"tankd/internal/mockup/board"
-	"tankd/internal/rig"
+	"tankd/internal/tank/rig"
+	"tankd/internal/testkit/fakepi"
+	"tankd/internal/testkit/fakepi/board"
 	"tankd/sim"
 )
 
-func surveyed(t *testing.T) (*mockup.Tank, *rig.Rig) {
+func surveyed(t *testing.T) (*fakepi.Tank, *rig.Rig) {
 	t.Helper()
-	hardware := mockup.New(t, "tb6612", mockup.Options{Sets: []string{"mqtt.url=off", "lidar.model=ld19"}})
+	hardware := fakepi.New(t, "tb6612", fakepi.Options{Sets: []string{"mqtt.url=off", "lidar.model=ld19"}})
 	hardware.Do(func(tank *sim.Tank) {
 		tank.Enclose(3, 2.5)
 		tank.Place(hal.Pose{X: 0.8, Y: 1.9, Heading: 1.3})
@@ -84,7 +84,7 @@ func TestATankWithALidarStartsAnywhereAndSaysWhenItFails(t *testing.T) {
 // moveTowards drives a metre in a room that the lidar has not measured, at a box whose near side is 60 cm ahead.
 func moveTowards(t *testing.T, box sim.Thing) error {
 	t.Helper()
-	hardware := mockup.New(t, "tb6612", mockup.Options{Sets: []string{"mqtt.url=off", "lidar.model=ld19"}})
+	hardware := fakepi.New(t, "tb6612", fakepi.Options{Sets: []string{"mqtt.url=off", "lidar.model=ld19"}})
 	r, err := rig.Real(hardware.Config, hardware.Host())
 	must(t, err)
 	w := open(t, r, daemon.Options{})

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"tankd/hal"
-	"tankd/internal/plane"
 	"tankd/internal/quantity"
+	"tankd/internal/tank/plane"
 )
 
 // Leg is a drive or a turn on the spot. Only one of the two is set.

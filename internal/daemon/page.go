@@ -7,8 +7,8 @@ import (
 
 	"tankd/arena"
 	"tankd/internal/config"
-	"tankd/internal/dashboard"
-	"tankd/internal/telemetry"
+	"tankd/internal/watch/dashboard"
+	"tankd/internal/watch/telemetry"
 )
 
 // eventsWaiting is how many events are kept for the next frame, which may not be taken until someone opens the page.

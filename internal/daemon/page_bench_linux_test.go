@@ -12,14 +12,14 @@ import (
 	"time"
 
 	"tankd/control"
-	"tankd/internal/command"
 	"tankd/internal/daemon"
-	"tankd/internal/dashboard/dashboardtest"
-	"tankd/internal/loop"
-	"tankd/internal/mockup"
-	"tankd/internal/mqtt"
-	"tankd/internal/mqtt/mqtttest"
-	"tankd/internal/rig"
+	"tankd/internal/remote/command"
+	"tankd/internal/remote/mqtt"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/rig"
+	"tankd/internal/testkit/dashboardtest"
+	"tankd/internal/testkit/fakepi"
+	"tankd/internal/testkit/mqtttest"
 )
 
 const cmdTopic = "tankd/tank/cmd"
@@ -34,7 +34,7 @@ func reportSpread(b *testing.B, times []time.Duration) {
 
 // servingModels is tankd serve --hal pi on the tb6612 preset's chip models, in real time.
 func servingModels(b *testing.B, watch func(*loop.Step), sets ...string) *workbench {
-	hardware := mockup.New(b, "tb6612", mockup.Options{Sets: append(sets, anyPort, "mqtt.listen=127.0.0.1:0")})
+	hardware := fakepi.New(b, "tb6612", fakepi.Options{Sets: append(sets, anyPort, "mqtt.listen=127.0.0.1:0")})
 	r, err := rig.Real(hardware.Config, hardware.Host())
 	must(b, err)
 	r.Watch(watch)

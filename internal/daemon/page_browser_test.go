@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"tankd/internal/command"
 	"tankd/internal/daemon"
-	"tankd/internal/dashboard/dashboardtest"
-	"tankd/internal/mqtt/mqtttest"
+	"tankd/internal/remote/command"
+	"tankd/internal/testkit/dashboardtest"
+	"tankd/internal/testkit/mqtttest"
 )
 
 const anyPort = "http.listen=127.0.0.1:0"

@@ -13,8 +13,8 @@ import (
 	"tankd/control"
 	"tankd/internal/console"
 	"tankd/internal/daemon"
-	"tankd/internal/dashboard/dashboardtest"
-	"tankd/internal/loop"
+	"tankd/internal/tank/loop"
+	"tankd/internal/testkit/dashboardtest"
 )
 
 func (w *workbench) pageURL() string { return dashboardtest.Address(w.screen.String()) }

@@ -7,16 +7,16 @@ import (
 
 	"tankd/arena"
 	"tankd/control"
-	"tankd/internal/battle"
 	"tankd/internal/config"
-	"tankd/internal/driven"
-	"tankd/internal/recording"
-	"tankd/internal/rig"
+	"tankd/internal/game/driven"
+	"tankd/internal/game/series"
+	"tankd/internal/tank/rig"
+	"tankd/internal/watch/recording"
 )
 
 // Game is a battle in which the first bot drives the tank, and the others have ideal bodies.
 type Game struct {
-	Entries       []battle.Entry
+	Entries       []series.Entry
 	Rounds, Ticks int
 	Seed          uint64
 	// Hunting makes opponents of the objects that the tank's lidar tracks. The first bot may then be the only one.

@@ -5,14 +5,14 @@ import (
 	"time"
 
 	"tankd/control"
-	"tankd/internal/hardware"
-	"tankd/internal/loop"
-	"tankd/internal/telemetry"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/wiring"
+	"tankd/internal/watch/telemetry"
 )
 
 // PowerOff ends the driving for good, and returns once the motors are known to have no power, or the retry is given
 // up. Telemetry goes on meanwhile. Call Close after it.
-func (d *Daemon) PowerOff(retry hardware.Retry) error {
+func (d *Daemon) PowerOff(retry wiring.Retry) error {
 	if d.life.Err() != nil {
 		d.Rig.Stop(control.Signal)
 	}
@@ -27,7 +27,7 @@ func (d *Daemon) awaitNoPower(stop *loop.Step) bool {
 	began, reported, warned := time.Now(), time.Time{}, false
 	// Only a tank whose orders get through can be armed again.
 	for d.Rig.MayHavePower() && !d.Rig.Armed() {
-		if !warned && time.Since(began) >= hardware.UsualStop {
+		if !warned && time.Since(began) >= wiring.UsualStop {
 			warned = true
 			d.warnOfPower(stop)
 		}

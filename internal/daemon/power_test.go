@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"tankd/control"
-	"tankd/internal/hardware"
-	"tankd/internal/mockup"
-	"tankd/internal/mockup/board"
+	"tankd/internal/tank/wiring"
+	"tankd/internal/testkit/fakepi"
+	"tankd/internal/testkit/fakepi/board"
 )
 
 const powerWarning = "the motors may still have power"
@@ -17,7 +17,7 @@ const powerWarning = "the motors may still have power"
 // cruising is a tank two seconds into a long drive.
 func cruising(t *testing.T, preset string, sets ...string) *workbench {
 	t.Helper()
-	w := onModels(t, mockup.Variant{Preset: preset}, sets...)
+	w := onModels(t, fakepi.Variant{Preset: preset}, sets...)
 	must(t, w.Arm(t.Context()))
 	w.Rig.Follow(w.Rig.Model.Move(w.Scale.OnFloor(w.Scale.Mark), 1, 0.15))
 	time.Sleep(2 * time.Second)
@@ -88,7 +88,7 @@ func TestABaseThatIsCutOffIsNotCalledStoppedBeforeItStopsItself(t *testing.T) {
 
 func TestPowerOffKeepsTryingUntilItGetsThroughOrIsGivenUp(t *testing.T) {
 	for name, c := range unreachableOutputs {
-		for ending, want := range map[string]error{"mended": nil, "given up": hardware.ErrMayHavePower} {
+		for ending, want := range map[string]error{"mended": nil, "given up": wiring.ErrMayHavePower} {
 			t.Run(name+"/"+ending, func(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
 					w := cruising(t, c.preset, c.sets...)
@@ -101,7 +101,7 @@ func TestPowerOffKeepsTryingUntilItGetsThroughOrIsGivenUp(t *testing.T) {
 							close(giveUp)
 						}
 					})
-					err := w.PowerOff(hardware.Retry{GiveUp: giveUp, Failing: func(error) { failures++ }})
+					err := w.PowerOff(wiring.Retry{GiveUp: giveUp, Failing: func(error) { failures++ }})
 					if !errors.Is(err, want) || time.Since(began) < time.Minute || failures == 0 {
 						t.Errorf("%v after %v and %d failures", err, time.Since(began), failures)
 					}
@@ -116,9 +116,9 @@ func TestPowerOffKeepsTryingUntilItGetsThroughOrIsGivenUp(t *testing.T) {
 }
 
 func TestASoundTankStopsWithoutAWarning(t *testing.T) {
-	onEveryPreset(t, func(t *testing.T, v mockup.Variant) {
+	onEveryPreset(t, func(t *testing.T, v fakepi.Variant) {
 		w := cruising(t, v.Preset)
-		must(t, w.PowerOff(hardware.Retry{Failing: func(reason error) { t.Errorf("a try failed: %v", reason) }}))
+		must(t, w.PowerOff(wiring.Retry{Failing: func(reason error) { t.Errorf("a try failed: %v", reason) }}))
 		time.Sleep(time.Second)
 		if w.powered() || w.screen.shows(powerWarning) || !w.screen.shows("Stopped: it has finished") {
 			t.Errorf("powered %v, after:\n%s", w.powered(), w.screen)
@@ -133,6 +133,6 @@ func TestABusThatDiesAfterTheStopHoldsNothingUp(t *testing.T) {
 		time.Sleep(time.Second)
 		w.hardware.Inject(board.DeadBus)
 		time.Sleep(time.Second)
-		must(t, w.PowerOff(hardware.Retry{Failing: func(reason error) { t.Fatalf("a try failed: %v", reason) }}))
+		must(t, w.PowerOff(wiring.Retry{Failing: func(reason error) { t.Fatalf("a try failed: %v", reason) }}))
 	})
 }

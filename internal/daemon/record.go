@@ -7,13 +7,13 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/command"
-	"tankd/internal/driven"
-	"tankd/internal/lookout"
-	"tankd/internal/loop"
-	"tankd/internal/recording"
-	"tankd/internal/rig"
-	"tankd/internal/telemetry"
+	"tankd/internal/game/driven"
+	"tankd/internal/remote/command"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/perception"
+	"tankd/internal/tank/rig"
+	"tankd/internal/watch/recording"
+	"tankd/internal/watch/telemetry"
 )
 
 // StateOf is a recorded step as telemetry showed it.
@@ -43,7 +43,7 @@ func (d *Daemon) recordStep(s *loop.Step) {
 
 func (d *Daemon) recordScans() {
 	if d.Recorder != nil && d.Rig.Lookout != nil {
-		d.Rig.Lookout.Watch(func(v *lookout.View) { d.Recorder.Add(recording.Line{Scan: recording.ScanOf(v)}) })
+		d.Rig.Lookout.Watch(func(v *perception.View) { d.Recorder.Add(recording.Line{Scan: recording.ScanOf(v)}) })
 	}
 }
 

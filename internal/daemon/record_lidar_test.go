@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"tankd/hal"
-	"tankd/internal/battle"
-	"tankd/internal/command"
 	"tankd/internal/daemon"
-	"tankd/internal/dashboard/dashboardtest"
-	"tankd/internal/recording"
+	"tankd/internal/game/series"
+	"tankd/internal/remote/command"
+	"tankd/internal/testkit/dashboardtest"
+	"tankd/internal/watch/recording"
 	"tankd/sim"
 )
 
@@ -22,7 +22,7 @@ func TestAHuntOnTheRealClockVerifies(t *testing.T) {
 		})
 		w := recordedOn(t, sink, r, false)
 		time.Sleep(time.Second)
-		_, err := w.start(daemon.Game{Entries: []battle.Entry{entry(t, "ramfire")}, Hunting: true, Ticks: 80})()
+		_, err := w.start(daemon.Game{Entries: []series.Entry{entry(t, "ramfire")}, Hunting: true, Ticks: 80})()
 		must(t, err)
 	})
 	for _, want := range []string{`"target":"object 1"`, `"other":"object 1"`, `"points_mm":`} {

@@ -14,15 +14,15 @@ import (
 
 	"tankd/bots"
 	"tankd/control"
-	"tankd/internal/command"
 	"tankd/internal/daemon"
-	"tankd/internal/driven"
-	"tankd/internal/loop"
-	"tankd/internal/mockup"
-	"tankd/internal/mockup/board"
-	"tankd/internal/recording"
-	"tankd/internal/replay"
-	"tankd/internal/rig"
+	"tankd/internal/game/driven"
+	"tankd/internal/remote/command"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/rig"
+	"tankd/internal/testkit/fakepi"
+	"tankd/internal/testkit/fakepi/board"
+	"tankd/internal/watch/recording"
+	"tankd/internal/watch/replay"
 	"tankd/sim"
 )
 
@@ -47,9 +47,9 @@ func recordedOn(tb testing.TB, sink recording.Sink, r *rig.Rig, serves bool) *wo
 	return open(tb, r, o)
 }
 
-func modelsRecordedOn(tb testing.TB, sink recording.Sink, v mockup.Variant, sets ...string) *workbench {
+func modelsRecordedOn(tb testing.TB, sink recording.Sink, v fakepi.Variant, sets ...string) *workbench {
 	tb.Helper()
-	hardware := mockup.New(tb, v.Preset, mockup.Options{Board: v.Board, Sets: append(sets, "mqtt.url=off", "http.listen=off")})
+	hardware := fakepi.New(tb, v.Preset, fakepi.Options{Board: v.Board, Sets: append(sets, "mqtt.url=off", "http.listen=off")})
 	r, err := rig.Real(hardware.Config, hardware.Host())
 	must(tb, err)
 	w := recordedOn(tb, sink, r, true)
@@ -124,7 +124,7 @@ func TestASessionOfGamesAndHandDrivingVerifies(t *testing.T) {
 }
 
 func TestAFaultOnEveryPresetHappensAgainInTheReplay(t *testing.T) {
-	for _, v := range mockup.Variants() {
+	for _, v := range fakepi.Variants() {
 		t.Run(v.Name, func(t *testing.T) {
 			verdict, _ := verified(t, func(t *testing.T, sink recording.Sink) {
 				w := modelsRecordedOn(t, sink, v)

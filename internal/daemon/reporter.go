@@ -11,8 +11,8 @@ import (
 
 	"tankd/arena"
 	"tankd/control"
-	"tankd/internal/loop"
-	"tankd/internal/telemetry"
+	"tankd/internal/tank/loop"
+	"tankd/internal/watch/telemetry"
 )
 
 // reportEvery is by the wall clock, however fast a simulation runs.

@@ -12,8 +12,8 @@ import (
 	"tankd/arena"
 	"tankd/bots"
 	"tankd/control"
-	"tankd/internal/mockup"
-	"tankd/internal/mockup/board"
+	"tankd/internal/testkit/fakepi"
+	"tankd/internal/testkit/fakepi/board"
 	"tankd/sim"
 )
 
@@ -35,17 +35,17 @@ func byHand(f func(*sim.Tank)) func(*workbench) {
 	return func(w *workbench) { w.hardware.Do(f) }
 }
 
-func isBase(v mockup.Variant) bool   { return v.Preset == "waveshare-ugv" }
-func isHAT(v mockup.Variant) bool    { return strings.HasSuffix(v.Preset, "-hat") }
-func onI2C(v mockup.Variant) bool    { return !isBase(v) }
-func onGPIO(v mockup.Variant) bool   { return !isBase(v) && !isHAT(v) }
-func anyPreset(mockup.Variant) bool  { return true }
-func counting(v mockup.Variant) bool { return v.Preset == "tb6612" }
+func isBase(v fakepi.Variant) bool   { return v.Preset == "waveshare-ugv" }
+func isHAT(v fakepi.Variant) bool    { return strings.HasSuffix(v.Preset, "-hat") }
+func onI2C(v fakepi.Variant) bool    { return !isBase(v) }
+func onGPIO(v fakepi.Variant) bool   { return !isBase(v) && !isHAT(v) }
+func anyPreset(fakepi.Variant) bool  { return true }
+func counting(v fakepi.Variant) bool { return v.Preset == "tb6612" }
 
 // The rows of the table in docs/safety.md, from the cause to no power at the models' motors.
 var failsafes = []struct {
 	name   string
-	where  func(mockup.Variant) bool
+	where  func(fakepi.Variant) bool
 	sets   []string
 	cause  func(*workbench)
 	within int
@@ -68,7 +68,7 @@ var failsafes = []struct {
 
 func TestFailsafesOnEveryPreset(t *testing.T) {
 	for _, f := range failsafes {
-		for _, v := range mockup.Variants() {
+		for _, v := range fakepi.Variants() {
 			if !f.where(v) {
 				continue
 			}
@@ -148,7 +148,7 @@ func TestMiswiringIsANamedFaultAndNeverARunaway(t *testing.T) {
 		"gyro.invert=true":          control.GyroReversed,
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			w := onHardware(t, mockup.New(t, "tb6612", mockup.Options{Sets: []string{"mqtt.url=off"}, Miswired: []string{miswired}}))
+			w := onHardware(t, fakepi.New(t, "tb6612", fakepi.Options{Sets: []string{"mqtt.url=off"}, Miswired: []string{miswired}}))
 			wait := w.start(duel(t, circler, "sittingduck"))
 			took := w.untilUnpowered()
 			if _, err := wait(); !errors.Is(err, want) || took > 500*time.Millisecond {
@@ -159,7 +159,7 @@ func TestMiswiringIsANamedFaultAndNeverARunaway(t *testing.T) {
 }
 
 func TestANoisyBusAndABlockedTerminalAreRiddenOut(t *testing.T) {
-	onEveryPreset(t, func(t *testing.T, v mockup.Variant) {
+	onEveryPreset(t, func(t *testing.T, v fakepi.Variant) {
 		w := onModels(t, v)
 		game := duel(t, circler, "sittingduck")
 		game.Ticks = 40

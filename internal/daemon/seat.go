@@ -7,7 +7,7 @@ import (
 	"tankd/arena"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/driven"
+	"tankd/internal/game/driven"
 	"tankd/internal/match/guest"
 	"tankd/internal/match/protocol"
 	"tankd/internal/seat"

@@ -5,7 +5,7 @@ import (
 
 	systemd "github.com/coreos/go-systemd/v22/daemon"
 
-	"tankd/internal/loop"
+	"tankd/internal/tank/loop"
 )
 
 // Serve takes commands until the daemon's context ends, or something keeps it from going on.

@@ -15,13 +15,13 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/command"
 	"tankd/internal/config"
 	"tankd/internal/daemon"
-	"tankd/internal/loop"
-	"tankd/internal/mqtt/mqtttest"
-	"tankd/internal/plane"
-	"tankd/internal/rig"
+	"tankd/internal/remote/command"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/plane"
+	"tankd/internal/tank/rig"
+	"tankd/internal/testkit/mqtttest"
 )
 
 func simulated(tb testing.TB, sets ...string) *rig.Rig {

@@ -5,19 +5,19 @@ import (
 	"testing/synctest"
 	"time"
 
-	"tankd/internal/mockup"
-	"tankd/internal/mockup/board"
-	"tankd/internal/outside"
+	"tankd/internal/testkit/fakepi"
+	"tankd/internal/testkit/fakepi/board"
+	"tankd/internal/testkit/need"
 )
 
 // The stock base's slow IMU, coarse speeds and vibration must not pass for faults.
 func TestAStockBasePlaysForTenMinutesWithoutAFalseStop(t *testing.T) {
-	outside.Long(t)
+	need.Long(t)
 	for _, name := range []string{"randommovement", "bubonic", "spinbot"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			synctest.Test(t, func(t *testing.T) {
-				base := mockup.Variant{Preset: "waveshare-ugv", Board: board.Options{CoarseEncoders: true}}
+				base := fakepi.Variant{Preset: "waveshare-ugv", Board: board.Options{CoarseEncoders: true}}
 				w := onModels(t, base, "safety.time_limit=1h")
 				game := duel(t, entry(t, name).Bot, "randommovement")
 				game.Rounds, game.Ticks = 100, int(10*time.Minute/w.Scale.Tick)

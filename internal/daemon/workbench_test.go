@@ -13,14 +13,14 @@ import (
 	"tankd/bots"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/battle"
-	"tankd/internal/catalogue"
 	"tankd/internal/config"
 	"tankd/internal/console"
 	"tankd/internal/daemon"
-	"tankd/internal/driven"
-	"tankd/internal/mockup"
-	"tankd/internal/rig"
+	"tankd/internal/game/catalogue"
+	"tankd/internal/game/driven"
+	"tankd/internal/game/series"
+	"tankd/internal/tank/rig"
+	"tankd/internal/testkit/fakepi"
 	"tankd/sim"
 )
 
@@ -56,7 +56,7 @@ func (s *screen) shows(text string) bool { return strings.Contains(s.String(), t
 type workbench struct {
 	*daemon.Daemon
 	tb        testing.TB
-	hardware  *mockup.Tank
+	hardware  *fakepi.Tank
 	screen    *screen
 	enter     chan struct{}
 	interrupt context.CancelFunc
@@ -69,12 +69,12 @@ func must(tb testing.TB, err error) {
 	}
 }
 
-func onModels(tb testing.TB, v mockup.Variant, sets ...string) *workbench {
+func onModels(tb testing.TB, v fakepi.Variant, sets ...string) *workbench {
 	tb.Helper()
-	return onHardware(tb, mockup.New(tb, v.Preset, mockup.Options{Board: v.Board, Sets: append([]string{"mqtt.url=off"}, sets...)}))
+	return onHardware(tb, fakepi.New(tb, v.Preset, fakepi.Options{Board: v.Board, Sets: append([]string{"mqtt.url=off"}, sets...)}))
 }
 
-func onHardware(tb testing.TB, hardware *mockup.Tank) *workbench {
+func onHardware(tb testing.TB, hardware *fakepi.Tank) *workbench {
 	tb.Helper()
 	r, err := rig.Real(hardware.Config, hardware.Host())
 	must(tb, err)
@@ -111,18 +111,18 @@ func (w *workbench) putOnMark() {
 	w.hardware.Do(func(tank *sim.Tank) { tank.Place(w.Scale.OnFloor(w.Scale.Mark)) })
 }
 
-func entry(tb testing.TB, name string) battle.Entry {
+func entry(tb testing.TB, name string) series.Entry {
 	tb.Helper()
 	all, err := catalogue.New()
 	must(tb, err)
 	bot, err := all.Find(name)
 	must(tb, err)
-	return battle.Entry{Name: name, Bot: bot}
+	return series.Entry{Name: name, Bot: bot}
 }
 
 func duel(tb testing.TB, ours bots.Bot, theirs string) daemon.Game {
 	tb.Helper()
-	return daemon.Game{Entries: []battle.Entry{{Name: ours.Name, Bot: ours}, entry(tb, theirs)}, Rounds: 1, Ticks: 3000, Seed: 1}
+	return daemon.Game{Entries: []series.Entry{{Name: ours.Name, Bot: ours}, entry(tb, theirs)}, Rounds: 1, Ticks: 3000, Seed: 1}
 }
 
 // start arms the tank and plays a game in the background. The function returned waits for its end.

@@ -14,16 +14,16 @@ import (
 	"tankd/bots/randommovement"
 	"tankd/bots/sample"
 	"tankd/bots/surfer"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 func against(bot, enemy bots.Bot) arena.Battle {
-	return arena.Battle{Entrants: []arena.Entrant{stage.Anywhere(bot), stage.Anywhere(enemy)}, Rounds: 2, Seed: 1}
+	return arena.Battle{Entrants: []arena.Entrant{testscene.Anywhere(bot), testscene.Anywhere(enemy)}, Rounds: 2, Seed: 1}
 }
 
 func TestBotsDrawTheirDestinationsAndPlayTheSameWhenWatched(t *testing.T) {
 	for _, bot := range []bots.Bot{bubonic.Bot, bubonic.Bot2, raiko.Bot, randommovement.Bot, surfer.Bot} {
-		film, drawn := stage.Record(t, against(bot, sample.Walls)), 0
+		film, drawn := testscene.Record(t, against(bot, sample.Walls)), 0
 		for _, tank := range film.Track(0) {
 			if slices.ContainsFunc(tank.Shapes, func(s arena.Shape) bool { return bots.Colour(s.Colour) == ink.Path }) {
 				drawn++
@@ -32,7 +32,7 @@ func TestBotsDrawTheirDestinationsAndPlayTheSameWhenWatched(t *testing.T) {
 		if drawn < len(film.Frames)*9/10 {
 			t.Errorf("%s drew a destination in %d of %d ticks", bot.Name, drawn, len(film.Frames))
 		}
-		if unwatched := stage.Run(t, against(bot, sample.Walls)); !reflect.DeepEqual(film.Result, unwatched) {
+		if unwatched := testscene.Run(t, against(bot, sample.Walls)); !reflect.DeepEqual(film.Result, unwatched) {
 			t.Errorf("%s played %+v when watched, and otherwise %+v", bot.Name, film.Result, unwatched)
 		}
 	}
@@ -45,7 +45,7 @@ func TestAWaveIsDrawnThroughItsBullet(t *testing.T) {
 		owner  int
 	}{{bubonic.Bot, ink.Ours, 0}, {raiko.Bot, ink.Ours, 0}, {surfer.Bot, ink.Ours, 0}, {surfer.Bot, ink.Theirs, 1}} {
 		waves, carrying := 0, 0
-		for _, frame := range stage.Record(t, against(c.bot, sample.Walls)).Frames {
+		for _, frame := range testscene.Record(t, against(c.bot, sample.Walls)).Frames {
 			for _, s := range frame.Tanks[0].Shapes {
 				if s.Kind != "circle" || bots.Colour(s.Colour) != c.colour {
 					continue

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"tankd/hal"
-	"tankd/internal/outside"
+	"tankd/internal/testkit/need"
 )
 
 // The worked example of LDROBOT's manual.
@@ -31,7 +31,7 @@ func decode(r io.Reader) (packets []packet) {
 
 func capture(t *testing.T, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(outside.Data(t, "hardware/captures/"+name))
+	data, err := os.ReadFile(need.Data(t, "hardware/captures/"+name))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,7 +14,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"tankd/internal/outside"
+	"tankd/internal/testkit/need"
 )
 
 func newSensors() *sensors {
@@ -36,7 +36,7 @@ func feed(s *sensors, text []byte) (reports int) {
 
 func capture(t *testing.T, name string) []byte {
 	t.Helper()
-	text, err := os.ReadFile(outside.Data(t, "hardware/captures/"+name))
+	text, err := os.ReadFile(need.Data(t, "hardware/captures/"+name))
 	if err != nil {
 		t.Fatal(err)
 	}

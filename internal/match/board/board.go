@@ -12,10 +12,10 @@ import (
 	"tankd/arena"
 	"tankd/arena/rules"
 	"tankd/internal/console"
-	"tankd/internal/dashboard"
 	"tankd/internal/match/host"
 	"tankd/internal/seat"
-	"tankd/internal/telemetry"
+	"tankd/internal/watch/dashboard"
+	"tankd/internal/watch/telemetry"
 )
 
 const (

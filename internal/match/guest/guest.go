@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"tankd/control"
-	"tankd/internal/battle"
+	"tankd/internal/game/series"
 	"tankd/internal/match/protocol"
-	"tankd/internal/mqtt"
+	"tankd/internal/remote/mqtt"
 	"tankd/internal/seat"
 )
 
@@ -34,7 +34,7 @@ var ErrNameTaken = fmt.Errorf("%w", ErrRefused)
 type Options struct {
 	Network     protocol.Network
 	Match, Name string
-	Entry       battle.Entry
+	Entry       series.Entry
 	// Tank is nil for the ideal body.
 	Tank *Tank
 	// Note is told what the owner should know, as a clause.

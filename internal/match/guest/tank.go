@@ -10,12 +10,12 @@ import (
 	"tankd/arena"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/driven"
-	"tankd/internal/lookout"
-	"tankd/internal/loop"
+	"tankd/internal/game/driven"
 	"tankd/internal/match/protocol"
 	"tankd/internal/quantity"
-	"tankd/internal/rig"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/perception"
+	"tankd/internal/tank/rig"
 	"tankd/sim"
 )
 
@@ -71,7 +71,7 @@ func (c *chassis) Follow(plan control.Plan) { c.Rig.Follow(plan) }
 
 func (c *chassis) Await(context.Context) (loop.Step, error) { return c.Rig.Await(c.ctx) }
 
-func (c *chassis) Sight() *lookout.Lookout { return c.Rig.Sight() }
+func (c *chassis) Sight() *perception.Lookout { return c.Rig.Sight() }
 
 // showOthers stands the other tanks on a simulated floor, where a lidar sees them and they are solid.
 func (c *chassis) showOthers(others []protocol.Outline) {

@@ -11,8 +11,8 @@ import (
 	"tankd/internal/match/guest"
 	"tankd/internal/match/host"
 	"tankd/internal/match/protocol"
-	"tankd/internal/mqtt"
-	"tankd/internal/mqtt/mqtttest"
+	"tankd/internal/remote/mqtt"
+	"tankd/internal/testkit/mqtttest"
 )
 
 // BenchmarkTurn's operation is one tick in real time, through a real Mosquitto, with a connection for each seat.

@@ -13,13 +13,13 @@ import (
 	"tankd/bots"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/battle"
 	"tankd/internal/config"
-	"tankd/internal/loop"
+	"tankd/internal/game/series"
 	"tankd/internal/match/guest"
 	"tankd/internal/match/host"
 	"tankd/internal/match/protocol"
-	"tankd/internal/rig"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/rig"
 )
 
 // club is a host and its guests on a network in memory. In a synctest bubble they all keep simulated time.
@@ -194,9 +194,9 @@ func (c *club) host(o host.Options) *process[host.Outcome] {
 	})
 }
 
-func entries(entered ...bots.Bot) (all []battle.Entry) {
+func entries(entered ...bots.Bot) (all []series.Entry) {
 	for _, bot := range entered {
-		all = append(all, battle.Entry{Name: bot.Name, Bot: bot})
+		all = append(all, series.Entry{Name: bot.Name, Bot: bot})
 	}
 	return all
 }

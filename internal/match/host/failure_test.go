@@ -12,16 +12,16 @@ import (
 	"tankd/bots"
 	"tankd/bots/sample"
 	"tankd/control"
-	"tankd/internal/driven"
+	"tankd/internal/game/driven"
 	"tankd/internal/match/guest"
 	"tankd/internal/match/host"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 const usualTick = 210 * time.Millisecond
 
 // dasher gets up to speed at once, and then soon loses.
-var dasher = stage.Simple(func(t *bots.SimpleTank) {
+var dasher = testscene.Simple(func(t *bots.SimpleTank) {
 	for t.Ahead(100); ; {
 		t.Fire(3)
 	}
@@ -192,8 +192,8 @@ func TestABotThatPanicsOrHangsCostsOnlyItsOwnSeat(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, release := newClub(t), make(chan struct{})
 		defer close(release)
-		c.join("a", stage.Advanced(func(*bots.Tank) { panic("oops\x1b[2J") }), nil)
-		hung := c.join("b", stage.Advanced(func(*bots.Tank) { <-release }), nil)
+		c.join("a", testscene.Advanced(func(*bots.Tank) { panic("oops\x1b[2J") }), nil)
+		hung := c.join("b", testscene.Advanced(func(*bots.Tank) { <-release }), nil)
 		c.join("c", sample.Tracker, nil)
 		s := c.host(host.Options{Seats: 3, Rounds: 1}).must(t).Standings
 		if _, err := hung.wait(); !errors.Is(err, arena.ErrStuck) || !strings.HasSuffix(s[0].Fault.Error(), "oops [2J") || s[1].Faults != 1 || s[2].Firsts != 1 {

@@ -17,9 +17,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"tankd/arena"
-	"tankd/internal/battle"
 	"tankd/internal/config"
-	"tankd/internal/driven"
+	"tankd/internal/game/driven"
+	"tankd/internal/game/series"
 	"tankd/internal/match/protocol"
 )
 
@@ -33,7 +33,7 @@ type Options struct {
 	Config config.Config
 	Seats  int
 	// Against are bots that run beside the arena, with ideal bodies. They come after the seats, which go by name.
-	Against       []battle.Entry
+	Against       []series.Entry
 	Rounds, Ticks int
 	Seed          uint64
 	// Speed is a multiple of real time for a match with no real tank: 0 for no limit, or negative for one that is good to watch.

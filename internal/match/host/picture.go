@@ -6,7 +6,7 @@ import (
 	"tankd/arena"
 	"tankd/arena/rules"
 	"tankd/internal/config"
-	"tankd/internal/driven"
+	"tankd/internal/game/driven"
 	"tankd/internal/match/protocol"
 )
 

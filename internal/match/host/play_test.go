@@ -15,13 +15,13 @@ import (
 	"tankd/bots/bubonic"
 	"tankd/bots/sample"
 	"tankd/hal"
-	"tankd/internal/battle"
+	"tankd/internal/game/series"
 	"tankd/internal/match/host"
-	"tankd/internal/stage"
+	"tankd/internal/testkit/testscene"
 )
 
 // endless gives orders that JSON has no number for.
-var endless = stage.Advanced(func(t *bots.Tank) {
+var endless = testscene.Advanced(func(t *bots.Tank) {
 	t.OnScannedRobot(func(bots.ScannedRobot) { t.SetFire(2) })
 	t.SetTurnRadarLeft(bots.Angle(math.Inf(1)))
 	t.SetTurnRight(bots.Angle(math.Inf(1)))
@@ -44,7 +44,7 @@ func TestAMatchOfIdealBodiesIsTheBattleInOneProcess(t *testing.T) {
 		time.Sleep(time.Minute)
 		got := c.host(host.Options{Seats: 3, Against: entries(entered[3]), Rounds: 2, Seed: 7}).must(t)
 
-		want, err := battle.Series{Entries: entries(entered...), Seed: 7, Rounds: 2, Block: 2, Jobs: 1}.Melee(t.Context())
+		want, err := series.Series{Entries: entries(entered...), Seed: 7, Rounds: 2, Block: 2, Jobs: 1}.Melee(t.Context())
 		if err != nil || !reflect.DeepEqual(got.Result, want) {
 			t.Errorf("the match gave\n%+v\nand the battle\n%+v, %v", got.Result, want, err)
 		}
@@ -114,7 +114,7 @@ func TestALateSeatMissesItsTurnAndLosesNoOrder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newClub(t)
 		var drove float64
-		c.join("slow", stage.Advanced(func(t *bots.Tank) {
+		c.join("slow", testscene.Advanced(func(t *bots.Tank) {
 			t.SetTurnRight((t.Position().HeadingTo(bots.Point{X: 400, Y: 300}) - t.Heading()).Relative())
 			t.WaitFor(func() bool { return t.Tick() == 40 })
 			from := t.Position()
@@ -122,7 +122,7 @@ func TestALateSeatMissesItsTurnAndLosesNoOrder(t *testing.T) {
 			t.Ahead(50)
 			drove = from.DistanceTo(t.Position())
 		}), nil)
-		c.join("prompt", stage.Advanced(func(*bots.Tank) {}), nil)
+		c.join("prompt", testscene.Advanced(func(*bots.Tank) {}), nil)
 		outcome := c.host(host.Options{Seats: 2, Ticks: 80, Speed: 1, Seed: 1}).must(t)
 		if prompt, slow := outcome.Seats[0], outcome.Seats[1]; prompt.Missed != 0 || slow.Missed != 2 || math.Abs(drove-50) > 1e-6 {
 			t.Errorf("%+v, having driven %g", outcome.Seats, drove)
@@ -208,7 +208,7 @@ func TestALostSimulatedTankIsPutOnAMarkToo(t *testing.T) {
 			return person.Put(ctx, at)
 		})
 		c.join("a", sample.Walls, tank)
-		c.join("b", stage.Advanced(func(*bots.Tank) {}), nil)
+		c.join("b", testscene.Advanced(func(*bots.Tank) {}), nil)
 		outcome := c.host(host.Options{Seats: 2, Ticks: 400}).must(t)
 		if len(puts) < 2 || outcome.Seats[0].PutBack != len(puts)-1 || len(slices.Compact(slices.Clone(puts))) != 1 {
 			t.Errorf("put down at %+v, which has one mark: %+v", puts, outcome)
@@ -221,7 +221,7 @@ func TestALostTankIsPutOnAMarkAndDrivesBack(t *testing.T) {
 		c := newClub(t)
 		a, b := c.real(0), c.real(0)
 		c.join("a", sample.Walls, a.Tank)
-		c.join("b", stage.Advanced(func(*bots.Tank) {}), b.Tank)
+		c.join("b", testscene.Advanced(func(*bots.Tank) {}), b.Tank)
 		h := c.host(host.Options{Seats: 2, Ticks: 260})
 		c.untilTick(1, 0)
 		c.watchApart(a, b)

@@ -14,10 +14,10 @@ import (
 	"tankd/arena/rules"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/driven"
+	"tankd/internal/game/driven"
 	"tankd/internal/match/protocol"
 	"tankd/internal/quantity"
-	"tankd/internal/rig"
+	"tankd/internal/tank/rig"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"tankd/internal/match/protocol"
-	"tankd/internal/mqtt"
-	"tankd/internal/mqtt/mqtttest"
-	"tankd/internal/outside"
+	"tankd/internal/remote/mqtt"
+	"tankd/internal/testkit/mqtttest"
+	"tankd/internal/testkit/need"
 )
 
 func TestTheManualsAccessRulesKeepEachSeatToItself(t *testing.T) {
@@ -21,7 +21,7 @@ func TestTheManualsAccessRulesKeepEachSeatToItself(t *testing.T) {
 	}
 	users := []string{"host", "red", "blue", "marshal"}
 	for _, user := range users {
-		if out, err := exec.Command(outside.Program(t, "mosquitto_passwd"), "-b", passwords, user, "swordfish").CombinedOutput(); err != nil {
+		if out, err := exec.Command(need.Program(t, "mosquitto_passwd"), "-b", passwords, user, "swordfish").CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
 	}

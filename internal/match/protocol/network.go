@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"tankd/internal/mqtt"
+	"tankd/internal/remote/mqtt"
 )
 
 // A Network connects one party to a match.

@@ -1,0 +1,130 @@
+package driven
+
+import (
+	"math"
+	"time"
+
+	"tankd/arena"
+	"tankd/arena/rules"
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/tank/perception"
+	"tankd/internal/tank/perception/objects"
+	"tankd/internal/tank/plane"
+)
+
+// Sighting is all that a lidar tells a game.
+type Sighting struct {
+	Objects  []objects.Object
+	Obstacle perception.Obstacle
+}
+
+// SightingOf is what a lookout sees now. It reports false for a nil one.
+func SightingOf(k *perception.Lookout) (Sighting, bool) {
+	if k == nil {
+		return Sighting{}, false
+	}
+	return Sighting{k.Objects(), k.Obstacle()}, true
+}
+
+// sighting reports false unless a lidar has measured the arena. A [Tank] either has a lookout, or, to be recorded or
+// replayed, says itself what was seen as its last plan ended.
+func (b *Body) sighting() (Sighting, bool) {
+	switch tank := b.Tank.(type) {
+	case interface{ Sighting() (Sighting, bool) }:
+		return tank.Sighting()
+	case interface{ Sight() *perception.Lookout }:
+		return SightingOf(tank.Sight())
+	default:
+		return Sighting{}, false
+	}
+}
+
+func (b *Body) sighted() bool {
+	_, is := b.sighting()
+	return is
+}
+
+// Object is a real thing on the floor, in the game's units. It may stand in the margin, outside the field.
+type Object = arena.Object
+
+// Objects is what the lidar tracks, as it stands at the end of the last tick. It is empty without one.
+func (b *Body) Objects() (all []Object) {
+	seen, _ := b.sighting()
+	for _, o := range seen.Objects {
+		all = append(all, Object{
+			ID: o.ID, Pose: b.Scale.InGame(o.After(b.awaited + control.Period)),
+			Velocity: float64(o.Speed) * b.Scale.Tick.Seconds() / float64(b.Scale.Unit),
+		})
+	}
+	return all
+}
+
+// targets is the objects as a bot is shown them. Bots expect what stands still to stay in one place, while the middle
+// of a box is an estimate that wavers with each scan. So it is held until that has really changed.
+func (b *Body) targets() []Object {
+	const waver = 0.012 // metres
+	now := b.Objects()
+	for i, o := range now {
+		for _, was := range b.shown {
+			if was.ID == o.ID && was.Velocity == 0 && o.Velocity == 0 && math.Hypot(o.X-was.X, o.Y-was.Y)*float64(b.Scale.Unit) < waver {
+				now[i] = was
+			}
+		}
+	}
+	b.shown = now
+	return now
+}
+
+// Collision is the guard's stopping the tank short of something real. Its Object is 0 for clutter against a wall,
+// or a thing not yet tracked.
+type Collision = arena.Obstacle
+
+// Blocked reports whether the guard kept the tank from following the last tick's plan, and what was in the way.
+func (b *Body) Blocked() (Collision, bool) {
+	seen, _ := b.sighting()
+	o := seen.Obstacle
+	// A tank still rolls toward a thing after its bot has turned back, which is no second collision.
+	wanted := [...]bool{control.Ahead: b.speed > 0, control.Behind: b.speed < 0, control.Left: b.turn < 0, control.Right: b.turn > 0}
+	if o.At <= b.awaited-b.Scale.Tick || uint(o.Way) >= uint(len(wanted)) || !wanted[o.Way] || b.atWall(o.Point) {
+		return Collision{}, false
+	}
+	if o.Object == 0 && b.held < 2 {
+		return Collision{}, false // the guard also brakes for a stray return, which is gone in the next scan
+	}
+	return Collision{Object: o.Object, Bearing: rules.Relative(-float64(o.Bearing)), Turning: o.Way == control.Left || o.Way == control.Right}, true
+}
+
+// atWall reports whether a point is part of a real wall. The guard may brake for one while the tank is at the field's
+// edge, but the bot has the rules' own walls, and should meet no others on a clear floor.
+func (b *Body) atWall(p plane.Point) bool {
+	const noise = 0.06 // metres
+	marginX, marginY := b.Scale.Origin()
+	unit := float64(b.Scale.Unit)
+	width, height := 2*float64(marginX)+b.Scale.Field.Width*unit, 2*float64(marginY)+b.Scale.Field.Height*unit
+	return min(p.X, p.Y, width-p.X, height-p.Y) < noise
+}
+
+// favourHeading moves a plan sideways, most of the way to where the tank is.
+//
+// The rules turn and then move, while a tank does both at once, so every curve leaves it a little wide. A tank that
+// balances off its middle swings wider still. Steering straight back costs a degree or two of heading. With no drift to
+// share the leash with, it can take its time.
+func (b *Body) favourHeading(plan *control.Plan) {
+	const share = 0.75
+	most := hal.Metres(b.Scale.Leash.Distance/2) * b.Scale.Unit
+	aside := hal.Pose{Y: max(-most, min(share*plane.Between(plan.From, b.measured).Y, most))}
+	plan.From, plan.To = plane.After(plan.From, aside), plane.After(plan.To, aside)
+}
+
+// awaitFix gives a lost tank's lidar time to find it: for whoever hides the walls to move on, or a plug to settle.
+func (b *Body) awaitFix() (found bool, err error) {
+	const patience, look = 3 * time.Second, 100 * time.Millisecond
+	for waited := time.Duration(0); b.sighted() && waited < patience; waited += look {
+		step, err := b.do(control.Plan{OpenLoop: true, Lasts: look, Last: true})
+		if err != nil || !b.lost(&step) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}

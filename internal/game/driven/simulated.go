@@ -1,0 +1,19 @@
+package driven
+
+import (
+	"context"
+
+	"tankd/internal/tank/rig"
+)
+
+// Simulated stands a simulated tank on its mark, arms it and returns its body, for a battle in which nobody watches
+// the tank itself.
+func Simulated(ctx context.Context, r *rig.Rig) (*Body, error) {
+	scale, err := NewScale(r.Config, r.Model, r.SpeedLimit)
+	if err != nil {
+		return nil, err
+	}
+	r.World.Stand(scale.OnFloor(scale.Mark))
+	setup := Setup{Tank: r, Person: r.World, Scale: scale, Model: r.Model, SpeedLimit: r.SpeedLimit}
+	return New(ctx, setup), r.Arm(ctx)
+}

@@ -1,0 +1,33 @@
+package series
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"tankd/arena"
+)
+
+// Both intervals are 95% ones, and treat rounds as independent. Those of a bot that learns are not quite.
+const upperTail = 0.975
+
+// WinInterval is the Wilson interval for the share of rounds won, which stays honest near 0 and 1.
+func WinInterval(s arena.Standing) (low, high float64) {
+	if s.Rounds == 0 {
+		return 0, 1
+	}
+	n, z := float64(s.Rounds), distuv.UnitNormal.Quantile(upperTail)
+	wins := float64(s.Firsts)
+	centre, reach := wins+z*z/2, z*math.Sqrt(wins*(n-wins)/n+z*z/4)
+	return max(0, (centre-reach)/(n+z*z)), min(1, (centre+reach)/(n+z*z))
+}
+
+// ScoreMargin is half the width of Student's interval for the mean score of a round. It takes two rounds to have one.
+func ScoreMargin(s arena.Standing) (margin float64, known bool) {
+	if s.Rounds < 2 {
+		return 0, false
+	}
+	n := float64(s.Rounds)
+	t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(upperTail)
+	return t * s.ScoreDeviation() / math.Sqrt(n), true
+}

@@ -1,0 +1,156 @@
+// Package series plays many rounds on all cores, with a result that depends on the seed alone.
+//
+// The rounds are cut into blocks of a set size. Each block is a battle of its own in the arena, with its own seed,
+// in which the bots start with empty memories. Blocks are added up in order, whichever finishes first.
+package series
+
+import (
+	"context"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"tankd/arena"
+	"tankd/bots"
+)
+
+// Entry is a bot, and what the results call it.
+type Entry struct {
+	Name string
+	Bot  bots.Bot
+}
+
+// Bodies makes the body of one entry for one block. A nil body is the ideal one. It is called from several goroutines.
+type Bodies func(entry int, seed uint64) (arena.Body, error)
+
+// Series describes the rounds to play.
+type Series struct {
+	Entries []Entry
+	Field   arena.Field
+	Seed    uint64
+	// Rounds is how many each match has, Block how many make a block, and Jobs how many blocks run at once.
+	// Each is at least 1.
+	Rounds, Block, Jobs int
+	// Bodies is nil for ideal physics.
+	Bodies Bodies
+
+	// OnRound, if set, is told of each round played. OnTick sees each tick, with rounds counted through the match.
+	// Both are called from several goroutines at once.
+	OnRound func()
+	OnTick  func(arena.View)
+}
+
+// Match is a group of entries that fight each other, and how they did.
+type Match struct {
+	Entries []int // indices into the series' entries, in the order of the standings
+	arena.Result
+}
+
+// Melee plays all the entries on one field, which with two is a duel. After an error it returns the results so far.
+func (s Series) Melee(ctx context.Context) (arena.Result, error) {
+	all := make([]int, len(s.Entries))
+	for i := range all {
+		all[i] = i
+	}
+	matches := []Match{s.newMatch(all...)}
+	err := s.play(ctx, matches)
+	return matches[0].Result, err
+}
+
+// RoundRobin plays a duel between every two entries, and returns each entry's totals and each duel.
+// A duel goes exactly as it would if it were played alone.
+func (s Series) RoundRobin(ctx context.Context) (arena.Result, []Match, error) {
+	var duels []Match
+	total := arena.Result{Standings: make([]arena.Standing, len(s.Entries))}
+	for a := range s.Entries {
+		for b := a + 1; b < len(s.Entries); b++ {
+			duels = append(duels, s.newMatch(a, b))
+		}
+	}
+	err := s.play(ctx, duels)
+	for _, duel := range duels {
+		total.Rounds += duel.Rounds
+		total.Ticks += duel.Ticks
+		for side, entry := range duel.Entries {
+			total.Standings[entry].Add(duel.Standings[side])
+		}
+	}
+	return total, duels, err
+}
+
+func (s Series) newMatch(entries ...int) Match {
+	m := Match{Entries: entries}
+	for _, entry := range entries {
+		m.Standings = append(m.Standings, arena.Standing{Name: s.Entries[entry].Name})
+	}
+	return m
+}
+
+func (s Series) play(ctx context.Context, matches []Match) error {
+	jobs, jobCtx := errgroup.WithContext(ctx)
+	// More jobs than cores gain nothing, and a bot kept waiting for a core would look stuck.
+	jobs.SetLimit(min(s.Jobs, runtime.GOMAXPROCS(0)))
+	for i := range matches {
+		match := &matches[i]
+		sum := &orderedSum{total: &match.Result, early: map[int]arena.Result{}}
+		for block := 0; block*s.Block < s.Rounds && jobCtx.Err() == nil; block++ {
+			jobs.Go(func() error {
+				result, err := s.playBlock(jobCtx, match.Entries, block)
+				sum.add(block, result)
+				return err
+			})
+		}
+	}
+	if err := jobs.Wait(); err != nil {
+		return err
+	}
+	return context.Cause(ctx)
+}
+
+func (s Series) playBlock(ctx context.Context, entries []int, block int) (arena.Result, error) {
+	seeds := rand.NewPCG(s.Seed, uint64(block))
+	earlier := block * s.Block
+	battle := arena.Battle{Field: s.Field, Seed: seeds.Uint64(), Rounds: min(s.Block, s.Rounds-earlier)}
+	for _, i := range entries {
+		entrant := arena.Entrant{Name: s.Entries[i].Name, Seat: s.Entries[i].Bot.Seat()}
+		if s.Bodies != nil {
+			var err error
+			if entrant.Body, err = s.Bodies(i, seeds.Uint64()); err != nil {
+				return arena.Result{}, err
+			}
+		}
+		battle.Entrants = append(battle.Entrants, entrant)
+	}
+	if s.OnRound != nil {
+		battle.OnRound = func(int, arena.Result) { s.OnRound() }
+	}
+	if s.OnTick != nil {
+		battle.OnTick = func(v *arena.View) {
+			view := *v
+			view.Round += earlier
+			s.OnTick(view)
+		}
+	}
+	return battle.Run(ctx)
+}
+
+// orderedSum adds blocks up in their own order, because the last digits of a sum depend on it.
+type orderedSum struct {
+	mu    sync.Mutex
+	total *arena.Result
+	next  int
+	early map[int]arena.Result
+}
+
+func (o *orderedSum) add(block int, result arena.Result) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.early[block] = result
+	for result, ok := o.early[o.next]; ok; result, ok = o.early[o.next] {
+		o.total.Add(result)
+		delete(o.early, o.next)
+		o.next++
+	}
+}

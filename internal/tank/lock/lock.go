@@ -1,0 +1,114 @@
+// Package lock lets one process at a time own a tank's hardware, and lets any other tell it to stop.
+//
+// The lock is a socket in Linux's abstract namespace. The kernel frees it however its owner dies, and it has no file
+// whose permissions could keep a person from stopping a service that runs as another user.
+package lock
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"regexp"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// patience is how long either side waits for the other. An owner that takes longer is hung.
+const patience = 300 * time.Millisecond
+
+const stopRequest, stopped = 's', 'k'
+
+// ErrTaken says that another process owns the hardware.
+var ErrTaken = errors.New("another tankd is using the hardware: end it first (if it is the service: sudo systemctl stop tankd)")
+
+// Realm keeps tests, which change it, from reaching each other's tanks or a real one.
+var Realm = "tankd"
+
+// address hashes the name because a socket's may be only about 100 bytes long.
+func address(hardware string) string {
+	sum := sha256.Sum256([]byte(hardware))
+	return fmt.Sprintf("@%s/%x", Realm, sum[:8])
+}
+
+// Claim takes the named hardware until release is called. When another process asks, stop is called, and should
+// return once power is off.
+func Claim(hardware string, stop func()) (release func(), err error) {
+	listener, err := net.Listen("unix", address(hardware))
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, ErrTaken
+	}
+	if err != nil {
+		return nil, fmt.Errorf("locking the hardware, which needs Linux: %w", err)
+	}
+	var served sync.WaitGroup
+	served.Go(func() {
+		for {
+			conn, err := listener.Accept()
+			if errors.Is(err, net.ErrClosed) {
+				return
+			}
+			if err != nil {
+				time.Sleep(patience) // out of descriptors, most likely
+				continue
+			}
+			served.Go(func() { serve(conn, stop) })
+		}
+	})
+	return func() {
+		_ = listener.Close()
+		served.Wait()
+	}, nil
+}
+
+func serve(conn net.Conn, stop func()) {
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(patience))
+	var request [1]byte
+	if _, err := io.ReadFull(conn, request[:]); err == nil && request[0] == stopRequest {
+		stop()
+		_, _ = conn.Write([]byte{stopped}) // an asker that has gone has still had its way
+	}
+}
+
+// Stop tells the owner of the named hardware to stop the tank. It reports whether there is an owner, and an error if
+// that one did not confirm.
+func Stop(hardware string) (owned bool, err error) { return stopAt(address(hardware)) }
+
+// StopAll tells every owner on this computer to stop its tank, and counts those that confirmed.
+func StopAll() (confirmed int, err error) {
+	sockets, _ := os.ReadFile("/proc/net/unix") // where there is no such list, there are no owners
+	addresses := regexp.MustCompile("@"+regexp.QuoteMeta(Realm)+"/[0-9a-f]{16}").FindAllString(string(sockets), -1)
+	slices.Sort(addresses)
+	for _, address := range slices.Compact(addresses) {
+		owned, stopErr := stopAt(address)
+		if err = errors.Join(err, stopErr); owned && stopErr == nil {
+			confirmed++
+		}
+	}
+	return confirmed, err
+}
+
+func stopAt(address string) (owned bool, err error) {
+	conn, err := net.DialTimeout("unix", address, patience)
+	if errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOENT) {
+		return false, nil
+	}
+	if err != nil {
+		return true, fmt.Errorf("reaching the running tankd: %w", err)
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(patience))
+	var answer [1]byte
+	if _, err = conn.Write([]byte{stopRequest}); err == nil {
+		_, err = io.ReadFull(conn, answer[:])
+	}
+	if err != nil {
+		return true, fmt.Errorf("the running tankd did not confirm the stop: %w", err)
+	}
+	return true, nil
+}

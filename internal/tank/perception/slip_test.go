@@ -1,0 +1,181 @@
+package perception_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"tankd/bots"
+	"tankd/bots/randommovement"
+	"tankd/bots/sample"
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/game/driven"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/perception"
+	"tankd/internal/tank/plane"
+	"tankd/internal/tank/rig"
+	"tankd/sim"
+)
+
+// slipRun is a simulated tank with a lidar, encoders and no accelerometer.
+type slipRun struct {
+	*rig.Rig
+	truth *sim.Tank
+	start hal.Pose
+	// touchedAt is when it first ran into a thing.
+	touchedAt time.Duration
+}
+
+func newSlipRun(tb testing.TB, s rig.Simulation, sets ...string) *slipRun {
+	tb.Helper()
+	s.NoAccelerometer = true
+	r := &slipRun{Rig: rig.Simulated(configured(tb, sets...), s)}
+	r.truth = r.World.Truth
+	r.start = r.truth.Pose()
+	r.Watch(func(s *loop.Step) {
+		if r.touchedAt == 0 && r.truth.ThingContacts() > 0 {
+			r.touchedAt = s.Readings.Now
+		}
+	})
+	return r
+}
+
+func (r *slipRun) move(tb testing.TB, distance hal.Metres, speed hal.MetresPerSecond) error {
+	tb.Helper()
+	r.World.Stand(r.start)
+	must(tb, r.Arm(tb.Context()))
+	_, err := r.Do(tb.Context(), r.Model.Move(r.start, distance, speed))
+	return err
+}
+
+// timeToStop drives a tank into something low, in a room whose size it may not know.
+func timeToStop(tb testing.TB, seed uint64, surveyed bool, speed hal.MetresPerSecond) (time.Duration, error) {
+	tb.Helper()
+	r := newSlipRun(tb, rig.Simulation{Seed: seed, Chassis: seed % 2 * seed, OpenFloor: !surveyed}, "floor.clutter=33%")
+	if !surveyed {
+		r.World.WallIn()
+	}
+	r.start = plane.After(r.truth.Pose(), hal.Pose{Heading: hal.Radians(seed) * 0.4})
+	way := hal.Metres(1 - 2*float64(seed/2%2))
+	ledge := plane.After(r.start, hal.Pose{X: way * (0.5 + 0.007*hal.Metres(seed%10))})
+	r.truth.Add(sim.Thing{Pose: ledge, Length: 0.1, Width: 0.6, Unseen: true})
+	if seed%3 == 0 {
+		for range 3 {
+			r.truth.Scatter(sim.Thing{Form: sim.Legs, Length: 0.11, Width: 0.32, Speed: 0.6, Roams: true}, r.start)
+		}
+	}
+	err := r.move(tb, way*1.2, speed)
+	if r.touchedAt == 0 && err == nil {
+		return 0, errNoContact
+	}
+	return r.Latest().Readings.Now - r.touchedAt, err
+}
+
+var errNoContact = errors.New("someone stood in its way")
+
+func TestTracksThatSpinAgainstSomethingUnseenStopTheTank(t *testing.T) {
+	for seed := range uint64(12) {
+		for _, speed := range []hal.MetresPerSecond{0.15, 0.3} {
+			for _, surveyed := range []bool{false, true} {
+				took, err := timeToStop(t, seed, surveyed, speed)
+				named := errors.Is(err, control.Collision) || errors.Is(err, control.Stalled)
+				if !errors.Is(err, errNoContact) && (!named || took > 500*time.Millisecond) {
+					t.Errorf("seed %d at %v m/s, surveyed %v: after %v: %v", seed, speed, surveyed, took, err)
+				}
+			}
+		}
+	}
+}
+
+func BenchmarkSlip(b *testing.B) {
+	for _, speed := range []hal.MetresPerSecond{0.05, 0.15, 0.3} {
+		b.Run(fmt.Sprint(speed, "mps"), func(b *testing.B) {
+			var times tally
+			var late, otherCause int
+			for seed := range uint64(200) {
+				took, err := timeToStop(b, seed, seed%8 < 4, speed)
+				if errors.Is(err, errNoContact) {
+					continue
+				}
+				if err == nil {
+					b.Errorf("seed %d was not stopped", seed)
+				}
+				if !errors.Is(err, control.Collision) {
+					otherCause++
+				}
+				times.add(float64(took.Milliseconds()))
+				if took > 500*time.Millisecond {
+					late++
+				}
+			}
+			b.ReportMetric(float64(len(times)), "collisions")
+			b.ReportMetric(float64(late), "over_500_ms")
+			b.ReportMetric(float64(otherCause), "other_cause")
+			b.ReportMetric(times.percentile(50), "median_ms")
+			b.ReportMetric(times.percentile(100), "worst_ms")
+		})
+	}
+}
+
+func TestScansThatCannotShowHeadwayStopNothing(t *testing.T) {
+	const speed = 0.2
+	walker := sim.Thing{Form: sim.Legs, Length: 0.11, Width: 0.32, Speed: 0.6, Roams: true}
+	corridor := func(r *slipRun) {
+		r.truth.Enclose(60, 1.6)
+		r.start = hal.Pose{X: 30, Y: 0.8}
+	}
+	for name, furnish := range map[string]func(*slipRun){
+		"open space": func(*slipRun) {},
+		"a corridor": corridor,
+		"a ramp, a threshold and a rug in a hall": func(r *slipRun) {
+			r.truth.Enclose(7, 3)
+			r.start = hal.Pose{X: 1, Y: 1.5}
+			r.truth.Lay(sim.Ground{Strips: []sim.Strip{
+				{From: 1.5, To: 2.5, Incline: 5 * plane.Degree},
+				{From: 3, To: 3.08, Thickness: 0.01},
+				{From: 4, To: 5, Drag: 0.1},
+			}})
+		},
+		"a crowd in the open": func(r *slipRun) {
+			for i := range 8 {
+				walker.Pose = plane.Toward(float64(i)).Times(1 + 0.2*float64(i)).Facing(hal.Radians(2 * i))
+				r.truth.Add(walker)
+			}
+		},
+		"a corridor, in step with a tank and a person": func(r *slipRun) {
+			corridor(r)
+			r.truth.Add(sim.Thing{Pose: hal.Pose{X: 30.4, Y: 0.8}, Length: 0.23, Width: 0.2, Speed: speed})
+			behind := hal.Pose{X: 29, Y: 0.8}
+			r.truth.Add(sim.Thing{Pose: behind, Form: sim.Legs, Length: 0.11, Width: 0.32, Speed: speed})
+		},
+	} {
+		for seed := range uint64(4) {
+			r := newSlipRun(t, rig.Simulation{Seed: seed, OpenFloor: true})
+			furnish(r)
+			if err := r.move(t, 5, speed); err != nil || r.Lookout.Status() != perception.Scanning {
+				t.Errorf("%s, seed %d: %v, and the lidar is %v", name, seed, err, r.Lookout.Status())
+			}
+		}
+	}
+}
+
+// BenchmarkFalseSlips plays two minutes on each chassis, among people and on tile, where tracks slip most.
+func BenchmarkFalseSlips(b *testing.B) {
+	stops := 0
+	for seed := range *chassisCount {
+		r := newSlipRun(b, rig.Simulation{Chassis: seed, Seed: seed}, cluttered...)
+		r.truth.Lay(sim.Ground{Grip: 0.25})
+		r.Watch(func(s *loop.Step) {
+			if s.Orders.Stop == control.Collision && r.touchedAt == 0 {
+				stops++
+			}
+		})
+		body, err := driven.Simulated(b.Context(), r.Rig)
+		must(b, err)
+		o := outing{Rig: r.Rig, tb: b, truth: r.truth, body: body, seed: seed}
+		o.play([]bots.Bot{randommovement.Bot, sample.Crazy, sample.SpinBot}[seed%3], 2*time.Minute, func(hal.Pose) {})
+	}
+	b.ReportMetric(float64(stops), "false_stops")
+}

@@ -1,0 +1,100 @@
+package rig
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/config"
+	"tankd/internal/quantity"
+	"tankd/internal/tank/perception"
+	"tankd/internal/tank/perception/locate"
+	"tankd/internal/tank/plane"
+)
+
+func (r *Rig) attachLookout() {
+	setup := perception.Configured(r.Config)
+	setup.Encoders, setup.TravelError = r.Setup.Encoders, r.Setup.TravelError
+	r.Lookout = perception.Attach(r.Loop, r.tank.Lidar, setup)
+}
+
+// Located reports whether a lidar knows where the tank is.
+func (r *Rig) Located() bool { return r.Lookout != nil && r.Lookout.Status() == perception.Located }
+
+// Survey has a tank with a lidar measure its arena, standing anywhere in it and facing roughly as on its mark. That
+// replaces the floor's size in Config and shrinks its margin. If it fails, the tank drives by dead reckoning on the
+// configured floor. Call it before the loop runs; later calls do nothing.
+func (r *Rig) Survey(ctx context.Context) {
+	if r.Lookout == nil || r.SurveyNote != "" {
+		return
+	}
+	c := &r.Config
+	var arena locate.Arena
+	setup := perception.Configured(*c)
+	scans, err := setup.Gather(ctx, r.tank, r.pause)
+	if err == nil {
+		arena, err = locate.Measure(scans, roughMark(*c).Heading)
+	}
+	// To the centimetre, so that the field is the same from one run to the next.
+	floor := c.Floor
+	floor.Width, floor.Height = quantity.Length(math.Round(arena.Width*100)/100), quantity.Length(math.Round(arena.Height*100)/100)
+	if !c.IsSet("floor.margin") {
+		floor.Margin = min(floor.Margin, lidarMargin(*c))
+	}
+	if err == nil && min(floor.Width, floor.Height) <= 2*floor.Margin {
+		err = fmt.Errorf("the walls are only %v by %v apart, which leaves no field", floor.Width, floor.Height)
+	}
+	if err != nil {
+		r.SurveyNote = fmt.Sprintf("The arena could not be measured: %v. The tank must start on its mark, and will drift; "+
+			"to mend that, stand it in the open between the walls and start again.", err)
+		return
+	}
+	c.Floor, r.Surveyed = floor, true
+	r.Lookout.Enclose(arena)
+	r.SurveyNote = fmt.Sprintf("The lidar measures the arena as %v by %v, and the margin is %v.", floor.Width, floor.Height, floor.Margin)
+}
+
+// Gather takes scans from a tank at rest whose loop is running, as points in its own frame.
+func (r *Rig) Gather(ctx context.Context) ([][]plane.Point, error) {
+	setup := perception.Configured(r.Config)
+	return setup.Gather(ctx, r.tank, func() { _ = r.Between(ctx, func() {}) }) // it sees for itself that ctx or the scans have ended
+}
+
+// lidarMargin clears the hull's corners wherever the rules allow its middle, and leaves a little for dead reckoning
+// through a gap in the scans.
+func lidarMargin(c config.Config) quantity.Length {
+	const spare = 0.06
+	return quantity.Length(math.Ceil((math.Hypot(float64(c.Tank.Length), float64(c.Tank.Width))/2+spare)*100) / 100)
+}
+
+// pause lets a period pass, before the loop runs.
+func (r *Rig) pause() {
+	if r.World != nil {
+		r.World.pass()
+	} else {
+		time.Sleep(control.Period)
+	}
+}
+
+// roughMark is about where the mark is on the configured floor, before the field has been laid on it.
+func roughMark(c config.Config) hal.Pose {
+	floor, field := c.Floor, c.Field
+	unit := cmp.Or(float64(field.Unit), min(float64(floor.Width-2*floor.Margin)/field.Width, float64(floor.Height-2*floor.Margin)/field.Height))
+	return hal.Pose{
+		X:       hal.Metres(float64(floor.Width)/2 + (field.MarkX-field.Width/2)*unit),
+		Y:       hal.Metres(float64(floor.Height)/2 + (field.MarkY-field.Height/2)*unit),
+		Heading: hal.Radians(math.Pi/2 - field.MarkHeading),
+	}
+}
+
+// Sight is the lookout of a tank whose lidar has measured its arena, or else nil.
+func (r *Rig) Sight() *perception.Lookout {
+	if !r.Surveyed {
+		return nil
+	}
+	return r.Lookout
+}

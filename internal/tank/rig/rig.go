@@ -1,0 +1,111 @@
+// Package rig makes a tank ready to drive from its configuration: the devices, real or simulated, the model, and
+// the control loop between them.
+package rig
+
+import (
+	"errors"
+	"math"
+
+	"tankd/calibration"
+	"tankd/control"
+	"tankd/hal"
+	"tankd/hal/pi"
+	"tankd/internal/config"
+	"tankd/internal/tank/loop"
+	"tankd/internal/tank/perception"
+)
+
+// Rig is a disarmed tank and its control loop.
+type Rig struct {
+	*loop.Loop
+	Config config.Config
+	Model  control.Model
+	Setup  control.Setup
+	// Calibration is where Model came from, or nil if it is the nominal one.
+	Calibration *calibration.Calibration
+	// SpeedLimit is infinite, except on a real tank that has not been calibrated.
+	SpeedLimit hal.MetresPerSecond
+	// Warnings are for whoever arms the tank: above all, the failsafes that it lacks.
+	Warnings []string
+	// World is the simulation, or nil on hardware.
+	World *World
+	// Lookout is nil without a lidar.
+	Lookout *perception.Lookout
+	// SurveyNote says what came of [Rig.Survey], and is empty before it.
+	SurveyNote string
+	// Surveyed says that it found the arena.
+	Surveyed bool
+
+	tank    hal.Tank
+	board   *pi.Board // nil in a simulation
+	release func() error
+}
+
+func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World, measured *calibration.Calibration) *Rig {
+	if measured != nil && !measured.HasEncoders() {
+		// Counts of an unknown length would be worse than the motor model.
+		tank.Encoders = nil
+	}
+	setup.Encoders, setup.Battery = tank.Encoders != nil, tank.Battery != nil
+	setup.Accelerometer = tank.Accelerometer != nil
+	setup.TrackSpacing = hal.Metres(c.Tank.TrackSpacing)
+	setup.Cutoff, setup.MaxTilt = hal.Volts(c.Battery.Cutoff), hal.Radians(c.Safety.MaxTilt)
+	if c.Trigger.Pin != 0 {
+		setup.TriggerPulse = c.Trigger.Pulse.Std()
+	}
+	r := &Rig{
+		Config: c, Model: nominal(c, setup.Encoders), Setup: setup, World: world, tank: tank,
+		SpeedLimit: hal.MetresPerSecond(math.Inf(1)), release: func() error { return nil },
+	}
+	if measured != nil {
+		r.Model, r.Calibration = measured.ModelFor(setup), measured
+	}
+	if c.Tank.BalancePoint != 0 {
+		r.Model.Pivot = hal.Metres(c.Tank.BalancePoint)
+	}
+	var pass func()
+	if world != nil {
+		pass = world.pass
+	}
+	r.Loop = loop.New(tank, control.New(r.Model, setup), pass)
+	if tank.Lidar != nil {
+		r.attachLookout()
+	}
+	return r
+}
+
+func nominal(c config.Config, encoders bool) control.Model {
+	figures := control.Figures{
+		Spacing: hal.Metres(c.Tank.TrackSpacing), Sprocket: hal.Metres(c.Tank.SprocketDiameter), Skid: c.Tank.Skid,
+		TopSpeed: hal.MetresPerSecond(c.Tank.TopSpeed), TimeConstant: c.Tank.TimeConstant.Std(),
+		DeadBand: hal.Duty(c.Tank.DeadBand), SpinDeadBand: hal.Duty(c.Tank.SpinDeadBand), Battery: hal.Volts(c.Battery.Nominal),
+	}
+	if encoders {
+		figures.CountsPerTurn = c.Encoders.CountsPerTurn
+	}
+	return control.Nominal(figures)
+}
+
+// Kind is what --hal calls this tank.
+func (r *Rig) Kind() string {
+	if r.World == nil {
+		return "pi"
+	}
+	return "sim"
+}
+
+// Start runs the loop on the real clock, and the lidar's work beside it, until Close.
+func (r *Rig) Start() {
+	if r.Lookout != nil {
+		r.Lookout.Start()
+	}
+	r.Loop.Start()
+}
+
+// Close removes power, ends the loop and lets go of the hardware. An error means that something may still have power.
+func (r *Rig) Close() error {
+	if r.Lookout != nil {
+		defer r.Lookout.End()
+	}
+	return errors.Join(r.End(), r.release())
+}

@@ -1,0 +1,137 @@
+package rig
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"tankd/calibration"
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/config"
+	"tankd/internal/quantity"
+	"tankd/internal/tank/perception"
+	"tankd/sim"
+)
+
+// Simulation says which simulated tank to make.
+type Simulation struct {
+	// Chassis 0 is the tank that the configuration describes, and any other is that number's random one.
+	Chassis, Seed uint64
+	// OpenFloor leaves out the walls.
+	OpenFloor bool
+	// NoAccelerometer leaves that out, as on a base whose reports lack it.
+	NoAccelerometer bool
+	// Calibration, if set, replaces the nominal model. With Twin it also replaces the chassis.
+	Calibration *calibration.Calibration
+	Twin        bool
+}
+
+// World is a simulated tank with its floor, and a person to look after it.
+type World struct {
+	// Truth is the tank as it really is, for tests and reports. While the loop has a goroutine of its own, reach it
+	// only through [loop.Loop.Between].
+	Truth *sim.Tank
+
+	rig     *Rig
+	hands   *rand.Rand
+	battery batteryWatch
+	pace    pace
+}
+
+// Simulated returns a simulated tank at the floor's origin, whose loop steps only while someone waits for it.
+// One with a lidar and walls stands near its mark instead, and has made its [Rig.Survey].
+func Simulated(c config.Config, s Simulation) *Rig {
+	chassis := described(c)
+	if s.Chassis != 0 {
+		chassis = sim.Numbered(s.Chassis)
+		c = measured(c, chassis)
+	}
+	if s.Calibration != nil && s.Twin {
+		chassis = Twin(*s.Calibration, chassis)
+		c = measured(c, chassis)
+	}
+	world := &World{Truth: sim.New(chassis, s.Seed), hands: rand.New(rand.NewPCG(s.Seed, 0x4a4d5))}
+	if !s.OpenFloor {
+		world.Truth.Enclose(hal.Metres(c.Floor.Width), hal.Metres(c.Floor.Height))
+		furnish(world.Truth, c)
+	}
+	if c.Lidar.Fitted() {
+		world.Truth.FitLidar(perception.Configured(c).Mount)
+	}
+	tank := world.Truth.Devices()
+	world.battery = newBatteryWatch(c, tank.Battery)
+	if !c.Encoders.Enabled {
+		tank.Encoders = nil
+	}
+	if s.NoAccelerometer {
+		tank.Accelerometer = nil
+	}
+	if !c.Battery.Enabled {
+		tank.Battery = nil
+	}
+	world.rig = assemble(c, tank, control.Setup{}, world, s.Calibration)
+	if c.Lidar.Fitted() && !s.OpenFloor {
+		world.Truth.Place(roughMark(c))
+		world.rig.Survey(context.Background())
+	}
+	return world.rig
+}
+
+// described is a typical tank with the size, motors and battery that the configuration gives.
+func described(c config.Config) sim.Chassis {
+	f := sim.Typical()
+	f.Length, f.Width, f.Spacing = hal.Metres(c.Tank.Length), hal.Metres(c.Tank.Width), hal.Metres(c.Tank.TrackSpacing)
+	f.Sprocket, f.CountsPerTurn, f.Skid = hal.Metres(c.Tank.SprocketDiameter), c.Encoders.CountsPerTurn, c.Tank.Skid
+	f.TopSpeed, f.TimeConstant = hal.MetresPerSecond(c.Tank.TopSpeed), c.Tank.TimeConstant.Std()
+	f.DeadBand, f.SpinDeadBand, f.Battery = hal.Duty(c.Tank.DeadBand), hal.Duty(c.Tank.SpinDeadBand), hal.Volts(c.Battery.Nominal)
+	f.CentreOfMass = cmp.Or(hal.Metres(c.Tank.BalancePoint), f.CentreOfMass)
+	return f.Chassis()
+}
+
+// measured is the configuration of an owner who has held a ruler to the chassis and read the labels on its parts.
+// How it drives is for calibration to find.
+func measured(c config.Config, chassis sim.Chassis) config.Config {
+	c.Tank.Length, c.Tank.Width = quantity.Length(chassis.Length), quantity.Length(chassis.Width)
+	c.Tank.TrackSpacing, c.Tank.SprocketDiameter = quantity.Length(chassis.Spacing), quantity.Length(chassis.Sprocket)
+	c.Encoders.CountsPerTurn = chassis.CountsPerTurn
+	c.Battery.Cutoff *= quantity.Voltage(chassis.Battery) / c.Battery.Nominal
+	c.Battery.Nominal = quantity.Voltage(chassis.Battery)
+	return c
+}
+
+func (w *World) pass() {
+	w.Truth.Advance(control.Period)
+	if w.battery.ranDown() {
+		w.changeBattery()
+	}
+	w.pace.keep()
+}
+
+// Pace slows the simulation from now on to a multiple of real time. At 0 it runs as fast as it can.
+func (w *World) Pace(speed float64) {
+	w.pace = pace{}
+	if speed > 0 {
+		w.pace = pace{perStep: time.Duration(float64(control.Period) / speed), due: time.Now()}
+	}
+}
+
+type pace struct {
+	perStep time.Duration
+	due     time.Time
+}
+
+func (p *pace) keep() {
+	if p.perStep == 0 {
+		return
+	}
+	// Sleeps shorter than this overshoot, and a computer that was suspended should not race to catch up.
+	const shortestSleep, mostBehind = 2 * time.Millisecond, 200 * time.Millisecond
+	p.due = p.due.Add(p.perStep)
+	if early := time.Until(p.due); early > shortestSleep {
+		time.Sleep(early)
+	} else if early < -mostBehind {
+		p.due = time.Now()
+	}
+}

@@ -1,0 +1,90 @@
+package wiring_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"tankd/hal/pi"
+	"tankd/internal/config"
+	"tankd/internal/config/preset"
+	"tankd/internal/tank/wiring"
+)
+
+func configured(t *testing.T, name string, sets ...string) config.Config {
+	t.Helper()
+	p, err := preset.Find(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := p.Config(sets...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// The host is empty, so any use of it would panic.
+func TestBadWiringIsRefusedBeforeAnythingIsTouched(t *testing.T) {
+	tests := [][3]string{
+		{"tb6612", "motors.standby=7", "motor standby is on GPIO7, which is high from power-on"},
+		{"tb6612", "trigger.pin=4", "trigger is on GPIO4"},
+		{"tb6612", "motors.right_pwm=18", "not two hardware PWM channels"},
+		{"tb6612", "motors.left_pwm=22", "not two hardware PWM channels"},
+		{"tb6612", "heartbeat.pin=23", "GPIO23 is given to both the left motor IN1 and the heartbeat"},
+		{"tb6612", "encoders.left_a=2", "GPIO2 is given to both the I2C bus and"},
+		{"tb6612", "turret.enabled=true turret.left_pulse=1ms", "two different widths"},
+		{"waveshare-motor-hat", "battery.address=0x40", "0x40 is given to both the motor HAT and the battery monitor"},
+		{"waveshare-motor-hat", "turret.enabled=true turret.address=0x40", "motor HAT and the turret"},
+		{"waveshare-motor-hat", "motors.right_terminal=3", "from 1 to 2"},
+		{"adafruit-motor-hat", "motors.right_terminal=1", "two different ones"},
+		{"adafruit-motor-hat", "motors.address=0x70", "all-call"},
+		{"waveshare-ugv", "base.port=", "serial port is not set"},
+		{"waveshare-ugv", "trigger.pin=14", "serial port and the trigger"},
+	}
+	for gpio := range 9 {
+		tests = append(tests, [3]string{"l298n", fmt.Sprint("motors.right_in2=", gpio), "high from power-on"})
+	}
+	for _, test := range tests {
+		_, err := wiring.Open(pi.Host{}, configured(t, test[0], strings.Fields(test[1])...))
+		if _, ok := errors.AsType[*config.Error](err); !ok || !strings.Contains(err.Error(), test[2]) {
+			t.Errorf("%s with %s: %v", test[0], test[1], err)
+		}
+	}
+	if _, err := wiring.Open(pi.Host{}, config.Default()); !errors.Is(err, wiring.ErrNone) {
+		t.Errorf("with no hardware: %v", err)
+	}
+}
+
+func TestBootLinesHoldEveryMotorPinLow(t *testing.T) {
+	for name, want := range map[string][]int{"tb6612": {12, 13, 20, 21, 22, 23, 24, 25}, "l298n": {12, 13, 20, 21, 22, 23, 24}, "adafruit-motor-hat": {22}} {
+		d, _ := wiring.Describe(configured(t, name, "trigger.pin=22"))
+		var low []int
+		for _, line := range wiring.BootLines(d) {
+			if list, ok := strings.CutSuffix(strings.TrimPrefix(line, "gpio="), "=op,dl"); ok {
+				for number := range strings.SplitSeq(list, ",") {
+					gpio, _ := strconv.Atoi(number)
+					low = append(low, gpio)
+				}
+			}
+		}
+		if slices.Sort(low); !slices.Equal(low, want) {
+			t.Errorf("%s holds %v low", name, low)
+		}
+	}
+}
+
+func TestEveryPresetSurvivesItsOwnFile(t *testing.T) {
+	for _, name := range preset.Names() {
+		p, _ := preset.Find(strings.ToUpper(name))
+		c := configured(t, name, "turret.enabled=true", "gyro.up=0, -0.6, 0.8")
+		read, err := config.Parse(name, p.File(c))
+		want, _ := wiring.Describe(c)
+		if got, _ := wiring.Describe(read); err != nil || got != want || got.Check() != nil || read.Tank != c.Tank {
+			t.Errorf("%s: error %v, %v\n got %+v\nwant %+v", name, err, got.Check(), got, want)
+		}
+	}
+}

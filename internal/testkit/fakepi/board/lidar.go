@@ -1,0 +1,51 @@
+package board
+
+import (
+	"io"
+	"math/rand/v2"
+	"time"
+
+	"tankd/hal"
+	"tankd/internal/testkit/fakepi/chips"
+)
+
+// adapterHolds is how long a common USB serial adapter keeps bytes before it passes them on.
+const adapterHolds = 16 * time.Millisecond
+
+// lidar is an LD19 behind a USB adapter.
+type lidar struct {
+	chip      *chips.LD19
+	held      []byte
+	heldSince time.Duration
+	port      *port // while a program has it open
+}
+
+func (b *Board) fitLidar() {
+	b.lidar.chip = chips.NewLD19(rand.New(rand.NewPCG(b.options.Seed, 0x1d19)))
+	b.tank.FitLidar(b.wiring.Lidar.Mount)
+	b.tank.TapLidar(func(beam hal.Beam) {
+		l := &b.lidar
+		packet := l.chip.Take(beam.At, 360-float64(beam.Angle)/degree, float64(beam.Range))
+		if packet != nil && b.faults[NoisyLidar] && b.random.IntN(10) == 0 {
+			packet[b.random.IntN(len(packet))] ^= 1 << b.random.IntN(8)
+		}
+		if l.held = append(l.held, packet...); beam.At-l.heldSince < adapterHolds {
+			return
+		}
+		if l.port != nil && !b.faults[SilentLidar] {
+			select {
+			case l.port.queue <- l.held:
+			default: // nobody is reading
+			}
+		}
+		l.held, l.heldSince = nil, beam.At
+	})
+}
+
+func (h handle) openSerial(device string, baud int) (io.ReadWriteCloser, error) {
+	b := h.board
+	if b.wiring.Lidar.Enabled && device == b.wiring.Lidar.Port {
+		return h.openPort(device, baud, socket{&b.lidar.port, true, 230400, UnpluggedLidar})
+	}
+	return h.openPort(device, baud, socket{&b.port, b.base != nil && device == b.wiring.Base.Port, 115200, Unplugged})
+}

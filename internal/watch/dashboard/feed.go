@@ -1,0 +1,168 @@
+package dashboard
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"tankd/internal/remote/command"
+)
+
+const (
+	frameEvery = time.Second / 30
+	maxViewers = 64
+	// eventsKept is the backlog for a viewer who comes late or falls behind.
+	eventsKept = 256
+)
+
+var (
+	errFull  = fmt.Errorf("%d pages are open already: close one", maxViewers)
+	errEnded = errors.New("tankd has ended")
+)
+
+// message is what a viewer is sent: a frame, events or a reply.
+type message struct {
+	Frame    *Frame    `json:"frame,omitempty"`
+	Playback *position `json:"playback,omitempty"`
+	// Now comes with a frame. The page reckons its commands' expiry from it, so no two clocks need agree.
+	Now    number            `json:"now_unix_s,omitempty"`
+	Events []json.RawMessage `json:"events,omitempty"`
+	Reply  *command.Reply    `json:"reply,omitempty"`
+}
+
+func (m message) encode() []byte {
+	text, _ := json.Marshal(m) // every number encodes, and the feed lets in only events that are JSON
+	return text
+}
+
+// A feed takes frames from the source while anyone watches, and encodes each once. It holds only the newest, and
+// viewers help themselves, so a slow one costs no memory and holds up nobody.
+type feed struct {
+	// asking is held while the source is called.
+	asking sync.Mutex
+	source Source
+	time   number // of the last frame
+
+	mu      sync.Mutex
+	frame   []byte
+	events  []json.RawMessage
+	counted int // the events that there have ever been
+	// viewers has each viewer's bell, which rings for a new frame and is closed after the last.
+	viewers map[chan struct{}]bool
+	closed  bool
+
+	quit             chan struct{}
+	pumping, present sync.WaitGroup
+}
+
+func newFeed(source Source) *feed {
+	f := &feed{source: source, viewers: map[chan struct{}]bool{}, quit: make(chan struct{})}
+	f.pumping.Go(func() {
+		ticker := time.NewTicker(frameEvery)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ticker.C:
+				f.advance()
+			case <-f.quit:
+				f.advance()
+				return
+			}
+		}
+	})
+	return f
+}
+
+func (f *feed) advance() {
+	if f.audience() == 0 {
+		return
+	}
+	m := f.ask()
+	events := slices.DeleteFunc(m.Frame.Events, unlisted)
+	m.Frame.Events = nil
+	frame := m.encode()
+
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if m.Frame.Time < f.time {
+		f.events = nil // they have not happened yet
+	}
+	f.frame, f.time, f.counted = frame, m.Frame.Time, f.counted+len(events)
+	f.events = append(f.events, events...)
+	f.events = f.events[max(0, len(f.events)-eventsKept):]
+	for bell := range f.viewers {
+		select {
+		case bell <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// unlisted picks out scans, which come every tick and are drawn as the radar's arc.
+func unlisted(event json.RawMessage) bool {
+	return bytes.HasPrefix(event, []byte(`{"type":"scan"`)) || !json.Valid(event)
+}
+
+func (f *feed) ask() message {
+	f.asking.Lock()
+	defer f.asking.Unlock()
+	frame := f.source.Frame()
+	m := message{Frame: &frame, Now: number(time.Now().UnixMilli()) / 1000}
+	if player, ok := f.source.(Player); ok {
+		m.Playback = positionOf(player.Playback())
+	}
+	return m
+}
+
+// since returns the newest frame, and the events after the first seen. It also returns how many that makes.
+func (f *feed) since(seen int) (frame []byte, events []json.RawMessage, counted int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.frame, f.events[max(0, len(f.events)-(f.counted-seen)):], f.counted
+}
+
+func (f *feed) audience() int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return len(f.viewers)
+}
+
+// join admits a viewer, who must leave.
+func (f *feed) join() (bell chan struct{}, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	switch {
+	case f.closed:
+		return nil, errEnded
+	case len(f.viewers) >= maxViewers:
+		return nil, errFull
+	}
+	bell = make(chan struct{}, 1)
+	f.viewers[bell] = true
+	f.present.Add(1)
+	return bell, nil
+}
+
+func (f *feed) leave(bell chan struct{}) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	delete(f.viewers, bell)
+	f.present.Done()
+}
+
+// close takes a last frame, and waits for every viewer to leave.
+func (f *feed) close() {
+	close(f.quit)
+	f.pumping.Wait()
+	f.mu.Lock()
+	f.closed = true
+	for bell := range f.viewers {
+		close(bell)
+	}
+	f.mu.Unlock()
+	f.present.Wait()
+}

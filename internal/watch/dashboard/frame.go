@@ -1,0 +1,113 @@
+// Package dashboard serves the web page on which people watch a tank, drive it and stop it.
+//
+// The page draws a stream of [Frame] values, which come from a [Source]: a tank in use, a recording or a match.
+package dashboard
+
+import (
+	"encoding/json"
+
+	"tankd/internal/watch/telemetry"
+)
+
+type number = telemetry.Number
+
+// Frame is all that one picture needs. It comes back from JSON as it went in, and shares no memory with the game.
+//
+// Places are in game units from the field's bottom left corner, and headings in degrees clockwise from north.
+// State alone is in the floor's terms, as on MQTT.
+type Frame struct {
+	// Time is by the tank's clock. The page forgets its trails and charts when it goes back.
+	Time  number `json:"time_s"`
+	Stage Stage  `json:"stage"`
+	// Game is nil until one has begun.
+	Game *Game `json:"game,omitempty"`
+	// Bodies are the tanks that stand on the floor, whether or not a game is on.
+	Bodies []Body `json:"bodies,omitempty"`
+	// Lidar is nil unless the page's own tank has one.
+	Lidar *Lidar `json:"lidar,omitempty"`
+	// State is nil if the page has no tank of its own.
+	State *telemetry.State `json:"state,omitempty"`
+	// Request is what a person is being asked to do before arming, if anything.
+	Request string `json:"request,omitempty"`
+	// Events are those since the frame before, each a [telemetry.Event].
+	Events []json.RawMessage `json:"events,omitempty"`
+}
+
+// Stage is the field, and the floor that it lies on.
+type Stage struct {
+	Width  number `json:"width_units"`
+	Height number `json:"height_units"`
+	Floor  Box    `json:"floor"`
+	Mark   Pose   `json:"mark"`
+	Unit   number `json:"unit_m"`
+	Tick   number `json:"tick_s"`
+}
+
+// Box is a rectangle along the field's axes.
+type Box struct {
+	Left   number `json:"left_units"`
+	Bottom number `json:"bottom_units"`
+	Right  number `json:"right_units"`
+	Top    number `json:"top_units"`
+}
+
+// Pose is a place and a heading.
+type Pose struct {
+	X       number `json:"x_units"`
+	Y       number `json:"y_units"`
+	Heading number `json:"heading_deg"`
+}
+
+// Body is a real or simulated chassis.
+type Body struct {
+	Tank        int    `json:"tank"` // an index into the game's tanks
+	Planned     Pose   `json:"planned"`
+	Measured    Pose   `json:"measured"`
+	Uncertainty number `json:"uncertainty_units"`
+	Length      number `json:"length_units"`
+	Width       number `json:"width_units"`
+}
+
+// Game is a battle at one tick.
+type Game struct {
+	Round int `json:"round"`
+	Tick  int `json:"tick"`
+	// Over says that this was the last tick, and is kept for its scores.
+	Over    bool     `json:"over,omitempty"`
+	Tanks   []Tank   `json:"tanks"`
+	Bullets []Bullet `json:"bullets,omitempty"`
+}
+
+// Tank is a tank as its bot was shown it.
+type Tank struct {
+	Name  string `json:"name"`
+	Alive bool   `json:"alive"`
+	Pose
+	Speed number `json:"speed_units_per_tick"`
+	Gun   number `json:"gun_deg"`
+	Radar number `json:"radar_deg"`
+	// Sweep is the signed arc that ends at Radar.
+	Sweep  number  `json:"sweep_deg"`
+	Energy number  `json:"energy"`
+	Score  number  `json:"score"`
+	Firsts int     `json:"firsts"`
+	Shapes []Shape `json:"shapes,omitempty"`
+}
+
+// Bullet is a bullet in flight.
+type Bullet struct {
+	Owner int `json:"owner"` // an index into the game's tanks
+	Pose
+	Power number `json:"power"`
+}
+
+// Shape is a line, circle or point that a bot drew.
+type Shape struct {
+	Kind   string `json:"kind"`
+	X      number `json:"x_units"`
+	Y      number `json:"y_units"`
+	ToX    number `json:"to_x_units,omitempty"`
+	ToY    number `json:"to_y_units,omitempty"`
+	Radius number `json:"radius_units,omitempty"`
+	Colour uint32 `json:"colour"` // 0xRRGGBB
+}

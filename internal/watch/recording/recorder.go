@@ -1,0 +1,190 @@
+package recording
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"tankd/internal/tank/loop"
+)
+
+const (
+	// queueLines is about half a minute of a run, which outlasts an SD card's pauses.
+	queueLines = 4096
+	// patience is the longest that a simulation, or the end of a run, waits for a disk that takes nothing.
+	patience = 5 * time.Second
+)
+
+// Options describe a Recorder.
+type Options struct {
+	Header Header
+	// Sink is the recorder's to close.
+	Sink Sink
+	// Simulated says that the tank's time stands still while a step is being recorded, so that waiting loses nothing.
+	Simulated bool
+	// Sayf tells the user of trouble. It is never called from the control loop.
+	Sayf func(format string, args ...any)
+}
+
+// Recorder takes lines from any goroutine, and writes them from one of its own. Lines that find no room are counted,
+// and a gap line stands for them. The methods of a nil Recorder do nothing.
+type Recorder struct {
+	Options
+	began time.Time
+	// wake and room each hold one signal: that the queue is filling, and that it has been emptied.
+	wake, room chan struct{}
+	quit, done chan struct{}
+	started    bool
+	// failing is set while the sink refuses to be written to, and written counts the lines that it has taken.
+	failing atomic.Bool
+	written atomic.Int64
+
+	// mu is only ever held to move a few values, so the loop does not wait on it.
+	mu    sync.Mutex
+	queue []Line
+	steps int64
+	now   time.Duration
+	// stalled is set when a simulation has run out of patience, until the queue is next emptied.
+	stalled bool
+	// given counts all lines, lost those that found no room, and unmarked those of them that have no gap line yet.
+	given, lost, unmarked int64
+	stoppedAt             int64
+}
+
+// New returns a recorder, which must be closed. It keeps what it is given, and leaves the sink as it is until Start.
+func New(o Options) *Recorder {
+	return &Recorder{
+		Options: o, began: time.Now(), stoppedAt: -1,
+		wake: make(chan struct{}, 1), room: make(chan struct{}, 1), quit: make(chan struct{}), done: make(chan struct{}),
+	}
+}
+
+// Start begins to write.
+func (r *Recorder) Start() {
+	if r == nil {
+		return
+	}
+	r.started = true
+	go func() {
+		defer close(r.done)
+		(&writer{Recorder: r}).run()
+	}()
+}
+
+// Step records a step of the loop. On a real clock it never waits.
+func (r *Recorder) Step(live *loop.Step, status Status) {
+	if r == nil {
+		return
+	}
+	if r.Simulated {
+		r.awaitRoom(live.Readings.Now)
+	}
+	s := StepOf(live)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.steps++
+	s.Number, s.Status, r.now = r.steps, status, live.Readings.Now
+	r.enqueue(Line{Step: s})
+}
+
+// awaitRoom holds a simulation back for the disk, but never so long that it falls behind real time.
+func (r *Recorder) awaitRoom(now time.Duration) {
+	for r.crowded() {
+		select {
+		case <-r.room:
+		case <-time.After(min(patience, now-time.Since(r.began))):
+			r.mu.Lock()
+			r.stalled = true
+			r.mu.Unlock()
+		}
+	}
+}
+
+func (r *Recorder) crowded() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.queue) >= queueLines && r.lossless()
+}
+
+func (r *Recorder) lossless() bool { return r.Simulated && !r.stalled && !r.failing.Load() }
+
+// Add records a line, whose time it sets and whose memory it keeps. It never waits.
+func (r *Recorder) Add(line Line) {
+	if r == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if line.Command != nil && line.Command.Name == "stop" {
+		// Stops alone have no limit on their rate, and a flood of them must not crowd the steps out.
+		if r.stoppedAt == r.steps {
+			return
+		}
+		r.stoppedAt = r.steps
+	}
+	r.enqueue(line)
+}
+
+func (r *Recorder) enqueue(line Line) {
+	r.given++
+	if len(r.queue) >= queueLines && !r.lossless() {
+		r.lost++
+		r.unmarked++
+		return
+	}
+	line.Time = r.time()
+	if r.queue = append(r.queue, line); len(r.queue) >= queueLines/4 {
+		signal(r.wake)
+	}
+}
+
+func (r *Recorder) time() Float { return Float(float64(r.now) / 1e9) }
+
+// take exchanges the queue for an empty one. It also returns the count of all the lines lost so far.
+func (r *Recorder) take(empty []Line, last bool) (lines []Line, lost int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	lines, r.queue, r.stalled = r.queue, empty, false
+	if r.unmarked > 0 {
+		lines, r.unmarked = append(lines, Line{Time: r.time(), Gap: &Gap{r.unmarked}}), 0
+	}
+	if last {
+		lines = append(lines, Line{Time: r.time(), End: &Ending{}})
+	}
+	signal(r.room)
+	return lines, r.lost
+}
+
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// Close writes what is left, and returns the number of lines that are not in the recording, which it also says.
+// If the disk hangs it gives up, and its goroutine ends when the disk answers.
+func (r *Recorder) Close() (lost int64) {
+	if r == nil {
+		return 0
+	}
+	if !r.started {
+		_ = r.Sink.Close() // nothing was written
+		return 0
+	}
+	close(r.quit)
+	for before := int64(-1); before != r.written.Load(); {
+		before = r.written.Load()
+		select {
+		case <-r.done:
+		case <-time.After(patience / 2): // systemd allows the whole program five seconds
+		}
+	}
+	r.mu.Lock()
+	lost = r.given - r.written.Load()
+	r.mu.Unlock()
+	if lost > 0 {
+		r.Sayf("Note: the recording lacks %d lines, which the disk did not take.", lost)
+	}
+	return lost
+}

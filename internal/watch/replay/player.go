@@ -1,0 +1,167 @@
+package replay
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"tankd/arena"
+	"tankd/hal"
+	"tankd/internal/config"
+	"tankd/internal/daemon"
+	"tankd/internal/game/driven"
+	"tankd/internal/quantity"
+	"tankd/internal/watch/dashboard"
+	"tankd/internal/watch/recording"
+	"tankd/internal/watch/telemetry"
+)
+
+const (
+	// mostRead is the most of a recording that is read for one frame. Any farther, the player seeks.
+	mostRead = 2 * time.Second
+	// longestFrame keeps the time for which nobody watched from counting as played.
+	longestFrame = 500 * time.Millisecond
+	// maxEvents is more than the page lists.
+	maxEvents = 200
+)
+
+// scan begins the events that the page shows as the radar's arc, and does not list.
+var scan = []byte(`{"type":"scan"`)
+
+// Player is a [dashboard.Player]. It runs no bot: all that it shows is in the file.
+type Player struct {
+	reader   *recording.Reader
+	scene    dashboard.Scene
+	first    time.Duration
+	playback dashboard.Playback
+	shownAt  time.Time
+
+	// next is the first line that is not yet due. The rest is what the lines before it have left.
+	next   *recording.Line
+	step   *recording.Step
+	tick   *recording.Tick
+	scan   *recording.Scan
+	over   bool
+	events []json.RawMessage
+}
+
+// NewPlayer returns a player at the start of a recording, which is playing.
+func NewPlayer(r *recording.Reader) (*Player, error) {
+	first, last, ok := r.Span()
+	if !ok {
+		return nil, fmt.Errorf("%s has no steps to show: the run ended, or the file was cut short, before the first", r.Name)
+	}
+	p := &Player{reader: r, scene: sceneOf(&r.Header), first: first, playback: dashboard.Playback{Length: last - first, Speed: 1}}
+	p.SeekTo(0)
+	return p, nil
+}
+
+func sceneOf(h *recording.Header) dashboard.Scene {
+	c := new(config.Config)
+	c.Floor.Width, c.Floor.Height = quantity.Length(h.Floor.X), quantity.Length(h.Floor.Y)
+	c.Tank.Length, c.Tank.Width = quantity.Length(h.Hull.X), quantity.Length(h.Hull.Y)
+	if h.Scale != nil {
+		return dashboard.Scene{Config: c, Scale: new(h.Scale.Live())}
+	}
+	// Moves start from the origin, on no field. They are shown from the middle of one that is as large as the floor.
+	const unit = 0.005
+	scale := driven.Scale{Unit: unit, Field: arena.Field{Width: float64(h.Floor.X / unit), Height: float64(h.Floor.Y / unit)}}
+	scale.SetOrigin(hal.Metres(-h.Floor.X/2), hal.Metres(-h.Floor.Y/2))
+	scale.Mark = scale.InGame(hal.Pose{})
+	return dashboard.Scene{Config: c, Scale: &scale}
+}
+
+// Playback implements [dashboard.Player].
+func (p *Player) Playback() dashboard.Playback { return p.playback }
+
+// Pause implements [dashboard.Player]. Playing from the end starts again.
+func (p *Player) Pause(paused bool) {
+	if !paused && p.playback.Position == p.playback.Length {
+		p.SeekTo(0)
+	}
+	p.playback.Paused, p.shownAt = paused, time.Time{}
+}
+
+// SetSpeed implements [dashboard.Player].
+func (p *Player) SetSpeed(speed float64) { p.playback.Speed = speed }
+
+// SeekTo implements [dashboard.Player].
+func (p *Player) SeekTo(position time.Duration) {
+	position = max(0, min(position, p.playback.Length))
+	// A game's last tick is a little way back, unless it is waiting for the tank to be brought somewhere.
+	for _, back := range [...]time.Duration{time.Second, 8 * time.Second, time.Minute} {
+		p.reader.SeekTo(p.first + position - back)
+		p.next, p.step, p.tick, p.scan, p.events, p.shownAt = p.reader.NextSound(), nil, nil, nil, nil, time.Time{}
+		if p.readTo(position); p.tick != nil || p.step == nil || p.step.Task != "run" {
+			return
+		}
+	}
+}
+
+func (p *Player) readTo(position time.Duration) {
+	p.playback.Position = position
+	for ; p.next != nil && p.next.At() <= p.first+position; p.next = p.reader.NextSound() {
+		switch line := p.next; {
+		case line.Step != nil:
+			p.step = line.Step
+		case line.Scan != nil:
+			p.scan = line.Scan
+		case line.Game != nil:
+			p.tick = nil
+		case line.Tick != nil:
+			p.tick, p.over = line.Tick, false
+		case line.GameOver != nil:
+			p.over = true
+		case line.Event != nil && !bytes.HasPrefix(line.Event, scan):
+			p.tell(line.Event)
+		case line.Gap != nil:
+			text := fmt.Sprintf("the recording has a gap of %d lines here", line.Gap.Lines)
+			event, _ := json.Marshal(telemetry.Event{Time: telemetry.Number(line.Time), What: telemetry.Notice{Text: text}}) // it cannot fail
+			p.tell(event)
+		}
+	}
+}
+
+func (p *Player) tell(event json.RawMessage) {
+	p.events = append(p.events[max(0, len(p.events)+1-maxEvents):], event)
+}
+
+// Frame implements [dashboard.Source].
+func (p *Player) Frame() dashboard.Frame {
+	p.play()
+	scene := p.scene
+	if p.step != nil {
+		scene.State, scene.LidarStatus = new(daemon.StateOf(p.step)), p.step.Lidar
+	}
+	if p.scan != nil {
+		scene.Scan = p.scan.View()
+	}
+	if p.tick != nil {
+		scene.View = new(p.tick.View())
+	}
+	f := dashboard.Compose(scene)
+	f.Time = telemetry.Number((p.first + p.playback.Position).Seconds())
+	f.Events, p.events = p.events, nil
+	if f.Game != nil {
+		f.Game.Over = p.over
+	}
+	if p.reader.Header.Scale == nil {
+		f.Stage.Floor = dashboard.Box{Right: f.Stage.Width, Top: f.Stage.Height}
+	}
+	return f
+}
+
+// play moves on by the time since the last frame.
+func (p *Player) play() {
+	if now := &p.playback; !now.Paused && !p.shownAt.IsZero() {
+		by := time.Duration(float64(min(time.Since(p.shownAt), longestFrame)) * now.Speed)
+		if to := min(now.Position+by, now.Length); by > mostRead {
+			p.SeekTo(to)
+		} else {
+			p.readTo(to)
+		}
+		now.Paused = now.Position == now.Length
+	}
+	p.shownAt = time.Now()
+}

@@ -1,0 +1,109 @@
+package replay_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"tankd/internal/watch/dashboard"
+	"tankd/internal/watch/recording"
+	"tankd/internal/watch/replay"
+)
+
+const frozen = "../recording/testdata/v1.jsonl"
+
+// watch takes frames for a time, and returns the last with the events of them all.
+func watch(p dashboard.Player, lasts time.Duration) (f dashboard.Frame) {
+	const period = 50 * time.Millisecond
+	events := p.Frame().Events
+	for range lasts / period {
+		time.Sleep(period)
+		f = p.Frame()
+		events = append(events, f.Events...)
+	}
+	f.Events = events
+	return f
+}
+
+func TestThePlayerPlaysPausesAndSeeksWithoutTheBot(t *testing.T) {
+	path := record(t, 60, "weaver", "spinbot")
+	synctest.Test(t, func(t *testing.T) {
+		p, err := replay.NewPlayer(open(t, path))
+		must(t, err)
+		played := watch(p, 8*time.Second)
+		if events, _ := json.Marshal(played.Events); played.Game.Tick != 28 || played.Game.Tanks[0].Name != "weaver" ||
+			!played.State.Armed || played.State.Mode != "run" || strings.Count(string(events), `"type":"log"`) != 1 {
+			t.Errorf("%+v in %+v, with %s", played.State, played.Game, events)
+		}
+		p.Pause(true)
+		for _, elsewhere := range []time.Duration{0, 12 * time.Second} {
+			p.SeekTo(elsewhere)
+			p.SeekTo(8 * time.Second)
+			sought := watch(p, time.Second)
+			if sought.Events = played.Events; !cmp.Equal(played, sought) {
+				t.Errorf("seeking shows another picture than playing:\n%s", cmp.Diff(played, sought))
+			}
+		}
+		p.Pause(false)
+		time.Sleep(time.Hour) // with nobody watching
+		p.SetSpeed(2)
+		if watch(p, time.Second); p.Playback().Position != 10*time.Second {
+			t.Errorf("at double speed: %+v", p.Playback())
+		}
+		p.SetSpeed(1000)
+		if end, at := watch(p, time.Second), p.Playback(); !at.Paused || at.Position != at.Length || !end.Game.Over || end.State.Armed {
+			t.Errorf("at the end: %+v, %+v", at, end)
+		}
+		if p.Pause(false); p.Playback().Position != 0 || p.Frame().Game != nil {
+			t.Errorf("playing again: %+v", p.Playback())
+		}
+	})
+}
+
+func TestVersion1PlaysAndExports(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, err := replay.NewPlayer(open(t, frozen))
+		must(t, err)
+		end := watch(p, p.Playback().Length+time.Second)
+		if events, _ := json.Marshal(end.Events); end.Game.Tanks[0].Name != "bubonic" || end.State.StopReason != "it was told to stop" ||
+			end.Stage.Width != 800 || end.Stage.Floor.Left >= 0 || !strings.Contains(string(events), "a gap of") {
+			t.Errorf("%+v, with %s", end, events)
+		}
+	})
+	if rows := export(t, frozen); len(rows) < 250 || rows[len(rows)-1]["state.stopped"] != "stop_command" {
+		t.Errorf("%d rows, up to %v", len(rows), rows[len(rows)-1])
+	}
+}
+
+// counting is a file that counts the bytes that are read from it.
+type counting struct {
+	io.ReaderAt
+	bytes int
+}
+
+func (c *counting) ReadAt(p []byte, offset int64) (int, error) {
+	c.bytes += len(p)
+	return c.ReaderAt.ReadAt(p, offset)
+}
+
+func TestOpeningAndSeekingReadLittleAndPassOverDamage(t *testing.T) {
+	data, err := os.ReadFile(record(t, 300, "spinbot", "sittingduck"))
+	must(t, err)
+	data = bytes.ReplaceAll(data, []byte(`7,"readings"`), []byte(`7,readings`))
+	file := &counting{ReaderAt: bytes.NewReader(data)}
+	r, err := recording.NewReader("run", file, int64(len(data)))
+	must(t, err)
+	p, err := replay.NewPlayer(r)
+	must(t, err)
+	p.SeekTo(40 * time.Second)
+	if f := p.Frame(); f.State.Time != 40.01 || f.Game == nil || file.bytes > len(data)/8 {
+		t.Errorf("it read %d bytes of %d, and shows %+v", file.bytes, len(data), f.State)
+	}
+}
