@@ -44,7 +44,7 @@ func (d Duel) Fight(ctx context.Context) (bot, against arena.Standing, err error
 		return bot, against, fmt.Errorf("a duel cannot have %d rounds", d.Rounds)
 	}
 	series := series.Series{
-		Entries: []series.Entry{{Name: d.Bot.Name, Bot: d.Bot}, {Name: d.Against.Name, Bot: d.Against}},
+		Entries: []series.Entry{series.InProcess(d.Bot.Name, d.Bot), series.InProcess(d.Against.Name, d.Against)},
 		Seed:    d.Seed, Rounds: cmp.Or(d.Rounds, 10), Block: duelBlock, Jobs: runtime.GOMAXPROCS(0),
 	}
 	if !d.Ideal {

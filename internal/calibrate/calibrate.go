@@ -107,7 +107,7 @@ func (s safely) attend(ctx context.Context, task func(context.Context) error) er
 		return fmt.Errorf("the tank stopped: %w", last.Why())
 	}
 	s.rig.Stop(control.Attended)
-	if err := s.rig.Between(ctx, func() {}); err != nil {
+	if err := s.rig.NextStep(ctx); err != nil {
 		return err
 	}
 	if err := task(ctx); err != nil {

@@ -42,7 +42,7 @@ func (b *bench) run(ctx context.Context) (measure.Outcome, error) {
 	var stage int
 	var began time.Duration
 	b.Watch(func(s *loop.Step) { b.during(stage, s.Readings.Now-began) })
-	if b.Lookout != nil {
+	if b.Perception != nil {
 		var err error
 		if b.person, err = tank.Walls(ctx); err != nil {
 			return measure.Outcome{}, err
@@ -146,7 +146,7 @@ func (a askew) LineUp(ctx context.Context) (hal.Pose, error) {
 	_, err := a.Surveyor.LineUp(ctx)
 	a.bench.World.Truth.Twist(170*degree, time.Second)
 	for range 150 {
-		err = errors.Join(err, a.bench.Between(ctx, func() {}))
+		err = errors.Join(err, a.bench.NextStep(ctx))
 	}
 	return hal.Pose{}, err
 }

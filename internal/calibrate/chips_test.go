@@ -61,7 +61,7 @@ func calibratedOnChips(t *testing.T, v fakepi.Variant, number uint64, sets ...st
 	attached := calibrate.Attach(r)
 	r.Start()
 	var surveyor measure.Surveyor = &bystander{Tank: tank}
-	if r.Lookout != nil {
+	if r.Perception != nil {
 		tank.Do(func(tank *sim.Tank) {
 			tank.Enclose(3.5, 2.6)
 			tank.Place(hal.Pose{X: 1.4, Y: 1.2, Heading: 20 * degree})

@@ -38,7 +38,7 @@ func (p *simulated) LineUp(ctx context.Context) (hal.Pose, error) {
 	by := math.Remainder(float64(p.line-truth.Pose().Heading), 2*math.Pi) + lineError*p.random.NormFloat64()
 	truth.Twist(hal.Radians(by), twisting)
 	for range inAll / control.Period {
-		if err := p.rig.Between(ctx, func() {}); err != nil {
+		if err := p.rig.NextStep(ctx); err != nil {
 			return hal.Pose{}, err
 		}
 	}

@@ -24,7 +24,7 @@ func onSlope(t *testing.T, chassis uint64, ground sim.Ground, sets ...string) (m
 	t.Helper()
 	b := newBench(t, chassis, sets...)
 	truth := b.World.Truth
-	if b.Lookout != nil {
+	if b.Perception != nil {
 		b.World.WallIn()
 	}
 	start := plane.Of(truth.Pose()).Facing(hal.Radians(chassis) * 45 * degree)

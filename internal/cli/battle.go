@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tankd/arena"
-	"tankd/internal/daemon"
 	"tankd/internal/game/catalogue"
+	"tankd/internal/game/driven"
 	"tankd/internal/game/series"
 )
 
@@ -117,12 +117,12 @@ func (a *app) findBots(specs []string) ([]series.Entry, error) {
 	for i, spec := range specs {
 		bot, err := a.bots.Find(spec)
 		if err != nil && strings.HasPrefix(catalogue.Label(spec), "object") {
-			return nil, usagef("no bot is named %.40q; for the real things that a lidar sees, use tankd run BOT --against %s", spec, daemon.Objects)
+			return nil, usagef("no bot is named %.40q; for the real things that a lidar sees, use tankd run BOT --against %s", spec, driven.AgainstObjects)
 		}
 		if err != nil {
 			return nil, usage(err)
 		}
-		entries[i] = series.Entry{Name: catalogue.Label(spec), Bot: bot}
+		entries[i] = series.InProcess(catalogue.Label(spec), bot)
 	}
 	return entries, nil
 }

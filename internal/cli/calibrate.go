@@ -20,7 +20,7 @@ import (
 	"tankd/internal/calibrate/report"
 	"tankd/internal/config"
 	"tankd/internal/daemon"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/tank/calfile"
 	"tankd/internal/tank/rig"
 )
@@ -48,7 +48,7 @@ type calibrateReport struct {
 	Warnings []string     `json:"warnings,omitempty"`
 }
 
-func newCalibrateReport(r report.Report, scale driven.Scale, file, page string) calibrateReport {
+func newCalibrateReport(r report.Report, scale field.Scale, file, page string) calibrateReport {
 	lasted := r.Steps[len(r.Steps)-1].Readings.Now - r.Steps[0].Readings.Now
 	summary := calibrateReport{
 		File: file, Report: page, Seconds: lasted.Seconds(), RSquared: r.RSquared, CheckGap: r.Check.Gap,
@@ -120,7 +120,7 @@ func (a *app) calibrate(o *calibrateOptions) error {
 		page, saveErr := r.Save(calfile.Beside(path, "refused"))
 		return errors.Join(fmt.Errorf("%w\nAny earlier calibration stays. What was measured is in %s", err, page), saveErr)
 	}
-	scale, err := driven.NewScale(c, r.Calibration.ModelFor(r.Setup), hal.MetresPerSecond(math.Inf(1)))
+	scale, err := field.NewScale(c, r.Calibration.ModelFor(r.Setup), hal.MetresPerSecond(math.Inf(1)))
 	if r.Game = scale.String(); err != nil {
 		r.Game = err.Error()
 	}
@@ -166,7 +166,7 @@ func (a *app) readySurveyor(ctx context.Context, o *calibrateOptions, d *daemon.
 	if o.real() {
 		person = calibrate.NewTerminal(a.stdin, atTerminal, d.Console)
 	}
-	if d.Rig.Lookout != nil {
+	if d.Rig.Perception != nil {
 		if !o.real() {
 			d.Rig.World.WallIn()
 		} else if err := person.Clear(ctx, o.arm); err != nil {
@@ -186,13 +186,13 @@ func (a *app) readySurveyor(ctx context.Context, o *calibrateOptions, d *daemon.
 		return calibrate.SimulatedPerson(d.Rig, o.simulation.Seed), d.Arm(ctx)
 	}
 	// Whoever counted on the lidar has laid no line, so is asked even with --arm.
-	if err := person.Prepare(ctx, o.arm && d.Rig.Lookout == nil); err != nil {
+	if err := person.Prepare(ctx, o.arm && d.Rig.Perception == nil); err != nil {
 		return nil, err
 	}
 	return person, d.Arm(ctx)
 }
 
-func (a *app) keep(o *calibrateOptions, r report.Report, scale driven.Scale, path string) error {
+func (a *app) keep(o *calibrateOptions, r report.Report, scale field.Scale, path string) error {
 	previous, err := calfile.Save(path, r.Calibration)
 	page, reportErr := r.Save(calfile.Beside(path, "report"))
 	if err := errors.Join(err, reportErr); err != nil {

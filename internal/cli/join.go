@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -77,7 +78,8 @@ func (a *app) join(o *joinOptions, bot []string) error {
 // findSeat names a seat that has no id after its bot, with a number if need be. A real tank keeps its id, since that is
 // where its owner sends arm and stop.
 func (a *app) findSeat(o *joinOptions, c config.Config, entry series.Entry) (protocol.Result, error) {
-	stem := fmt.Sprintf("%.60s", entry.Bot.Name)
+	name, _, _ := strings.Cut(entry.Name, ":") // without its parameters
+	stem := fmt.Sprintf("%.60s", name)
 	if c.IsSet("id") || o.real() || !protocol.IsName(stem) {
 		return a.takeSeat(o, c, entry)
 	}

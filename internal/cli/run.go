@@ -10,6 +10,7 @@ import (
 
 	"tankd/arena"
 	"tankd/internal/daemon"
+	"tankd/internal/game/driven"
 )
 
 const (
@@ -55,13 +56,13 @@ func (a *app) runCommand() *cobra.Command {
 }
 
 // cast completes a game from the names of its bots.
-func (a *app) cast(game daemon.Game, bot string, against []string) (_ daemon.Game, err error) {
+func (a *app) cast(game driven.Game, bot string, against []string) (_ driven.Game, err error) {
 	if len(against) >= arena.MaxEntrants {
 		return game, usagef("a tank can have %d opponents at most, not %d", arena.MaxEntrants-1, len(against))
 	}
 	bots := []string{bot}
 	for _, name := range against {
-		if strings.EqualFold(strings.TrimSpace(name), daemon.Objects) {
+		if strings.EqualFold(strings.TrimSpace(name), driven.AgainstObjects) {
 			game.Hunting = true
 		} else {
 			bots = append(bots, name)
@@ -73,7 +74,7 @@ func (a *app) cast(game daemon.Game, bot string, against []string) (_ daemon.Gam
 
 func (a *app) run(o *runOptions, bot string) error {
 	rounds, ticks, limitsErr := o.extent.limits()
-	game, castErr := a.cast(daemon.Game{Rounds: rounds, Ticks: ticks, Seed: o.simulation.Seed}, bot, o.against)
+	game, castErr := a.cast(driven.Game{Rounds: rounds, Ticks: ticks, Seed: o.simulation.Seed}, bot, o.against)
 	speed, speedErr := o.extent.pace(o.real())
 	c, configErr := o.load()
 	if err := errors.Join(limitsErr, castErr, speedErr, configErr); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"tankd/internal/config"
 	"tankd/internal/daemon"
+	"tankd/internal/game/driven"
 	"tankd/internal/remote/command"
 	"tankd/internal/tank/rig"
 )
@@ -37,11 +38,11 @@ func (a *app) serve(o *tankOptions) error {
 	seed := o.simulation.Seed
 	var tank *rig.Rig
 	o.attach = func(r *rig.Rig) { tank = r }
-	cast := func(s command.Start) (daemon.Game, error) {
+	cast := func(s command.Start) (driven.Game, error) {
 		if len(s.Against) == 0 {
 			s.Against = []string{defaultOpponent}
 		}
-		game, err := a.cast(daemon.Game{Rounds: cmp.Or(s.Rounds, 1), Seed: seed}, s.Bot, s.Against)
+		game, err := a.cast(driven.Game{Rounds: cmp.Or(s.Rounds, 1), Seed: seed}, s.Bot, s.Against)
 		seed++
 		return game, cmp.Or(err, checkRounds("rounds", game.Rounds), game.Check(tank))
 	}

@@ -14,7 +14,7 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/console"
 	"tankd/internal/daemon"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/tank/rig"
 	"tankd/internal/tank/wiring"
 )
@@ -99,13 +99,13 @@ func (a *app) withTank(o *tankOptions, c config.Config, options daemon.Options, 
 	}
 	if !o.simulation.OpenFloor {
 		options.Rig.Survey(ctx)
-		scale, err := driven.NewScale(options.Rig.Config, options.Rig.Model, options.Rig.SpeedLimit)
+		scale, err := field.NewScale(options.Rig.Config, options.Rig.Model, options.Rig.SpeedLimit)
 		if err != nil {
 			return errors.Join(err, options.Rig.Close())
 		}
 		options.Scale = &scale
 		options.Console.Sayf("On this floor %v.", scale)
-		options.Rig.Warnings = append(options.Rig.Warnings, scale.Cautions(options.Rig)...)
+		options.Rig.Warnings = append(options.Rig.Warnings, scale.Cautions(options.Rig.Config, options.Rig.Model, options.Rig.Navigation())...)
 	}
 	if options.Recorder, err = o.recorder(options); err != nil {
 		return errors.Join(err, options.Rig.Close())

@@ -139,7 +139,7 @@ func (p person) Put(ctx context.Context, pose hal.Pose) error {
 	p.asking.Store(true)
 	defer p.asking.Store(false)
 	p.Rig.Stop(control.Lost)
-	if err := p.Rig.Between(ctx, func() {}); err != nil {
+	if err := p.Rig.NextStep(ctx); err != nil {
 		return err
 	}
 	if err := p.AskToArm(ctx, putOnMark); err != nil {

@@ -99,7 +99,7 @@ func (c commands) Start(ctx context.Context, start command.Start) error {
 			why = control.Signal // whose own stop may come just after this one
 		}
 		d.Rig.Stop(why)
-		_ = d.Rig.Between(d.life, func() {}) // so that this stop cannot end the next task
+		_ = d.Rig.NextStep(d.life) // so that this stop cannot end the next task
 	})
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/console"
+	"tankd/internal/field"
 	"tankd/internal/game/driven"
 	"tankd/internal/remote/command"
 	"tankd/internal/remote/mqtt"
@@ -26,14 +27,14 @@ type Options struct {
 	// Rig's loop has not been started. The daemon closes it.
 	Rig *rig.Rig
 	// Scale is the field on the floor, or nil for a tank that only makes moves from wherever it stands.
-	Scale   *driven.Scale
+	Scale   *field.Scale
 	Console *console.Console
 	Version string
 	// Enter has a value whenever the person at the terminal presses that key. It is nil if there is no terminal.
 	Enter <-chan struct{}
 	// Cast makes the game that a start command asks for. If it is set, the daemon serves: it takes every command, and
 	// a simulated tank runs on the real clock. Otherwise it only takes stop, and arm while it is asking for that.
-	Cast func(command.Start) (Game, error)
+	Cast func(command.Start) (driven.Game, error)
 	// Bots are the names that Cast knows, for the page to offer.
 	Bots []string
 	// Recorder is nil if the run is not recorded. The daemon starts and closes it.

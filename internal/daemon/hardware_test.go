@@ -115,7 +115,7 @@ func TestARealTankIsDisarmedToBePutOnItsMarkAndDrivesHomeBetweenRounds(t *testin
 	synctest.Test(t, func(t *testing.T) {
 		w := onModels(t, tb6612)
 		defer w.attend()()
-		game := duel(t, entry(t, "walls").Bot, "sittingduck")
+		game := duel(t, builtIn(t, "walls"), "sittingduck")
 		game.Rounds = 2
 		outcome, err := w.start(game)()
 		if err != nil || outcome.Rounds != 2 || !w.screen.shows("put the tank on its mark, stand clear, and press Enter") {

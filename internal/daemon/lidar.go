@@ -21,14 +21,14 @@ func (d *Daemon) StartRequest() string {
 
 // reportLidar says when the lidar fails and when it recovers, until the daemon is closed.
 func (d *Daemon) reportLidar() {
-	if d.Rig.Lookout == nil {
+	if d.Rig.Perception == nil {
 		return
 	}
 	if note := d.Rig.SurveyNote; note != "" {
 		d.Console.Sayf("%s", note)
 	}
 	failed := false
-	for changes := d.Rig.Lookout.Changes(); d.life.Err() == nil || len(changes) > 0; {
+	for changes := d.Rig.Perception.Changes(); d.life.Err() == nil || len(changes) > 0; {
 		select {
 		case change := <-changes:
 			failing := change.Status == perception.Silent || change.Status == perception.Misfit

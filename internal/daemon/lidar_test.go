@@ -55,7 +55,7 @@ func TestATankWithALidarStartsAnywhereAndSaysWhenItFails(t *testing.T) {
 		hardware.Do(func(tank *sim.Tank) { tank.Twist(0.5, time.Second) })
 		time.Sleep(2 * time.Second)
 
-		game := duel(t, entry(t, "randommovement").Bot, "sittingduck")
+		game := duel(t, builtIn(t, "randommovement"), "sittingduck")
 		game.Ticks = 60
 		wait := w.start(game)
 		time.Sleep(12 * time.Second)

@@ -48,10 +48,10 @@ func (d *Daemon) Move(ctx context.Context, legs []Leg) (hal.Pose, error) {
 
 // whyMissed gives the cause and the remedy for a leg that began at a time, and left the tank short of its goal.
 func (d *Daemon) whyMissed(began time.Duration, at hal.Pose) string {
-	if d.Rig.Lookout == nil || d.Rig.Lookout.Obstacle().At <= began {
+	if d.Rig.Perception == nil || d.Rig.Perception.Obstacle().At <= began {
 		return "free it, or check the tank figures in the configuration"
 	}
-	onFloor := d.Rig.Lookout.Obstacle().Point
+	onFloor := d.Rig.Perception.Obstacle().Point
 	fromTank := plane.FrameOf(at).In(onFloor)
 	along, across := "ahead of", "left"
 	if fromTank.X < 0 {

@@ -7,6 +7,7 @@ import (
 
 	"tankd/arena"
 	"tankd/internal/config"
+	"tankd/internal/game/driven"
 	"tankd/internal/watch/dashboard"
 	"tankd/internal/watch/telemetry"
 )
@@ -33,7 +34,7 @@ func (d *Daemon) openPage() error {
 	}
 	about := dashboard.About{Name: c.ID, Kind: d.Rig.Kind(), Version: d.Version, Bots: d.Bots}
 	if d.Rig.Surveyed {
-		about.Opponents = []string{Objects}
+		about.Opponents = []string{driven.AgainstObjects}
 	}
 	server, err := dashboard.Start(dashboard.Options{Listen: c.HTTP.Listen, Source: pageSource{d}, Commands: d.commands, Console: d.Console, About: about})
 	d.page.server.Store(server)
@@ -88,7 +89,7 @@ type pageSource struct{ d *Daemon }
 func (s pageSource) Frame() dashboard.Frame {
 	d, p := s.d, &s.d.page
 	scene := dashboard.Scene{Config: &d.Rig.Config, Scale: d.Scale}
-	if k := d.Rig.Lookout; k != nil {
+	if k := d.Rig.Perception; k != nil {
 		scene.LidarStatus, scene.Scan = k.Status().String(), k.Latest()
 	}
 	p.mu.Lock()

@@ -13,6 +13,7 @@ import (
 
 	"tankd/control"
 	"tankd/internal/daemon"
+	"tankd/internal/game/driven"
 	"tankd/internal/remote/command"
 	"tankd/internal/remote/mqtt"
 	"tankd/internal/tank/loop"
@@ -38,7 +39,7 @@ func servingModels(b *testing.B, watch func(*loop.Step), sets ...string) *workbe
 	r, err := rig.Real(hardware.Config, hardware.Host())
 	must(b, err)
 	r.Watch(watch)
-	w := open(b, r, daemon.Options{Cast: func(command.Start) (daemon.Game, error) {
+	w := open(b, r, daemon.Options{Cast: func(command.Start) (driven.Game, error) {
 		game := duel(b, entry(b, "surfer").Bot, "bubonic")
 		game.Rounds = 1000
 		return game, nil

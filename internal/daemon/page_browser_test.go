@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tankd/internal/daemon"
+	"tankd/internal/game/driven"
 	"tankd/internal/remote/command"
 	"tankd/internal/testkit/dashboardtest"
 	"tankd/internal/testkit/mqtttest"
@@ -19,8 +20,8 @@ func servingPage(tb testing.TB) (*workbench, string) {
 	tb.Helper()
 	w := open(tb, simulated(tb, anyPort), daemon.Options{
 		Bots: []string{"bubonic", "raiko", "randommovement", "surfer", "walls"},
-		Cast: func(s command.Start) (daemon.Game, error) {
-			game := daemon.Game{Rounds: s.Rounds, Seed: 1}
+		Cast: func(s command.Start) (driven.Game, error) {
+			game := driven.Game{Rounds: s.Rounds, Seed: 1}
 			for _, name := range append([]string{s.Bot}, s.Against...) {
 				game.Entries = append(game.Entries, entry(tb, name))
 			}

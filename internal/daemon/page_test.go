@@ -31,7 +31,7 @@ func (w *workbench) watchPage() {
 }
 
 func TestViewersChangeNothingInARun(t *testing.T) {
-	game := duel(t, entry(t, "surfer").Bot, "bubonic")
+	game := duel(t, builtIn(t, "surfer"), "bubonic")
 	game.Ticks = 400
 	unseen, err := open(t, simulated(t), daemon.Options{}).start(game)()
 	must(t, err)

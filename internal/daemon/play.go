@@ -7,50 +7,9 @@ import (
 
 	"tankd/arena"
 	"tankd/control"
-	"tankd/internal/config"
 	"tankd/internal/game/driven"
-	"tankd/internal/game/series"
-	"tankd/internal/tank/rig"
 	"tankd/internal/watch/recording"
 )
-
-// Game is a battle in which the first bot drives the tank, and the others have ideal bodies.
-type Game struct {
-	Entries       []series.Entry
-	Rounds, Ticks int
-	Seed          uint64
-	// Hunting makes opponents of the objects that the tank's lidar tracks. The first bot may then be the only one.
-	Hunting bool
-}
-
-// Objects is the name by which users ask for those as an opponent.
-const Objects = "objects"
-
-// Suits reports why no tank with this configuration could play the game, or nil.
-func (g Game) Suits(c *config.Config) error {
-	if g.Hunting && !c.Lidar.Fitted() {
-		return errors.New("only a tank with a lidar can play against objects: set lidar.model, or choose a bot as the opponent")
-	}
-	return nil
-}
-
-// Check reports why a tank cannot play the game, or nil if it can.
-func (g Game) Check(r *rig.Rig) error {
-	if err := g.Suits(&r.Config); err != nil || !g.Hunting || r.Surveyed {
-		return err
-	}
-	return errors.New("objects are not tracked, since the lidar could not measure the arena: stand the tank in the open between four walls, and start tankd again")
-}
-
-// Battle is the game as the arena plays it, with a body for the tank.
-func (g Game) Battle(body *driven.Body) arena.Battle {
-	b := arena.Battle{Field: body.Scale.Field, Seed: g.Seed, Rounds: g.Rounds, Ticks: g.Ticks}
-	for _, entry := range g.Entries {
-		b.Entrants = append(b.Entrants, arena.Entrant{Name: entry.Name, Seat: entry.Bot.Seat()})
-	}
-	b.Entrants[0].Body, b.Entrants[0].Start = body, &body.Scale.Mark
-	return b
-}
 
 // Outcome is how a game went.
 type Outcome struct {
@@ -79,7 +38,7 @@ func (t *Truth) add(millimetres float64) {
 }
 
 // Play plays a game with a tank that is armed, as part of a task. Even with an error, it returns the outcome so far.
-func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
+func (d *Daemon) Play(ctx context.Context, game driven.Game) (Outcome, error) {
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	m := &match{Daemon: d, abandon: abandon, body: driven.New(ctx, d.recordGame(game, driven.Setup{
@@ -89,7 +48,10 @@ func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
 	if !d.realClock() {
 		m.truth = new(Truth)
 	}
-	b := game.Battle(m.body)
+	b, seats, err := game.Battle(m.body)
+	if err != nil {
+		return Outcome{}, err
+	}
 	b.OnTick, b.OnRound = m.onTick, m.onRound
 	if d.Recorder != nil {
 		m.seats = recording.Tap(b.Entrants)
@@ -99,6 +61,7 @@ func (d *Daemon) Play(ctx context.Context, game Game) (Outcome, error) {
 	if err == nil {
 		err = m.body.Rest()
 	}
+	err = errors.Join(err, seats.Close())
 	d.inGame.Store(0)
 	d.Recorder.Add(recording.Line{GameOver: new(recording.EndingOf(err))})
 	d.reporter.show(nil)

@@ -34,7 +34,7 @@ func (d *Daemon) recordStep(s *loop.Step) {
 	if t := d.task.Load(); t != nil {
 		status.Task = t.name
 	}
-	if k := d.Rig.Lookout; k != nil {
+	if k := d.Rig.Perception; k != nil {
 		status.Lidar = k.Status().String()
 	}
 	status.Game = int(d.inGame.Load())
@@ -42,8 +42,8 @@ func (d *Daemon) recordStep(s *loop.Step) {
 }
 
 func (d *Daemon) recordScans() {
-	if d.Recorder != nil && d.Rig.Lookout != nil {
-		d.Rig.Lookout.Watch(func(v *perception.View) { d.Recorder.Add(recording.Line{Scan: recording.ScanOf(v)}) })
+	if d.Recorder != nil && d.Rig.Perception != nil {
+		d.Rig.Perception.Watch(func(v *perception.View) { d.Recorder.Add(recording.Line{Scan: recording.ScanOf(v)}) })
 	}
 }
 
@@ -91,7 +91,7 @@ func (c recordedCommands) SetPose(ctx context.Context, p hal.Pose) error {
 }
 
 // recordGame notes the start of a game, and returns a setup through which all that its body learns is recorded.
-func (d *Daemon) recordGame(game Game, setup driven.Setup) driven.Setup {
+func (d *Daemon) recordGame(game driven.Game, setup driven.Setup) driven.Setup {
 	if d.Recorder == nil {
 		return setup
 	}

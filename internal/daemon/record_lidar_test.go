@@ -7,6 +7,7 @@ import (
 
 	"tankd/hal"
 	"tankd/internal/daemon"
+	"tankd/internal/game/driven"
 	"tankd/internal/game/series"
 	"tankd/internal/remote/command"
 	"tankd/internal/testkit/dashboardtest"
@@ -22,7 +23,7 @@ func TestAHuntOnTheRealClockVerifies(t *testing.T) {
 		})
 		w := recordedOn(t, sink, r, false)
 		time.Sleep(time.Second)
-		_, err := w.start(daemon.Game{Entries: []series.Entry{entry(t, "ramfire")}, Hunting: true, Ticks: 80})()
+		_, err := w.start(driven.Game{Entries: []series.Entry{entry(t, "ramfire")}, Hunting: true, Ticks: 80})()
 		must(t, err)
 	})
 	for _, want := range []string{`"target":"object 1"`, `"other":"object 1"`, `"points_mm":`} {
@@ -35,10 +36,10 @@ func TestAHuntOnTheRealClockVerifies(t *testing.T) {
 func TestThePageOffersObjectsAndShowsTheLidar(t *testing.T) {
 	browser := dashboardtest.StartBrowser(t)
 	w := open(t, simulated(t, anyPort, "lidar.model=ld19", "floor.boxes=2"), daemon.Options{
-		Bots: []string{"tracker"}, Cast: func(command.Start) (daemon.Game, error) { return daemon.Game{}, nil },
+		Bots: []string{"tracker"}, Cast: func(command.Start) (driven.Game, error) { return driven.Game{}, nil },
 	})
 	tab := browser.Open(t, w.pageURL(), dashboardtest.Phone)
 	tab.Shows("#lidar", "position found")
-	tab.Shows("#opponents", daemon.Objects)
+	tab.Shows("#opponents", driven.AgainstObjects)
 	tab.Photograph("lidar-phone")
 }

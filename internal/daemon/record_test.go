@@ -15,6 +15,7 @@ import (
 	"tankd/bots"
 	"tankd/control"
 	"tankd/internal/daemon"
+	"tankd/internal/field"
 	"tankd/internal/game/driven"
 	"tankd/internal/remote/command"
 	"tankd/internal/tank/loop"
@@ -31,7 +32,7 @@ func recordedOn(tb testing.TB, sink recording.Sink, r *rig.Rig, serves bool) *wo
 	tb.Helper()
 	var o daemon.Options
 	if seed := uint64(0); serves {
-		o.Cast = func(s command.Start) (daemon.Game, error) {
+		o.Cast = func(s command.Start) (driven.Game, error) {
 			game := duel(tb, entry(tb, s.Bot).Bot, "ramfire")
 			game.Entries[0].Name = s.Bot
 			seed++
@@ -39,7 +40,7 @@ func recordedOn(tb testing.TB, sink recording.Sink, r *rig.Rig, serves bool) *wo
 			return game, nil
 		}
 	}
-	scale, err := driven.NewScale(r.Config, r.Model, r.SpeedLimit)
+	scale, err := field.NewScale(r.Config, r.Model, r.SpeedLimit)
 	must(tb, err)
 	header, err := recording.Describe(r, &scale)
 	must(tb, err)
@@ -69,7 +70,7 @@ func verified(t *testing.T, run func(*testing.T, recording.Sink), extra ...bots.
 		if i := slices.IndexFunc(extra, func(b bots.Bot) bool { return b.Name == name }); i >= 0 {
 			return extra[i], nil
 		}
-		return entry(t, name).Bot, nil
+		return builtIn(t, name), nil
 	})
 	if must(t, err); verdict.Difference != nil || verdict.Cut {
 		t.Fatalf("%v in %+v", verdict.Difference, verdict)
@@ -188,7 +189,7 @@ func TestABotThatIsLateOrPanicsOnTheFloorVerifies(t *testing.T) {
 
 func TestATankThatDiesInAMeleeVerifies(t *testing.T) {
 	_, text := verified(t, func(t *testing.T, sink recording.Sink) {
-		game := duel(t, entry(t, "sittingduck").Bot, "trackfire")
+		game := duel(t, builtIn(t, "sittingduck"), "trackfire")
 		game.Entries, game.Ticks = append(game.Entries, entry(t, "trackfire"), entry(t, "ramfire"), entry(t, "trackfire")), 150
 		_, err := recordedOn(t, sink, simulated(t), false).start(game)()
 		must(t, err)

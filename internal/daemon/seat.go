@@ -7,7 +7,7 @@ import (
 	"tankd/arena"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/match/guest"
 	"tankd/internal/match/protocol"
 	"tankd/internal/seat"
@@ -22,7 +22,7 @@ func (d *Daemon) Join(ctx context.Context, o guest.Options, consent bool) (proto
 	if !d.realClock() {
 		o.Tank = guest.Simulated(d.Rig)
 	}
-	o.Tank.OnTerms = func(scale driven.Scale, underWay bool) {
+	o.Tank.OnTerms = func(scale field.Scale, underWay bool) {
 		// The same command, repeated to rejoin, finds the tank wherever it stopped. Believing itself on a mark, it would
 		// drive through the others.
 		s.consent = s.consent && !underWay
@@ -39,7 +39,7 @@ func (d *Daemon) Join(ctx context.Context, o guest.Options, consent bool) (proto
 type seated struct {
 	match
 	consent bool
-	agreed  atomic.Pointer[driven.Scale]
+	agreed  atomic.Pointer[field.Scale]
 	// The gun's heat and the power ordered in the tick before, which tell whether a shot left.
 	heat, power float64
 }
@@ -53,7 +53,7 @@ func (s *seated) Put(ctx context.Context, pose hal.Pose) (err error) {
 	} else {
 		// No hand should go near a tank that is armed.
 		s.Rig.Stop(control.Attended)
-		if err = s.Rig.Between(ctx, func() {}); err == nil {
+		if err = s.Rig.NextStep(ctx); err == nil {
 			err = s.AskToArm(ctx, "put the tank "+protocol.Directions(pose))
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"tankd/hal"
 	"tankd/internal/config"
 	"tankd/internal/daemon"
+	"tankd/internal/game/driven"
 	"tankd/internal/remote/command"
 	"tankd/internal/tank/loop"
 	"tankd/internal/tank/plane"
@@ -33,9 +34,9 @@ func simulated(tb testing.TB, sets ...string) *rig.Rig {
 
 func serving(tb testing.TB, r *rig.Rig) *workbench {
 	tb.Helper()
-	return open(tb, r, daemon.Options{Cast: func(s command.Start) (daemon.Game, error) {
+	return open(tb, r, daemon.Options{Cast: func(s command.Start) (driven.Game, error) {
 		if s.Bot != circler.Name {
-			return daemon.Game{}, fmt.Errorf("no bot %s", s.Bot)
+			return driven.Game{}, fmt.Errorf("no bot %s", s.Bot)
 		}
 		game := duel(tb, circler, "sittingduck")
 		game.Ticks = 50
@@ -215,7 +216,7 @@ func TestARunPublishesItsEventsAndADeafBrokerChangesNothing(t *testing.T) {
 		if len(sets) > 1 {
 			events = mqtttest.Connect(t, w.Broker()).Subscribe("tankd/tank/event")
 		}
-		outcome, err := w.start(duel(t, entry(t, "bubonic").Bot, "sittingduck"))()
+		outcome, err := w.start(duel(t, builtIn(t, "bubonic"), "sittingduck"))()
 		must(t, err)
 		return outcome, events
 	}

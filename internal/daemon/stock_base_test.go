@@ -19,7 +19,7 @@ func TestAStockBasePlaysForTenMinutesWithoutAFalseStop(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				base := fakepi.Variant{Preset: "waveshare-ugv", Board: board.Options{CoarseEncoders: true}}
 				w := onModels(t, base, "safety.time_limit=1h")
-				game := duel(t, entry(t, name).Bot, "randommovement")
+				game := duel(t, builtIn(t, name), "randommovement")
 				game.Rounds, game.Ticks = 100, int(10*time.Minute/w.Scale.Tick)
 				defer w.attend()()
 				outcome, err := w.start(game)()

@@ -16,6 +16,7 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/console"
 	"tankd/internal/daemon"
+	"tankd/internal/field"
 	"tankd/internal/game/catalogue"
 	"tankd/internal/game/driven"
 	"tankd/internal/game/series"
@@ -89,7 +90,7 @@ func onHardware(tb testing.TB, hardware *fakepi.Tank) *workbench {
 
 func open(tb testing.TB, r *rig.Rig, o daemon.Options) *workbench {
 	tb.Helper()
-	scale, err := driven.NewScale(r.Config, r.Model, r.SpeedLimit)
+	scale, err := field.NewScale(r.Config, r.Model, r.SpeedLimit)
 	must(tb, err)
 	if r.Config.HTTP == config.Default().HTTP {
 		r.Config.HTTP.Listen = config.Off // a socket would keep simulated time from passing
@@ -111,22 +112,27 @@ func (w *workbench) putOnMark() {
 	w.hardware.Do(func(tank *sim.Tank) { tank.Place(w.Scale.OnFloor(w.Scale.Mark)) })
 }
 
-func entry(tb testing.TB, name string) series.Entry {
+func builtIn(tb testing.TB, name string) bots.Bot {
 	tb.Helper()
 	all, err := catalogue.New()
 	must(tb, err)
 	bot, err := all.Find(name)
 	must(tb, err)
-	return series.Entry{Name: name, Bot: bot}
+	return bot
 }
 
-func duel(tb testing.TB, ours bots.Bot, theirs string) daemon.Game {
+func entry(tb testing.TB, name string) series.Entry {
 	tb.Helper()
-	return daemon.Game{Entries: []series.Entry{{Name: ours.Name, Bot: ours}, entry(tb, theirs)}, Rounds: 1, Ticks: 3000, Seed: 1}
+	return series.InProcess(name, builtIn(tb, name))
+}
+
+func duel(tb testing.TB, ours bots.Bot, theirs string) driven.Game {
+	tb.Helper()
+	return driven.Game{Entries: []series.Entry{series.InProcess(ours.Name, ours), entry(tb, theirs)}, Rounds: 1, Ticks: 3000, Seed: 1}
 }
 
 // start arms the tank and plays a game in the background. The function returned waits for its end.
-func (w *workbench) start(game daemon.Game) (wait func() (daemon.Outcome, error)) {
+func (w *workbench) start(game driven.Game) (wait func() (daemon.Outcome, error)) {
 	must(w.tb, w.Arm(w.tb.Context()))
 	var (
 		outcome daemon.Outcome

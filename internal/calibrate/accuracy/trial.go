@@ -15,6 +15,7 @@ import (
 	"tankd/hal"
 	"tankd/internal/calibrate"
 	"tankd/internal/config"
+	"tankd/internal/field"
 	"tankd/internal/game/driven"
 	"tankd/internal/tank/loop"
 	"tankd/internal/tank/plane"
@@ -148,7 +149,7 @@ func (t *trial) drive(ctx context.Context, moves []move) (hal.Pose, error) {
 func (t *trial) play(ctx context.Context) (hal.Metres, error) {
 	const lasts = time.Minute
 	r := t.rig(false)
-	scale, err := driven.NewScale(r.Config, r.Model, r.SpeedLimit)
+	scale, err := field.NewScale(r.Config, r.Model, r.SpeedLimit)
 	if err != nil {
 		return 0, err
 	}

@@ -1,5 +1,4 @@
-// Package driven is the body that plays the game with a tank on a floor, real or simulated. It is the one place where
-// the game's units meet SI.
+// Package driven is the body that plays the game with a tank on a floor, real or simulated.
 package driven
 
 import (
@@ -11,6 +10,7 @@ import (
 	"tankd/arena/rules"
 	"tankd/control"
 	"tankd/hal"
+	"tankd/internal/field"
 	"tankd/internal/tank/loop"
 )
 
@@ -30,7 +30,7 @@ type Person interface {
 type Setup struct {
 	Tank       Tank
 	Person     Person
-	Scale      Scale
+	Scale      field.Scale
 	Model      control.Model
 	SpeedLimit hal.MetresPerSecond
 	// Hunting puts the objects that a lidar tracks on the bot's radar.

@@ -13,7 +13,7 @@ import (
 	"tankd/arena/rules"
 	"tankd/hal"
 	"tankd/internal/config"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/tank/rig"
 	"tankd/internal/testkit/need"
 )
@@ -27,10 +27,10 @@ func simulated(tb testing.TB, s rig.Simulation, sets ...string) *rig.Rig {
 	return rig.Simulated(c, s)
 }
 
-func scale(t *testing.T, limit float64, sets ...string) (driven.Scale, error) {
+func scale(t *testing.T, limit float64, sets ...string) (field.Scale, error) {
 	t.Helper()
 	r := simulated(t, rig.Simulation{}, sets...)
-	return driven.NewScale(r.Config, r.Model, hal.MetresPerSecond(limit))
+	return field.NewScale(r.Config, r.Model, hal.MetresPerSecond(limit))
 }
 
 func TestUnitAndTickAreDerivedOrSet(t *testing.T) {
@@ -66,7 +66,7 @@ func TestImpossibleScalesNameTheKeyAndTheRemedy(t *testing.T) {
 	}
 	r := simulated(t, rig.Simulation{})
 	r.Model.Scrub = 6
-	if _, err := driven.NewScale(r.Config, r.Model, 1); err == nil || !strings.Contains(err.Error(), "smoother floor") {
+	if _, err := field.NewScale(r.Config, r.Model, 1); err == nil || !strings.Contains(err.Error(), "smoother floor") {
 		t.Errorf("on deep carpet: got %v", err)
 	}
 }
@@ -92,11 +92,11 @@ func TestCautionsNameARemedyThatWorks(t *testing.T) {
 	need.Long(t)
 	cautions := func(sets ...string) string {
 		r := simulated(t, rig.Simulation{}, sets...)
-		s, err := driven.NewScale(r.Config, r.Model, r.SpeedLimit)
+		s, err := field.NewScale(r.Config, r.Model, r.SpeedLimit)
 		if err != nil {
 			return err.Error()
 		}
-		return strings.Join(s.Cautions(r), "\n")
+		return strings.Join(s.Cautions(r.Config, r.Model, r.Navigation()), "\n")
 	}
 	for set, want := range map[string]string{"encoders.enabled=false": "tankd calibrate", "field.tick=50ms": "lengthen field.tick"} {
 		if got := cautions(set); !strings.Contains(got, want) {

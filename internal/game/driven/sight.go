@@ -20,7 +20,7 @@ type Sighting struct {
 }
 
 // SightingOf is what a lookout sees now. It reports false for a nil one.
-func SightingOf(k *perception.Lookout) (Sighting, bool) {
+func SightingOf(k *perception.Pipeline) (Sighting, bool) {
 	if k == nil {
 		return Sighting{}, false
 	}
@@ -33,7 +33,7 @@ func (b *Body) sighting() (Sighting, bool) {
 	switch tank := b.Tank.(type) {
 	case interface{ Sighting() (Sighting, bool) }:
 		return tank.Sighting()
-	case interface{ Sight() *perception.Lookout }:
+	case interface{ Sight() *perception.Pipeline }:
 		return SightingOf(tank.Sight())
 	default:
 		return Sighting{}, false

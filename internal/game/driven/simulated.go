@@ -3,13 +3,14 @@ package driven
 import (
 	"context"
 
+	"tankd/internal/field"
 	"tankd/internal/tank/rig"
 )
 
 // Simulated stands a simulated tank on its mark, arms it and returns its body, for a battle in which nobody watches
 // the tank itself.
 func Simulated(ctx context.Context, r *rig.Rig) (*Body, error) {
-	scale, err := NewScale(r.Config, r.Model, r.SpeedLimit)
+	scale, err := field.NewScale(r.Config, r.Model, r.SpeedLimit)
 	if err != nil {
 		return nil, err
 	}

@@ -7,13 +7,11 @@ import (
 	"tankd/arena/rules"
 	"tankd/control"
 	"tankd/hal"
+	"tankd/internal/field"
 	"tankd/internal/quantity"
 	"tankd/internal/tank/loop"
 	"tankd/internal/tank/plane"
 )
-
-// mostReprieve is how far past its allowance a tank may be that has come straight from its mark.
-const mostReprieve = 1.3
 
 func (b *Body) lost(s *loop.Step) bool {
 	return s.State.Uncertainty > max(b.Scale.Allowance, b.reprieve)
@@ -37,7 +35,7 @@ func (b *Body) findBearings() (loop.Step, error) {
 	step, err := b.travel(b.goal)
 	// A corner is so far from the mark that an uncalibrated tank can use up its allowance in getting there. It is let
 	// off a little, or it would never leave; the radius is cautious there, since it points between the two walls.
-	b.reprieve = min(1.1*step.State.Uncertainty, mostReprieve*b.Scale.Allowance)
+	b.reprieve = min(1.1*step.State.Uncertainty, field.MostOverrun*b.Scale.Allowance)
 	if err == nil && b.lost(&step) {
 		err = fmt.Errorf("even straight from its mark the tank may be %v out, and the margin allows for %v: "+
 			"run tankd calibrate, or widen floor.margin", quantity.Length(step.State.Uncertainty), quantity.Length(b.Scale.Allowance))

@@ -6,6 +6,7 @@ package series
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"runtime"
 	"sync"
@@ -13,14 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tankd/arena"
-	"tankd/bots"
 )
-
-// Entry is a bot, and what the results call it.
-type Entry struct {
-	Name string
-	Bot  bots.Bot
-}
 
 // Bodies makes the body of one entry for one block. A nil body is the ideal one. It is called from several goroutines.
 type Bodies func(entry int, seed uint64) (arena.Body, error)
@@ -109,19 +103,28 @@ func (s Series) play(ctx context.Context, matches []Match) error {
 	return context.Cause(ctx)
 }
 
-func (s Series) playBlock(ctx context.Context, entries []int, block int) (arena.Result, error) {
+func (s Series) playBlock(ctx context.Context, entries []int, block int) (_ arena.Result, err error) {
 	seeds := rand.NewPCG(s.Seed, uint64(block))
 	earlier := block * s.Block
 	battle := arena.Battle{Field: s.Field, Seed: seeds.Uint64(), Rounds: min(s.Block, s.Rounds-earlier)}
-	for _, i := range entries {
-		entrant := arena.Entrant{Name: s.Entries[i].Name, Seat: s.Entries[i].Bot.Seat()}
-		if s.Bodies != nil {
-			var err error
-			if entrant.Body, err = s.Bodies(i, seeds.Uint64()); err != nil {
-				return arena.Result{}, err
-			}
+	playing := make([]Entry, len(entries))
+	for side, entry := range entries {
+		playing[side] = s.Entries[entry]
+	}
+	entrants, seats, err := OpenSeats(playing)
+	if err != nil {
+		return arena.Result{}, err
+	}
+	defer func() { err = errors.Join(err, seats.Close()) }()
+	battle.Entrants = entrants
+	for side, entry := range entries {
+		if s.Bodies == nil {
+			break
 		}
-		battle.Entrants = append(battle.Entrants, entrant)
+		entrants[side].Body, err = s.Bodies(entry, seeds.Uint64())
+		if err != nil {
+			return arena.Result{}, err
+		}
 	}
 	if s.OnRound != nil {
 		battle.OnRound = func(int, arena.Result) { s.OnRound() }

@@ -19,7 +19,7 @@ import (
 func series(rounds, block, jobs int, entered ...bots.Bot) Series {
 	s := Series{Rounds: rounds, Block: block, Jobs: jobs, Seed: 3}
 	for _, bot := range entered {
-		s.Entries = append(s.Entries, Entry{bot.Name, bot})
+		s.Entries = append(s.Entries, InProcess(bot.Name, bot))
 	}
 	return s
 }

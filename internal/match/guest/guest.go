@@ -164,7 +164,7 @@ func (g *guest) send(m protocol.Message) {
 }
 
 func (g *guest) sayHello() {
-	hello := &protocol.Hello{Bot: g.Entry.Name, Simple: g.Entry.Bot.RunSimple != nil}
+	hello := &protocol.Hello{Bot: g.Entry.Name, Simple: g.player.simple}
 	if g.pilot != nil {
 		hello.Tank = g.pilot.describe()
 	}

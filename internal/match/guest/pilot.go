@@ -156,7 +156,7 @@ func (p *pilot) supervise(silence time.Duration) error {
 		return nil
 	}
 	if p.Stepped {
-		_ = p.Rig.Between(p.ctx, func() {}) // for a stop to take effect; if ctx has ended, the caller sees that
+		_ = p.Rig.NextStep(p.ctx) // for a stop to take effect; if ctx has ended, the caller sees that
 	}
 	step := p.Rig.Latest()
 	switch cause := step.State.Stopped; {

@@ -22,7 +22,10 @@ type question struct {
 
 // player runs the bot through one match, on a goroutine of its own. A bot that is stuck keeps that goroutine.
 type player struct {
-	name      string
+	name   string
+	simple bool
+	// openErr is why the bot's seat did not open. The next check returns it.
+	openErr   error
 	questions chan question
 	answers   chan protocol.Message
 	ended     chan struct{}
@@ -32,10 +35,21 @@ type player struct {
 }
 
 func newPlayer(o *Options) *player {
-	p := &player{name: o.Entry.Name, questions: make(chan question, backlog), answers: make(chan protocol.Message, backlog), ended: make(chan struct{})}
+	p := &player{
+		name:      o.Entry.Name,
+		questions: make(chan question, backlog), answers: make(chan protocol.Message, backlog), ended: make(chan struct{}),
+	}
+	opened, closer, err := o.Entry.Open()
+	if err != nil {
+		p.openErr = fmt.Errorf("%s cannot take its seat: %w", p.name, err)
+		close(p.ended)
+		return p
+	}
+	p.simple = opened.Simple()
 	go func() {
 		defer close(p.ended)
-		b := &bot{seat: o.Entry.Bot.Seat(), onTurn: o.OnTurn}
+		defer closer.Close()
+		b := &bot{seat: opened, onTurn: o.OnTurn}
 		defer b.endRound()
 		for q := range p.questions {
 			p.answers <- b.play(q.turn, q.answer)
@@ -55,6 +69,9 @@ func (p *player) ask(turn *protocol.Turn, answer protocol.Message) {
 }
 
 func (p *player) check() error {
+	if p.openErr != nil {
+		return p.openErr
+	}
 	if p.waiting > len(p.answers) && time.Since(p.since) > stuckAfter {
 		return fmt.Errorf("%s %w in %v; every loop in a bot must call Execute or a blocking command", p.name, arena.ErrStuck, stuckAfter)
 	}

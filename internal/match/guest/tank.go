@@ -10,6 +10,7 @@ import (
 	"tankd/arena"
 	"tankd/control"
 	"tankd/hal"
+	"tankd/internal/field"
 	"tankd/internal/game/driven"
 	"tankd/internal/match/protocol"
 	"tankd/internal/quantity"
@@ -27,7 +28,7 @@ type Tank struct {
 	// Person puts the tank down and arms it.
 	Person driven.Person
 	// OnTerms, if set, is told how the host has laid the field, and whether the match has begun without this process.
-	OnTerms func(scale driven.Scale, underWay bool)
+	OnTerms func(scale field.Scale, underWay bool)
 }
 
 // Simulated returns a tank that places and arms itself, for a rig whose loop has not been started.
@@ -61,7 +62,7 @@ func (t *Tank) describe() *protocol.Tank {
 type chassis struct {
 	*Tank
 	things map[string]int // the other seats' tanks in the simulator
-	scale  driven.Scale
+	scale  field.Scale
 	body   *driven.Body    // nil until terms are agreed
 	ctx    context.Context //nolint:containedctx // of the work in hand, for the body's waits
 }
@@ -71,7 +72,7 @@ func (c *chassis) Follow(plan control.Plan) { c.Rig.Follow(plan) }
 
 func (c *chassis) Await(context.Context) (loop.Step, error) { return c.Rig.Await(c.ctx) }
 
-func (c *chassis) Sight() *perception.Lookout { return c.Rig.Sight() }
+func (c *chassis) Sight() *perception.Pipeline { return c.Rig.Sight() }
 
 // showOthers stands the other tanks on a simulated floor, where a lidar sees them and they are solid.
 func (c *chassis) showOthers(others []protocol.Outline) {
@@ -136,7 +137,7 @@ func (c *chassis) agree(terms *protocol.Terms) (*protocol.Needs, error) {
 	}
 	config.Floor.Width, config.Floor.Height = quantity.Length(terms.FloorWidth), quantity.Length(terms.FloorHeight)
 	config.Field.Width, config.Field.Height, config.Field.Unit = terms.Width, terms.Height, quantity.Length(terms.Unit)
-	scale, err := driven.NewScale(config, c.Rig.Model, c.Rig.SpeedLimit)
+	scale, err := field.NewScale(config, c.Rig.Model, c.Rig.SpeedLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -174,7 +175,7 @@ func (c *chassis) place(at arena.Pose) error {
 	if err := c.body.PutDown(at); err != nil {
 		return err
 	}
-	return c.Rig.Between(c.ctx, func() {}) // so that the latest step knows the place
+	return c.Rig.NextStep(c.ctx) // so that the latest step knows the place
 }
 
 // drive follows one plan. Plans that come early wait, which evens out the network's jitter, and a tank that has fallen

@@ -196,7 +196,7 @@ func (c *club) host(o host.Options) *process[host.Outcome] {
 
 func entries(entered ...bots.Bot) (all []series.Entry) {
 	for _, bot := range entered {
-		all = append(all, series.Entry{Name: bot.Name, Bot: bot})
+		all = append(all, series.InProcess(bot.Name, bot))
 	}
 	return all
 }

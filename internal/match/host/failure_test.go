@@ -12,7 +12,7 @@ import (
 	"tankd/bots"
 	"tankd/bots/sample"
 	"tankd/control"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/match/guest"
 	"tankd/internal/match/host"
 	"tankd/internal/testkit/testscene"
@@ -116,7 +116,7 @@ func TestAKilledSeatIsPlayedAroundAndMayBeRestarted(t *testing.T) {
 			t.Errorf("another bot in its seat: %v", err)
 		}
 		restarted := c.simulated(0)
-		restarted.OnTerms = func(_ driven.Scale, underWay bool) { c.note(fmt.Sprint("under way: ", underWay)) }
+		restarted.OnTerms = func(_ field.Scale, underWay bool) { c.note(fmt.Sprint("under way: ", underWay)) }
 		again := c.join("a", sample.RamFire, restarted)
 		outcome := h.must(t)
 		if !c.noted("under way: true") {

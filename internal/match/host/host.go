@@ -18,7 +18,7 @@ import (
 
 	"tankd/arena"
 	"tankd/internal/config"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/game/series"
 	"tankd/internal/match/protocol"
 )
@@ -86,7 +86,7 @@ type host struct {
 
 	remotes []*remote  // in the order of the entrants
 	tanks   []*chassis // of those that have one
-	scale   driven.Scale
+	scale   field.Scale
 	terms   protocol.Terms
 	pace    pace
 	starts  *mathrand.Rand
@@ -139,13 +139,16 @@ func (h *host) play() (Outcome, error) {
 		}
 		b.Entrants = append(b.Entrants, entrant)
 	}
-	for _, entry := range h.Against {
-		b.Entrants = append(b.Entrants, arena.Entrant{Name: entry.Name, Seat: entry.Bot.Seat()})
+	opponents, seats, err := series.OpenSeats(h.Against)
+	if err != nil {
+		return Outcome{}, err
 	}
+	b.Entrants = append(b.Entrants, opponents...)
 	result, err := b.Run(h.ctx)
 	if err == nil {
 		h.restAll()
 	}
+	err = errors.Join(err, seats.Close())
 	outcome := Outcome{Result: result, Unit: float64(h.scale.Unit), Tick: h.scale.Tick, Truth: h.truth}
 	for _, r := range h.remotes {
 		outcome.Seats = append(outcome.Seats, r.attendance)

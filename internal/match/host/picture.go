@@ -6,7 +6,7 @@ import (
 	"tankd/arena"
 	"tankd/arena/rules"
 	"tankd/internal/config"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/match/protocol"
 )
 
@@ -14,7 +14,7 @@ import (
 type Picture struct {
 	// Config has the floor that was agreed.
 	Config config.Config
-	Scale  driven.Scale
+	Scale  field.Scale
 	// View holds the tanks that stand on the floor where they are to be, even before and between rounds.
 	View   arena.View
 	Bodies []Body

@@ -14,7 +14,7 @@ import (
 	"tankd/arena/rules"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/match/protocol"
 	"tankd/internal/quantity"
 	"tankd/internal/tank/rig"
@@ -121,7 +121,7 @@ func (h *host) layField() (err error) {
 	if 2*c.Floor.Margin >= min(c.Floor.Width, c.Floor.Height) {
 		return c.Errorf("floor.margin", "the widest margin, %v, leaves no field on the smallest floor: give every tank the same floor", c.Floor.Margin)
 	}
-	h.scale, err = driven.NewScale(c, rig.Simulated(h.Config, rig.Simulation{OpenFloor: true}).Model, hal.MetresPerSecond(math.Inf(1)))
+	h.scale, err = field.NewScale(c, rig.Simulated(h.Config, rig.Simulation{OpenFloor: true}).Model, hal.MetresPerSecond(math.Inf(1)))
 	h.terms = protocol.Terms{
 		FloorWidth: float64(c.Floor.Width), FloorHeight: float64(c.Floor.Height),
 		Width: c.Field.Width, Height: c.Field.Height, Unit: float64(h.scale.Unit),

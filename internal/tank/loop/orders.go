@@ -111,6 +111,9 @@ func (l *Loop) Between(ctx context.Context, call func()) error {
 	return l.wait(ctx, func() bool { return l.mailbox.answered >= collectedBy })
 }
 
+// NextStep waits until a whole step has passed, so that earlier orders have taken effect.
+func (l *Loop) NextStep(ctx context.Context) error { return l.Between(ctx, func() {}) }
+
 // Why is the cause of the last stop, with what the devices say of it.
 func (s *Step) Why() error { return explained(s.State.Stopped, s.Err) }
 

@@ -91,7 +91,7 @@ func (o *outing) now() time.Duration { return o.Latest().Readings.Now }
 
 func (o *outing) wait(lasts time.Duration) {
 	for end := o.now() + lasts; o.now() < end; {
-		must(o.tb, o.Between(o.tb.Context(), func() {}))
+		must(o.tb, o.NextStep(o.tb.Context()))
 	}
 }
 

@@ -24,8 +24,8 @@ import (
 )
 
 func (o *outing) changes() (all []perception.Status) {
-	for len(o.Lookout.Changes()) > 0 {
-		all = append(all, (<-o.Lookout.Changes()).Status)
+	for len(o.Perception.Changes()) > 0 {
+		all = append(all, (<-o.Perception.Changes()).Status)
 	}
 	return all
 }
@@ -202,7 +202,7 @@ func TestCarriedInMidGameItsBotIsShownTheNewPlace(t *testing.T) {
 func TestAPanicOnTheRealClockStopsTheTankAndNotTheProgram(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := rig.Simulated(configured(t), rig.Simulation{})
-		r.Lookout.Watch(func(v *perception.View) {
+		r.Perception.Watch(func(v *perception.View) {
 			if v.Scan.At > 6*time.Second {
 				panic("a bug")
 			}
@@ -210,8 +210,8 @@ func TestAPanicOnTheRealClockStopsTheTankAndNotTheProgram(t *testing.T) {
 		r.Start()
 		defer r.Close()
 		must(t, r.Arm(t.Context()))
-		if time.Sleep(5 * time.Second); r.Latest().State.Stopped != control.Panic || r.Lookout.Status() != perception.Silent {
-			t.Errorf("%v, with %+v", r.Lookout.Status(), r.Latest().State)
+		if time.Sleep(5 * time.Second); r.Latest().State.Stopped != control.Panic || r.Perception.Status() != perception.Silent {
+			t.Errorf("%v, with %+v", r.Perception.Status(), r.Latest().State)
 		}
 	})
 }

@@ -154,8 +154,8 @@ func TestScansThatCannotShowHeadwayStopNothing(t *testing.T) {
 		for seed := range uint64(4) {
 			r := newSlipRun(t, rig.Simulation{Seed: seed, OpenFloor: true})
 			furnish(r)
-			if err := r.move(t, 5, speed); err != nil || r.Lookout.Status() != perception.Scanning {
-				t.Errorf("%s, seed %d: %v, and the lidar is %v", name, seed, err, r.Lookout.Status())
+			if err := r.move(t, 5, speed); err != nil || r.Perception.Status() != perception.Scanning {
+				t.Errorf("%s, seed %d: %v, and the lidar is %v", name, seed, err, r.Perception.Status())
 			}
 		}
 	}

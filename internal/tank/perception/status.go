@@ -26,10 +26,10 @@ type Change struct {
 }
 
 // Status is as of the last step.
-func (k *Lookout) Status() Status { return Status(k.status.current.Load()) }
+func (k *Pipeline) Status() Status { return Status(k.status.current.Load()) }
 
 // Changes has each change of status, for one reader. Those that find it full are dropped.
-func (k *Lookout) Changes() <-chan Change { return k.status.changes }
+func (k *Pipeline) Changes() <-chan Change { return k.status.changes }
 
 type statusBoard struct {
 	current atomic.Int32

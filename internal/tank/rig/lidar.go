@@ -16,20 +16,22 @@ import (
 	"tankd/internal/tank/plane"
 )
 
-func (r *Rig) attachLookout() {
+func (r *Rig) attachPerception() {
 	setup := perception.Configured(r.Config)
 	setup.Encoders, setup.TravelError = r.Setup.Encoders, r.Setup.TravelError
-	r.Lookout = perception.Attach(r.Loop, r.tank.Lidar, setup)
+	r.Perception = perception.Attach(r.Loop, r.tank.Lidar, setup)
 }
 
 // Located reports whether a lidar knows where the tank is.
-func (r *Rig) Located() bool { return r.Lookout != nil && r.Lookout.Status() == perception.Located }
+func (r *Rig) Located() bool {
+	return r.Perception != nil && r.Perception.Status() == perception.Located
+}
 
 // Survey has a tank with a lidar measure its arena, standing anywhere in it and facing roughly as on its mark. That
 // replaces the floor's size in Config and shrinks its margin. If it fails, the tank drives by dead reckoning on the
 // configured floor. Call it before the loop runs; later calls do nothing.
 func (r *Rig) Survey(ctx context.Context) {
-	if r.Lookout == nil || r.SurveyNote != "" {
+	if r.Perception == nil || r.SurveyNote != "" {
 		return
 	}
 	c := &r.Config
@@ -54,14 +56,14 @@ func (r *Rig) Survey(ctx context.Context) {
 		return
 	}
 	c.Floor, r.Surveyed = floor, true
-	r.Lookout.Enclose(arena)
+	r.Perception.Enclose(arena)
 	r.SurveyNote = fmt.Sprintf("The lidar measures the arena as %v by %v, and the margin is %v.", floor.Width, floor.Height, floor.Margin)
 }
 
 // Gather takes scans from a tank at rest whose loop is running, as points in its own frame.
 func (r *Rig) Gather(ctx context.Context) ([][]plane.Point, error) {
 	setup := perception.Configured(r.Config)
-	return setup.Gather(ctx, r.tank, func() { _ = r.Between(ctx, func() {}) }) // it sees for itself that ctx or the scans have ended
+	return setup.Gather(ctx, r.tank, func() { _ = r.NextStep(ctx) }) // it sees for itself that ctx or the scans have ended
 }
 
 // lidarMargin clears the hull's corners wherever the rules allow its middle, and leaves a little for dead reckoning
@@ -92,9 +94,9 @@ func roughMark(c config.Config) hal.Pose {
 }
 
 // Sight is the lookout of a tank whose lidar has measured its arena, or else nil.
-func (r *Rig) Sight() *perception.Lookout {
+func (r *Rig) Sight() *perception.Pipeline {
 	if !r.Surveyed {
 		return nil
 	}
-	return r.Lookout
+	return r.Perception
 }

@@ -33,7 +33,7 @@ func Real(c config.Config, host pi.Host) (*Rig, error) {
 	}
 	r := assemble(c, board.Tank, setup, nil, measured)
 	r.board, r.Warnings, r.release = board, board.Warnings, board.Close
-	r.Warnings = append(slices.Clip(r.Warnings), unnoticedWalls(r.Setup, r.Lookout != nil)...)
+	r.Warnings = append(slices.Clip(r.Warnings), unnoticedWalls(r.Setup, r.Perception != nil)...)
 	if measured == nil {
 		r.SpeedLimit = hal.MetresPerSecond(c.Tank.UncalibratedSpeed)
 	}
@@ -67,7 +67,7 @@ func (r *Rig) stopAndWait() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	r.Stop(control.StopCommand)
-	_ = r.Between(ctx, func() {})
+	_ = r.NextStep(ctx)
 	for r.MayHavePower() && ctx.Err() == nil {
 		time.Sleep(time.Millisecond)
 	}

@@ -11,6 +11,7 @@ import (
 	"tankd/hal"
 	"tankd/hal/pi"
 	"tankd/internal/config"
+	"tankd/internal/field"
 	"tankd/internal/tank/loop"
 	"tankd/internal/tank/perception"
 )
@@ -29,8 +30,8 @@ type Rig struct {
 	Warnings []string
 	// World is the simulation, or nil on hardware.
 	World *World
-	// Lookout is nil without a lidar.
-	Lookout *perception.Lookout
+	// Perception is nil without a lidar.
+	Perception *perception.Pipeline
 	// SurveyNote says what came of [Rig.Survey], and is empty before it.
 	SurveyNote string
 	// Surveyed says that it found the arena.
@@ -69,7 +70,7 @@ func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World,
 	}
 	r.Loop = loop.New(tank, control.New(r.Model, setup), pass)
 	if tank.Lidar != nil {
-		r.attachLookout()
+		r.attachPerception()
 	}
 	return r
 }
@@ -86,6 +87,18 @@ func nominal(c config.Config, encoders bool) control.Model {
 	return control.Nominal(figures)
 }
 
+// Navigation is how well the tank can tell where it is.
+func (r *Rig) Navigation() field.Navigation {
+	switch {
+	case r.Surveyed:
+		return field.ByLidar
+	case r.Setup.Encoders || r.Calibration != nil:
+		return field.ByDeadReckoning
+	default:
+		return field.ByNominalModel
+	}
+}
+
 // Kind is what --hal calls this tank.
 func (r *Rig) Kind() string {
 	if r.World == nil {
@@ -96,16 +109,16 @@ func (r *Rig) Kind() string {
 
 // Start runs the loop on the real clock, and the lidar's work beside it, until Close.
 func (r *Rig) Start() {
-	if r.Lookout != nil {
-		r.Lookout.Start()
+	if r.Perception != nil {
+		r.Perception.Start()
 	}
 	r.Loop.Start()
 }
 
 // Close removes power, ends the loop and lets go of the hardware. An error means that something may still have power.
 func (r *Rig) Close() error {
-	if r.Lookout != nil {
-		defer r.Lookout.End()
+	if r.Perception != nil {
+		defer r.Perception.End()
 	}
 	return errors.Join(r.End(), r.release())
 }

@@ -47,12 +47,12 @@ func TestTheRealDriverFindsTheTankThroughEveryFault(t *testing.T) {
 
 			for fault, want := range map[board.Fault]perception.Status{board.UnpluggedLidar: perception.Silent, board.SilentLidar: perception.Silent, board.NoisyLidar: perception.Located} {
 				r.Inject(fault)
-				if time.Sleep(time.Second); opened.Lookout.Status() != want {
-					t.Errorf("fault %d: %v", fault, opened.Lookout.Status())
+				if time.Sleep(time.Second); opened.Perception.Status() != want {
+					t.Errorf("fault %d: %v", fault, opened.Perception.Status())
 				}
 				r.Mend(fault)
 				if time.Sleep(time.Second); !opened.Located() {
-					t.Errorf("after fault %d: %v", fault, opened.Lookout.Status())
+					t.Errorf("after fault %d: %v", fault, opened.Perception.Status())
 				}
 			}
 

@@ -8,7 +8,7 @@ import (
 	"tankd/arena/rules"
 	"tankd/hal"
 	"tankd/internal/config"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/tank/perception"
 	"tankd/internal/watch/telemetry"
 )
@@ -16,7 +16,7 @@ import (
 // Scene is what a frame is made from. Only Config and Scale are needed, and without a Scale the page has no arena.
 type Scene struct {
 	Config *config.Config
-	Scale  *driven.Scale
+	Scale  *field.Scale
 	// View is the game's latest tick, in which the first tank is the one that State describes.
 	View   *arena.View
 	State  *telemetry.State

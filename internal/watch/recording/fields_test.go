@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tankd/arena"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/tank/loop"
 )
 
@@ -78,7 +78,7 @@ func TestEveryFieldThatDecidesARunIsRecorded(t *testing.T) {
 	survives(t, (*Setup).link)
 	survives(t, (*Sighting).link)
 	survives(t, (*BotOrders).link)
-	survives(t, (*Scale).link, cmp.AllowUnexported(driven.Scale{}))
+	survives(t, (*Scale).link, cmp.AllowUnexported(field.Scale{}))
 	survives(t, (*Tick).link, cmpopts.IgnoreFields(arena.View{}, "Field"), cmpopts.IgnoreFields(arena.TankView{}, "Scanned", "Events", "Log"))
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/tank/rig"
 )
 
@@ -60,7 +60,7 @@ type Size struct {
 }
 
 // Describe returns the header for a tank whose loop has yet to run. The scale may be nil.
-func Describe(r *rig.Rig, scale *driven.Scale) (h Header, err error) {
+func Describe(r *rig.Rig, scale *field.Scale) (h Header, err error) {
 	c := r.Config
 	h = Header{
 		Format: format, Version: version, Processor: runtime.GOARCH, Began: time.Now().Truncate(time.Second),
@@ -172,7 +172,7 @@ func (s *Setup) link(w way, live *control.Setup) {
 	number(w, &s.TrackSpacing, &live.TrackSpacing)
 }
 
-// Scale is a [driven.Scale].
+// Scale is a [field.Scale].
 type Scale struct {
 	Width      Float         `json:"width_units"`
 	Height     Float         `json:"height_units"`
@@ -187,9 +187,9 @@ type Scale struct {
 }
 
 // Live is the scale as the game had it.
-func (s *Scale) Live() driven.Scale { return restored(s, (*Scale).link) }
+func (s *Scale) Live() field.Scale { return restored(s, (*Scale).link) }
 
-func (s *Scale) link(w way, live *driven.Scale) {
+func (s *Scale) link(w way, live *field.Scale) {
 	number(w, &s.Width, &live.Field.Width)
 	number(w, &s.Height, &live.Field.Height)
 	number(w, &s.Unit, &live.Unit)

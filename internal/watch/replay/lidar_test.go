@@ -10,14 +10,14 @@ import (
 	"time"
 
 	"tankd/internal/console"
-	"tankd/internal/daemon"
+	"tankd/internal/game/driven"
 	"tankd/internal/testkit/dashboardtest"
 	"tankd/internal/watch/dashboard"
 	"tankd/internal/watch/replay"
 )
 
 func TestAHuntVerifiesOnlyWithWhatItsLidarSaw(t *testing.T) {
-	path := record(t, 80, "ramfire", daemon.Objects)
+	path := record(t, 80, "ramfire", driven.AgainstObjects)
 	text, err := os.ReadFile(path)
 	must(t, err)
 	if verdict, err := replay.Verify(t.Context(), path, weaver(0)); err != nil || verdict.Difference != nil || !bytes.Contains(text, []byte(`"type":"ram"`)) {
@@ -32,7 +32,7 @@ func TestAHuntVerifiesOnlyWithWhatItsLidarSaw(t *testing.T) {
 }
 
 func TestAReplayShowsTheScanAndTheObjects(t *testing.T) {
-	player, err := replay.NewPlayer(open(t, record(t, 70, "tracker", daemon.Objects)))
+	player, err := replay.NewPlayer(open(t, record(t, 70, "tracker", driven.AgainstObjects)))
 	must(t, err)
 	player.Pause(true)
 	player.SeekTo(15 * time.Second)

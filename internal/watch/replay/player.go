@@ -10,7 +10,7 @@ import (
 	"tankd/hal"
 	"tankd/internal/config"
 	"tankd/internal/daemon"
-	"tankd/internal/game/driven"
+	"tankd/internal/field"
 	"tankd/internal/quantity"
 	"tankd/internal/watch/dashboard"
 	"tankd/internal/watch/recording"
@@ -66,7 +66,7 @@ func sceneOf(h *recording.Header) dashboard.Scene {
 	}
 	// Moves start from the origin, on no field. They are shown from the middle of one that is as large as the floor.
 	const unit = 0.005
-	scale := driven.Scale{Unit: unit, Field: arena.Field{Width: float64(h.Floor.X / unit), Height: float64(h.Floor.Y / unit)}}
+	scale := field.Scale{Unit: unit, Field: arena.Field{Width: float64(h.Floor.X / unit), Height: float64(h.Floor.Y / unit)}}
 	scale.SetOrigin(hal.Metres(-h.Floor.X/2), hal.Metres(-h.Floor.Y/2))
 	scale.Mark = scale.InGame(hal.Pose{})
 	return dashboard.Scene{Config: c, Scale: &scale}

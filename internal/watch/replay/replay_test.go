@@ -17,6 +17,7 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/console"
 	"tankd/internal/daemon"
+	"tankd/internal/field"
 	"tankd/internal/game/catalogue"
 	"tankd/internal/game/driven"
 	"tankd/internal/game/series"
@@ -53,15 +54,15 @@ func weaver(turnAt int) func(string) (bots.Bot, error) {
 // play runs a simulated tank at full speed, and records it unless sink is nil.
 func play(tb testing.TB, sink recording.Sink, ticks int, names ...string) daemon.Outcome {
 	tb.Helper()
-	sets, game := []string{"mqtt.url=off", "http.listen=off"}, daemon.Game{Ticks: ticks, Seed: 1}
-	if last := len(names) - 1; names[last] == daemon.Objects {
+	sets, game := []string{"mqtt.url=off", "http.listen=off"}, driven.Game{Ticks: ticks, Seed: 1}
+	if last := len(names) - 1; names[last] == driven.AgainstObjects {
 		sets = append(sets, "lidar.model=ld19", "floor.boxes=3", "floor.cars=1", "floor.clutter=20%")
 		names, game.Hunting = names[:last], true
 	}
 	c, err := config.Default().With(sets...)
 	must(tb, err)
 	r := rig.Simulated(c, rig.Simulation{Seed: 1})
-	scale, err := driven.NewScale(r.Config, r.Model, r.SpeedLimit)
+	scale, err := field.NewScale(r.Config, r.Model, r.SpeedLimit)
 	must(tb, err)
 	o := daemon.Options{Rig: r, Scale: &scale, Console: console.New(io.Discard)}
 	if sink != nil {
@@ -72,7 +73,7 @@ func play(tb testing.TB, sink recording.Sink, ticks int, names ...string) daemon
 	for _, name := range names {
 		bot, err := weaver(10)(name)
 		must(tb, err)
-		game.Entries = append(game.Entries, series.Entry{Name: name, Bot: bot})
+		game.Entries = append(game.Entries, series.InProcess(name, bot))
 	}
 	d, err := daemon.Open(tb.Context(), o)
 	must(tb, err)

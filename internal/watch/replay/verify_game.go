@@ -8,7 +8,6 @@ import (
 	"tankd/arena"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/daemon"
 	"tankd/internal/game/driven"
 	"tankd/internal/game/series"
 	"tankd/internal/tank/loop"
@@ -41,13 +40,13 @@ func (v *verifier) playAgain(ctx context.Context, start *recording.Game) error {
 	if v.header.Scale == nil || len(start.Bots) == 0 || len(start.Bots) == 1 && !start.Hunting || len(start.Bots) > arena.MaxEntrants {
 		return fmt.Errorf("%s: the game has no field, or a wrong number of bots: the file is damaged", v.reader.Place())
 	}
-	game := daemon.Game{Seed: start.Seed, Rounds: start.Rounds, Ticks: start.Ticks}
+	game := driven.Game{Seed: start.Seed, Rounds: start.Rounds, Ticks: start.Ticks}
 	for _, name := range start.Bots {
 		bot, err := v.find(name)
 		if err != nil {
 			return fmt.Errorf("%s: verify with the program that has the run's bots: %w", v.reader.Place(), err)
 		}
-		game.Entries = append(game.Entries, series.Entry{Name: name, Bot: bot})
+		game.Entries = append(game.Entries, series.InProcess(name, bot))
 	}
 	v.Games++
 
@@ -58,14 +57,17 @@ func (v *verifier) playAgain(ctx context.Context, start *recording.Game) error {
 		Tank: r, Person: r, Scale: v.header.Scale.Live(), Model: v.header.Model.Live(),
 		SpeedLimit: hal.MetresPerSecond(v.header.SpeedLimit), Hunting: start.Hunting,
 	})
-	b := game.Battle(r.body)
+	b, seats, err := game.Battle(r.body)
+	if err != nil {
+		return err
+	}
 	r.seats, b.OnTick = recording.Tap(b.Entrants), r.onTick
 	r.seats.Reshow(r.recordedTick, agree)
-	_, err := b.Run(r.ctx)
+	_, err = b.Run(r.ctx)
 	if err == nil {
 		err = r.body.Rest()
 	}
-	return r.finish(err)
+	return errors.Join(r.finish(err), seats.Close())
 }
 
 // finish compares the way in which the game has ended with the way in which it did.

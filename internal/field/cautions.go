@@ -1,4 +1,4 @@
-package driven
+package field
 
 import (
 	"fmt"
@@ -8,34 +8,47 @@ import (
 	"tankd/hal"
 	"tankd/internal/config"
 	"tankd/internal/quantity"
-	"tankd/internal/tank/rig"
+)
+
+// MostOverrun is how far past its allowance a tank may be that has come straight from its mark.
+const MostOverrun = 1.3
+
+// Navigation is how well a tank can tell where it is.
+type Navigation int
+
+// These are in rising order.
+const (
+	// ByNominalModel has neither encoders nor a calibration.
+	ByNominalModel Navigation = iota
+	ByDeadReckoning
+	ByLidar
 )
 
 // Cautions are the reasons why a game on this scale may go badly for a tank, each with its remedy.
-func (s *Scale) Cautions(r *rig.Rig) (cautions []string) {
-	if !r.Setup.Encoders && r.Calibration == nil && !r.Surveyed {
+func (s *Scale) Cautions(c config.Config, model control.Model, navigation Navigation) (cautions []string) {
+	if navigation == ByNominalModel {
 		cautions = append(cautions, "with neither encoders nor a calibration, distances are only as true as tank.top_speed, "+
 			"and the tank may drive into a real wall: run tankd calibrate first")
 	}
-	if duty := s.hardestDuty(r.Model); duty > 1 {
+	if duty := s.hardestDuty(model); duty > 1 {
 		cautions = append(cautions, fmt.Sprintf("at this tick the rules can ask for %.0f%% of the tank's power, so it will fall behind its bot: "+
 			"lengthen field.tick, or leave it unset", 100*duty))
 	}
-	if !r.Surveyed && !s.reachesEveryCorner(r.Model) {
+	if navigation != ByLidar && !s.reachesEveryCorner(model) {
 		cautions = append(cautions, "the tank may lose its way between its mark and a far corner, which would end the run: "+
-			marginAdvice(r.Config, r.Model))
+			marginAdvice(c, model))
 	}
 	return cautions
 }
 
-// reachesEveryCorner estimates whether the drive from the mark leaves a tank within its reprieve.
+// reachesEveryCorner estimates whether the drive from the mark leaves a tank within MostOverrun of its allowance.
 func (s *Scale) reachesEveryCorner(model control.Model) bool {
 	const placedAskew = math.Pi / 180
 	farthest := hal.Metres(math.Hypot(max(s.Mark.X, s.Field.Width-s.Mark.X), max(s.Mark.Y, s.Field.Height-s.Mark.Y))) * s.Unit
 	doubt := model.Doubt
 	// It turns by about a radian to face the corner.
 	share := math.Hypot(math.Hypot(doubt.Distance, doubt.Reverse), math.Hypot(doubt.Turn, placedAskew))
-	return 2*hal.Metres(share)*farthest <= mostReprieve*s.Allowance
+	return 2*hal.Metres(share)*farthest <= MostOverrun*s.Allowance
 }
 
 // marginAdvice tries wider margins in turn, since the unit, and so the room needed, changes with the margin.

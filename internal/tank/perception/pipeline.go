@@ -2,7 +2,7 @@
 // room it has, stops a tank whose tracks spin, and keeps a view of the floor for everyone else.
 //
 // All that the controller learns passes through a step's orders and readings, so a recording of those replays exactly.
-// Scans are worked on in a goroutine of their own after [Lookout.Start]. Until then the loop does that itself between
+// Scans are worked on in a goroutine of their own after [Pipeline.Start]. Until then the loop does that itself between
 // steps, so that a seed fixes a simulation.
 package perception
 
@@ -21,8 +21,8 @@ import (
 	"tankd/internal/tank/plane"
 )
 
-// Lookout serves one loop. Its methods may be called from any goroutine, except where they say otherwise.
-type Lookout struct {
+// Pipeline serves one loop. Its methods may be called from any goroutine, except where they say otherwise.
+type Pipeline struct {
 	loop   *loop.Loop
 	lidar  hal.Lidar
 	viewer viewer
@@ -55,9 +55,9 @@ type placing struct {
 }
 
 // Attach makes a lookout for a loop that has yet to run. It keeps the tank off things at once, and finds its position
-// only after [Lookout.Enclose].
-func Attach(l *loop.Loop, lidar hal.Lidar, setup Setup) *Lookout {
-	k := &Lookout{loop: l, lidar: lidar, viewer: viewer{Setup: setup, hull: hullOf(&setup)}, heeded: new(View), stop: func() {}}
+// only after [Pipeline.Enclose].
+func Attach(l *loop.Loop, lidar hal.Lidar, setup Setup) *Pipeline {
+	k := &Pipeline{loop: l, lidar: lidar, viewer: viewer{Setup: setup, hull: hullOf(&setup)}, heeded: new(View), stop: func() {}}
 	k.view.Store(k.heeded)
 	k.status.changes = make(chan Change, 16)
 	l.Consult(k.advise)
@@ -66,16 +66,16 @@ func Attach(l *loop.Loop, lidar hal.Lidar, setup Setup) *Lookout {
 }
 
 // Enclose says what arena the tank is in. Call it before the loop runs.
-func (k *Lookout) Enclose(arena locate.Arena) { k.viewer.arena = arena }
+func (k *Pipeline) Enclose(arena locate.Arena) { k.viewer.arena = arena }
 
 // Watch has each new view shown to a function, in the goroutine that made it. Call it before the loop runs.
-func (k *Lookout) Watch(watcher func(*View)) { k.viewer.watchers = append(k.viewer.watchers, watcher) }
+func (k *Pipeline) Watch(watcher func(*View)) { k.viewer.watchers = append(k.viewer.watchers, watcher) }
 
 // Latest is the view from the last scan, which is empty before the first. Nobody may change it.
-func (k *Lookout) Latest() *View { return k.view.Load() }
+func (k *Pipeline) Latest() *View { return k.view.Load() }
 
 // Objects is the things in the arena. It is empty unless the tank is [Located], since they would be misplaced.
-func (k *Lookout) Objects() []objects.Object {
+func (k *Pipeline) Objects() []objects.Object {
 	if k.Status() != Located {
 		return nil
 	}
@@ -83,7 +83,7 @@ func (k *Lookout) Objects() []objects.Object {
 }
 
 // Start moves the work on scans to a goroutine of its own, until End. Call it before the loop runs.
-func (k *Lookout) Start() {
+func (k *Pipeline) Start() {
 	quit := make(chan struct{})
 	k.jobs, k.stop = make(chan job, 1), sync.OnceFunc(func() { close(quit) })
 	k.working.Go(func() {
@@ -101,7 +101,7 @@ func (k *Lookout) Start() {
 
 // survive turns a panic into a stop, since the death of the program could leave the motors running. The tank can be
 // armed again, as one whose scans have stopped.
-func (k *Lookout) survive() {
+func (k *Pipeline) survive() {
 	if p := recover(); p != nil {
 		k.loop.Stop(control.Panic)
 		k.status.tell(Change{Silent, fmt.Errorf("the work on them panicked: %v", p)})
@@ -109,13 +109,13 @@ func (k *Lookout) survive() {
 }
 
 // End waits for the goroutine that Start made, if any.
-func (k *Lookout) End() {
+func (k *Pipeline) End() {
 	k.stop()
 	k.working.Wait()
 }
 
 // advise runs before each step.
-func (k *Lookout) advise(orders *loop.Orders, r *control.Readings) {
+func (k *Pipeline) advise(orders *loop.Orders, r *control.Readings) {
 	if orders.Place != nil {
 		k.pose, k.placing = *orders.Place, placing{r.Now, *orders.Place, k.odometry}
 		k.heeded = new(View)
@@ -136,7 +136,7 @@ func (k *Lookout) advise(orders *loop.Orders, r *control.Readings) {
 }
 
 // observe runs after each step.
-func (k *Lookout) observe(s *loop.Step) {
+func (k *Pipeline) observe(s *loop.Step) {
 	k.odometry, k.pose = plane.After(k.odometry, plane.Between(k.pose, s.State.Pose)), s.State.Pose
 	k.trail.add(mark{s.Readings.Now, k.odometry})
 	if !s.State.Armed {
@@ -178,14 +178,14 @@ type Obstacle struct {
 }
 
 // Obstacle is the latest, and has no Way if there has been none.
-func (k *Lookout) Obstacle() Obstacle {
+func (k *Pipeline) Obstacle() Obstacle {
 	if o := k.obstacle.Load(); o != nil {
 		return *o
 	}
 	return Obstacle{}
 }
 
-func (k *Lookout) noteObstacle(s *loop.Step) {
+func (k *Pipeline) noteObstacle(s *loop.Step) {
 	limit := k.limits[s.State.Blocked]
 	o := Obstacle{At: s.Readings.Now, Way: s.State.Blocked, Point: plane.FrameOf(k.pose).Out(limit), Bearing: hal.Radians(limit.Angle())}
 	o.Object = objects.At(k.heeded.Objects, o.Point)

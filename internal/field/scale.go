@@ -1,4 +1,5 @@
-package driven
+// Package field lays the game's field on the floor. It is the one place where the game's units meet SI.
+package field
 
 import (
 	"cmp"
@@ -144,3 +145,9 @@ func (s Scale) String() string {
 		quantity.Length(s.Field.Width*float64(s.Unit)), quantity.Length(s.Field.Height*float64(s.Unit)),
 		quantity.Length(s.Unit), quantity.Duration(s.Tick.Seconds()))
 }
+
+// Origin is where the field's bottom left corner lies on the floor.
+func (s *Scale) Origin() (x, y hal.Metres) { return s.originX, s.originY }
+
+// SetOrigin lays the field where a recording says that it lay.
+func (s *Scale) SetOrigin(x, y hal.Metres) { s.originX, s.originY = x, y }

@@ -1,0 +1,50 @@
+package driven
+
+import (
+	"errors"
+	"io"
+
+	"tankd/arena"
+	"tankd/internal/config"
+	"tankd/internal/game/series"
+	"tankd/internal/tank/rig"
+)
+
+// Game is a battle in which the first bot drives the tank, and the others have ideal bodies.
+type Game struct {
+	Entries       []series.Entry
+	Rounds, Ticks int
+	Seed          uint64
+	// Hunting makes opponents of the objects that the tank's lidar tracks. The first bot may then be the only one.
+	Hunting bool
+}
+
+// AgainstObjects is the name by which users ask for those as an opponent.
+const AgainstObjects = "objects"
+
+// Suits reports why no tank with this configuration could play the game, or nil.
+func (g Game) Suits(c *config.Config) error {
+	if g.Hunting && !c.Lidar.Fitted() {
+		return errors.New("only a tank with a lidar can play against objects: set lidar.model, or choose a bot as the opponent")
+	}
+	return nil
+}
+
+// Check reports why a tank cannot play the game, or nil if it can.
+func (g Game) Check(r *rig.Rig) error {
+	if err := g.Suits(&r.Config); err != nil || !g.Hunting || r.Surveyed {
+		return err
+	}
+	return errors.New("objects are not tracked, since the lidar could not measure the arena: stand the tank in the open between four walls, and start tankd again")
+}
+
+// Battle opens the bots' seats, and returns the game as the arena plays it. The caller closes the seats afterwards.
+func (g Game) Battle(body *Body) (arena.Battle, io.Closer, error) {
+	entrants, seats, err := series.OpenSeats(g.Entries)
+	if err != nil {
+		return arena.Battle{}, nil, err
+	}
+	entrants[0].Body, entrants[0].Start = body, &body.Scale.Mark
+	battle := arena.Battle{Field: body.Scale.Field, Seed: g.Seed, Rounds: g.Rounds, Ticks: g.Ticks, Entrants: entrants}
+	return battle, seats, nil
+}
