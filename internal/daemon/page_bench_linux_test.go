@@ -40,7 +40,7 @@ func servingModels(b *testing.B, watch func(*loop.Step), sets ...string) *workbe
 	must(b, err)
 	r.Watch(watch)
 	w := open(b, r, daemon.Options{Cast: func(command.Start) (driven.Game, error) {
-		game := duel(b, entry(b, "surfer").Bot, "bubonic")
+		game := duel(b, builtIn(b, "surfer"), "bubonic")
 		game.Rounds = 1000
 		return game, nil
 	}})
