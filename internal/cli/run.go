@@ -11,13 +11,10 @@ import (
 	"tankd/arena"
 	"tankd/internal/daemon"
 	"tankd/internal/game/driven"
+	"tankd/internal/tank/rig"
 )
 
-const (
-	defaultBot, defaultOpponent = "bubonic", "randommovement"
-	// watchableTicks a second is Robocode's own pace.
-	watchableTicks = 30
-)
+const defaultBot, defaultOpponent = "bubonic", "randommovement"
 
 type runOptions struct {
 	tankOptions
@@ -93,7 +90,7 @@ func (a *app) run(o *runOptions, bot string) error {
 				return err
 			}
 			if speed < 0 {
-				speed = watchableTicks * d.Scale.Tick.Seconds()
+				speed = rig.WatchableTicks * d.Scale.Tick.Seconds()
 			}
 			if d.Rig.World != nil {
 				d.Rig.World.Pace(speed)

@@ -37,7 +37,7 @@ type World struct {
 	rig     *Rig
 	hands   *rand.Rand
 	battery batteryWatch
-	pace    pace
+	pacer   Pacer
 }
 
 // Simulated returns a simulated tank at the floor's origin, whose loop steps only while someone waits for it.
@@ -106,32 +106,15 @@ func (w *World) pass() {
 	if w.battery.ranDown() {
 		w.changeBattery()
 	}
-	w.pace.keep()
+	w.pacer.Wait(context.Background())
 }
 
 // Pace slows the simulation from now on to a multiple of real time. At 0 it runs as fast as it can.
 func (w *World) Pace(speed float64) {
-	w.pace = pace{}
+	// The limit keeps a computer that was suspended from racing to catch up.
+	w.pacer = Pacer{CatchUp: 200 * time.Millisecond}
 	if speed > 0 {
-		w.pace = pace{perStep: time.Duration(float64(control.Period) / speed), due: time.Now()}
+		w.pacer.Period = time.Duration(float64(control.Period) / speed)
 	}
-}
-
-type pace struct {
-	perStep time.Duration
-	due     time.Time
-}
-
-func (p *pace) keep() {
-	if p.perStep == 0 {
-		return
-	}
-	// Sleeps shorter than this overshoot, and a computer that was suspended should not race to catch up.
-	const shortestSleep, mostBehind = 2 * time.Millisecond, 200 * time.Millisecond
-	p.due = p.due.Add(p.perStep)
-	if early := time.Until(p.due); early > shortestSleep {
-		time.Sleep(early)
-	} else if early < -mostBehind {
-		p.due = time.Now()
-	}
+	w.pacer.Restart()
 }
