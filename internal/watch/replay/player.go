@@ -1,18 +1,15 @@
 package replay
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"time"
 
 	"tankd/arena"
 	"tankd/hal"
-	"tankd/internal/config"
-	"tankd/internal/daemon"
 	"tankd/internal/field"
-	"tankd/internal/quantity"
+	"tankd/internal/tank/perception"
 	"tankd/internal/watch/dashboard"
+	"tankd/internal/watch/monitor"
 	"tankd/internal/watch/recording"
 	"tankd/internal/watch/telemetry"
 )
@@ -22,17 +19,12 @@ const (
 	mostRead = 2 * time.Second
 	// longestFrame keeps the time for which nobody watched from counting as played.
 	longestFrame = 500 * time.Millisecond
-	// maxEvents is more than the page lists.
-	maxEvents = 200
 )
-
-// scan begins the events that the page shows as the radar's arc, and does not list.
-var scan = []byte(`{"type":"scan"`)
 
 // Player is a [dashboard.Player]. It runs no bot: all that it shows is in the file.
 type Player struct {
 	reader   *recording.Reader
-	scene    dashboard.Scene
+	scene    monitor.Scene
 	first    time.Duration
 	playback dashboard.Playback
 	shownAt  time.Time
@@ -43,7 +35,7 @@ type Player struct {
 	tick   *recording.Tick
 	scan   *recording.Scan
 	over   bool
-	events []json.RawMessage
+	events monitor.Backlog
 }
 
 // NewPlayer returns a player at the start of a recording, which is playing.
@@ -57,19 +49,17 @@ func NewPlayer(r *recording.Reader) (*Player, error) {
 	return p, nil
 }
 
-func sceneOf(h *recording.Header) dashboard.Scene {
-	c := new(config.Config)
-	c.Floor.Width, c.Floor.Height = quantity.Length(h.Floor.X), quantity.Length(h.Floor.Y)
-	c.Tank.Length, c.Tank.Width = quantity.Length(h.Hull.X), quantity.Length(h.Hull.Y)
+func sceneOf(h *recording.Header) monitor.Scene {
+	floor := monitor.Size{X: hal.Metres(h.Floor.X), Y: hal.Metres(h.Floor.Y)}
 	if h.Scale != nil {
-		return dashboard.Scene{Config: c, Scale: new(h.Scale.Live())}
+		return monitor.Scene{Floor: floor, Scale: h.Scale.Live()}
 	}
 	// Moves start from the origin, on no field. They are shown from the middle of one that is as large as the floor.
 	const unit = 0.005
 	scale := field.Scale{Unit: unit, Field: arena.Field{Width: float64(h.Floor.X / unit), Height: float64(h.Floor.Y / unit)}}
 	scale.SetOrigin(hal.Metres(-h.Floor.X/2), hal.Metres(-h.Floor.Y/2))
 	scale.Mark = scale.InGame(hal.Pose{})
-	return dashboard.Scene{Config: c, Scale: &scale}
+	return monitor.Scene{Floor: floor, Scale: scale}
 }
 
 // Playback implements [dashboard.Player].
@@ -92,7 +82,7 @@ func (p *Player) SeekTo(position time.Duration) {
 	// A game's last tick is a little way back, unless it is waiting for the tank to be brought somewhere.
 	for _, back := range [...]time.Duration{time.Second, 8 * time.Second, time.Minute} {
 		p.reader.SeekTo(p.first + position - back)
-		p.next, p.step, p.tick, p.scan, p.events, p.shownAt = p.reader.NextSound(), nil, nil, nil, nil, time.Time{}
+		p.next, p.step, p.tick, p.scan, p.events, p.shownAt = p.reader.NextSound(), nil, nil, nil, monitor.Backlog{}, time.Time{}
 		if p.readTo(position); p.tick != nil || p.step == nil || p.step.Task != "run" {
 			return
 		}
@@ -113,18 +103,13 @@ func (p *Player) readTo(position time.Duration) {
 			p.tick, p.over = line.Tick, false
 		case line.GameOver != nil:
 			p.over = true
-		case line.Event != nil && !bytes.HasPrefix(line.Event, scan):
-			p.tell(line.Event)
+		case line.Event != nil:
+			p.events.AddRecorded(line.Event)
 		case line.Gap != nil:
 			text := fmt.Sprintf("the recording has a gap of %d lines here", line.Gap.Lines)
-			event, _ := json.Marshal(telemetry.Event{Time: telemetry.Number(line.Time), What: telemetry.Notice{Text: text}}) // it cannot fail
-			p.tell(event)
+			p.events.Add(telemetry.Event{Time: telemetry.Number(line.Time), What: telemetry.Notice{Text: text}})
 		}
 	}
-}
-
-func (p *Player) tell(event json.RawMessage) {
-	p.events = append(p.events[max(0, len(p.events)+1-maxEvents):], event)
 }
 
 // Frame implements [dashboard.Source].
@@ -132,20 +117,19 @@ func (p *Player) Frame() dashboard.Frame {
 	p.play()
 	scene := p.scene
 	if p.step != nil {
-		scene.State, scene.LidarStatus = new(daemon.StateOf(p.step)), p.step.Lidar
-	}
-	if p.scan != nil {
-		scene.Scan = p.scan.View()
+		var scan *perception.View
+		if p.scan != nil {
+			scan = p.scan.View()
+		}
+		hull := p.reader.Header.Hull
+		scene.SetTank(new(p.step.Live()), p.step.Status, monitor.Size{X: hal.Metres(hull.X), Y: hal.Metres(hull.Y)}, scan)
 	}
 	if p.tick != nil {
-		scene.View = new(p.tick.View())
+		scene.View, scene.Over = p.tick.View(), p.over
 	}
-	f := dashboard.Compose(scene)
-	f.Time = telemetry.Number((p.first + p.playback.Position).Seconds())
-	f.Events, p.events = p.events, nil
-	if f.Game != nil {
-		f.Game.Over = p.over
-	}
+	scene.Time = p.first + p.playback.Position
+	f := scene.Frame()
+	f.Events = p.events.Take()
 	if p.reader.Header.Scale == nil {
 		f.Stage.Floor = dashboard.Box{Right: f.Stage.Width, Top: f.Stage.Height}
 	}

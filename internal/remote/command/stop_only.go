@@ -1,0 +1,29 @@
+package command
+
+import (
+	"context"
+	"errors"
+
+	"tankd/hal"
+)
+
+var errOnlyStop = errors.New("this is not a tank, and takes only stop: send other commands to a tank's own topic")
+
+// StopOnly is the [Tank] of a process that has none, such as a match's host. A stop calls the function, and every
+// other command is refused.
+type StopOnly func()
+
+// Stop calls the function.
+func (stop StopOnly) Stop() { stop() }
+
+// Arm refuses.
+func (StopOnly) Arm(context.Context) error { return errOnlyStop }
+
+// Start refuses.
+func (StopOnly) Start(context.Context, Start) error { return errOnlyStop }
+
+// Drive refuses.
+func (StopOnly) Drive(context.Context, Drive) error { return errOnlyStop }
+
+// SetPose refuses.
+func (StopOnly) SetPose(context.Context, hal.Pose) error { return errOnlyStop }

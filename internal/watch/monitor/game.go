@@ -1,0 +1,127 @@
+package monitor
+
+import (
+	"cmp"
+
+	"tankd/arena"
+	"tankd/arena/rules"
+	"tankd/internal/field"
+	"tankd/internal/seat"
+	"tankd/internal/watch/telemetry"
+)
+
+type tankEnergy struct {
+	name   string
+	energy float64
+}
+
+// Tick takes a tick of a game in which the monitor's tank is the first. It keeps none of the view's memory.
+func (m *Monitor) Tick(view *arena.View) { m.tick(view, view.Tanks[0].Pose) }
+
+// TickOn is Tick for a game on another field than the tank's own, as in a match. The page draws the tank's own field,
+// so the tank is drawn where it stands on that.
+func (m *Monitor) TickOn(scale *field.Scale, view *arena.View) {
+	onFloor := scale.OnFloor(view.Tanks[0].Pose)
+	m.tick(view, m.tank.Scale.InGame(onFloor))
+}
+
+func (m *Monitor) tick(view *arena.View, drawnAt arena.Pose) {
+	t := m.tank
+	m.mu.Lock()
+	t.game = gameStateOf(view)
+	t.energies = t.energies[:0]
+	for i := range view.Tanks {
+		t.energies = append(t.energies, tankEnergy{view.Tanks[i].Name, view.Tanks[i].Energy})
+	}
+	if m.HasPage() {
+		copyView(&m.scene.View, view)
+		m.scene.View.Tanks[0].Pose = drawnAt
+		m.scene.Over = false
+	}
+	m.mu.Unlock()
+	m.sendBotEvents(view)
+}
+
+// RoundOver announces a round's winner, from the view of its last tick.
+func (m *Monitor) RoundOver(round int, view *arena.View) {
+	var result telemetry.RoundResult
+	for _, tank := range view.Tanks {
+		if tank.Alive {
+			result.Winner = tank.Name
+		}
+		result.Scores = append(result.Scores, telemetry.Score{Bot: tank.Name, Score: number(tank.Score)})
+	}
+	m.send(telemetry.Event{Time: m.now(), Round: round, Tick: view.Tick, What: result})
+	m.options.Console.Sayf("Round %d: %s wins at tick %d.", round, cmp.Or(result.Winner, "nobody"), view.Tick)
+}
+
+// GameOver takes the game out of the tank's state and status line. The page keeps the last tick, for its scores.
+func (m *Monitor) GameOver() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.tank.energies = m.tank.energies[:0]
+	m.scene.Over = true
+}
+
+func gameStateOf(view *arena.View) telemetry.Game {
+	ours := &view.Tanks[0]
+	return telemetry.Game{
+		Round: view.Round, Tick: view.Tick, Bot: ours.Name, Energy: number(ours.Energy),
+		Pose: telemetry.GamePose{
+			X: number(ours.Pose.X), Y: number(ours.Pose.Y),
+			Heading: degrees(ours.Pose.Heading), Gun: degrees(ours.GunHeading), Radar: degrees(ours.RadarHeading),
+		},
+	}
+}
+
+// sendBotEvents sends what happened to the tank's own bot in a tick.
+func (m *Monitor) sendBotEvents(view *arena.View) {
+	ours := &view.Tanks[0]
+	now := m.now()
+	send := func(what telemetry.Happening) {
+		m.send(telemetry.Event{Time: now, Round: view.Round, Tick: view.Tick, Bot: ours.Name, What: what})
+	}
+	if ours.Fired != 0 {
+		send(telemetry.Shot{Power: number(ours.Fired), Heading: degrees(m.tank.lastGunHeading)})
+	}
+	m.tank.lastGunHeading = ours.GunHeading
+	for i := range ours.Events {
+		if what := happeningOf(ours, &ours.Events[i]); what != nil {
+			send(what)
+		}
+	}
+	for _, line := range ours.Log {
+		m.options.Console.Sayf("%s: %s", ours.Name, line)
+		send(telemetry.Log{Text: line})
+	}
+}
+
+// happeningOf is a bot's event as telemetry has it, or nil for a kind that telemetry leaves out.
+func happeningOf(ours *arena.TankView, e *arena.Event) telemetry.Happening {
+	switch e.Kind {
+	case seat.ScannedRobot:
+		return telemetry.Scan{
+			Target: e.Name, Distance: number(e.Distance), Bearing: degrees(e.Bearing), Heading: degrees(e.Heading),
+			Speed: number(e.Velocity), Energy: number(e.Energy),
+		}
+	case seat.BulletHit:
+		return telemetry.Hit{Shooter: ours.Name, Target: e.Name, Power: number(e.Mine.Power), Energy: number(e.Energy)}
+	case seat.HitByBullet:
+		return hitOn(ours, e.Name, e)
+	case seat.HitWall:
+		return telemetry.Wall{Bearing: degrees(e.Bearing)}
+	case seat.HitRobot:
+		return telemetry.Ram{Other: e.Name, Bearing: degrees(e.Bearing), AtFault: e.MyFault}
+	default:
+		return nil
+	}
+}
+
+// hitOn converts the target's HitByBullet event.
+func hitOn(target *arena.TankView, shooter string, e *arena.Event) telemetry.Hit {
+	return telemetry.Hit{
+		Shooter: shooter, Target: target.Name, Power: number(e.Theirs.Power), Energy: number(target.Energy),
+	}
+}
+
+func degrees(radians float64) number { return number(rules.Degrees(radians)) }

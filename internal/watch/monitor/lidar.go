@@ -1,0 +1,49 @@
+package monitor
+
+import (
+	"fmt"
+
+	"tankd/internal/tank/perception"
+)
+
+// reportLidar says when the lidar fails and when it recovers, until the monitor closes.
+func (m *Monitor) reportLidar(changes <-chan perception.Change) {
+	wasFailing := false
+	report := func(change perception.Change) {
+		failing := change.Status == perception.Silent || change.Status == perception.Misfit
+		if failing || wasFailing {
+			m.Note(lidarNews(change))
+		}
+		wasFailing = failing
+	}
+	for {
+		select {
+		case change := <-changes:
+			report(change)
+		case <-m.tank.quit:
+			for len(changes) > 0 {
+				report(<-changes)
+			}
+			return
+		}
+	}
+}
+
+func lidarNews(change perception.Change) string {
+	switch change.Status {
+	case perception.Silent:
+		detail := ""
+		if change.Err != nil {
+			detail = fmt.Sprintf(" (%v)", change.Err)
+		}
+		return "the lidar's scans have stopped" + detail +
+			", so the tank drives by dead reckoning and sees nothing in its path: check its wires"
+	case perception.Misfit:
+		return "the lidar's scans do not fit the arena, so the tank drives by dead reckoning: " +
+			"clear its view of the walls, or put back one that has moved"
+	case perception.Located:
+		return "the lidar has found the tank's position again"
+	default:
+		return "the lidar is scanning again"
+	}
+}
