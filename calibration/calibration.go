@@ -67,7 +67,7 @@ type bound struct {
 // Validate refuses figures that no tank has, whether they were fitted or read from a file.
 func (c Calibration) Validate() error {
 	m := c.Model
-	supply := float64(m.Supply)
+	supply, leftPerCount := float64(m.Supply), float64(m.Left.PerCount)
 	bounds := []bound{
 		{"supply_v", supply, 1, 60},
 		{"resting_v", float64(c.Resting), 0, 2 * supply},
@@ -82,8 +82,8 @@ func (c Calibration) Validate() error {
 		{"doubt.reverse", m.Doubt.Reverse, 0, 1},
 		{"doubt.turn", m.Doubt.Turn, 1e-4, 1},
 		{"doubt.motors", m.Doubt.Motors, 1e-4, 1},
-		{"left.metres_per_count", float64(m.Left.PerCount), 0, 0.5},
-		{"right.metres_per_count", float64(m.Right.PerCount), float64(m.Left.PerCount) / 1.25, float64(m.Left.PerCount) * 1.25},
+		{"left.metres_per_count", leftPerCount, 0, 0.5},
+		{"right.metres_per_count", float64(m.Right.PerCount), leftPerCount / 1.25, leftPerCount * 1.25},
 	}
 	for i, motor := range [...]control.Motor{m.Left.Forward, m.Left.Back, m.Right.Forward, m.Right.Back} {
 		name := [...]string{"left.forward", "left.back", "right.forward", "right.back"}[i]

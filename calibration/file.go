@@ -80,7 +80,8 @@ func (c *Calibration) UnmarshalJSON(data []byte) error {
 	case err != nil || head.Version < 1:
 		return errors.New("it has no version, so it is not a calibration")
 	case head.Version > version:
-		return fmt.Errorf("it has version %d, from a newer tankd than this one, which reads version %d", head.Version, version)
+		return fmt.Errorf("it has version %d, from a newer tankd than this one, which reads version %d",
+			head.Version, version)
 	}
 	var f file
 	decoder := json.NewDecoder(bytes.NewReader(data))
@@ -91,11 +92,13 @@ func (c *Calibration) UnmarshalJSON(data []byte) error {
 	track := func(t fileTrack) control.Track {
 		return control.Track{Forward: control.Motor(t.Forward), Back: control.Motor(t.Back), PerCount: t.PerCount}
 	}
+	// The limits keep a wild figure from overflowing into one that Validate would accept.
+	delay := time.Duration(math.Round(max(-1, min(f.Delay, 1e6)) * 1e9))
 	read := Calibration{
 		Made: f.Made, Floor: f.Floor, Simulated: f.Simulated,
 		Model: control.Model{
 			Left: track(f.Left), Right: track(f.Right), Scrub: f.Scrub, Width: f.Width, GyroScale: f.Gyro.Scale,
-			Supply: f.Supply, Delay: time.Duration(math.Round(max(-1, min(f.Delay, 1e6)) * 1e9)), Doubt: control.Doubt(f.Doubt),
+			Supply: f.Supply, Delay: delay, Doubt: control.Doubt(f.Doubt),
 		},
 		GyroBias: hal.RadiansPerSecond(f.Gyro.Bias * degree), GyroNoise: hal.RadiansPerSecond(f.Gyro.Noise * degree),
 		Resting: f.Resting, Sag: f.Sag,

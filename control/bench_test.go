@@ -1,6 +1,7 @@
 package control_test
 
 import (
+	"flag"
 	"math"
 	"testing"
 	"time"
@@ -11,6 +12,14 @@ import (
 )
 
 const degree = math.Pi / 180
+
+// TestMain seeds the property tests, unless the command line gives a seed of its own.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // bench is a controller on a simulated tank, with a place to tamper with what passes between them.
 type bench struct {
@@ -57,8 +66,14 @@ func newBench(tb testing.TB, f fitting) *bench {
 	b := &bench{
 		tb: tb, chassis: chassis, tank: sim.New(chassis, f.seed), model: nominal(chassis, !f.gyroAlone),
 		setup: control.Setup{
-			Encoders: !f.gyroAlone, Battery: !f.gyroAlone, ReportPeriod: f.reportPeriod, Cutoff: 6.6, MaxTilt: 50 * degree,
-			Accelerometer: true, IMUPeriod: f.imuPeriod, TrackSpacing: chassis.Spacing,
+			Encoders:      !f.gyroAlone,
+			Battery:       !f.gyroAlone,
+			ReportPeriod:  f.reportPeriod,
+			Cutoff:        6.6,
+			MaxTilt:       50 * degree,
+			Accelerometer: true,
+			IMUPeriod:     f.imuPeriod,
+			TrackSpacing:  chassis.Spacing,
 		},
 	}
 	if f.change != nil {

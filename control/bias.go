@@ -6,8 +6,7 @@ import (
 )
 
 const (
-	degree = math.Pi / 180
-
+	// biasWindow holds seven samples of the slowest gyro, which is enough to show a scatter.
 	biasWindow = 500 * time.Millisecond
 	// A bias takes this long at rest to measure, and is then averaged over this much rest, so that it can follow the
 	// chip's temperature.
@@ -17,6 +16,7 @@ const (
 	// A gyro at rest scatters by 0.1 to 0.4 degrees a second; a hand cannot hold a tank as steady as this.
 	restingScatter = 0.8 * degree
 	// A window that differs by more than this from the bias so far is a slow turn.
+	// It is five times the noise of the noisiest gyro's window.
 	biasGate = 0.4 * degree
 )
 
@@ -33,13 +33,13 @@ type bias struct {
 }
 
 type restWindow struct {
-	lasts                    time.Duration
-	turned, sum, squares, of float64
+	lasts                         time.Duration
+	turned, sum, squares, samples float64
 }
 
 func (w *restWindow) scatter() float64 {
-	mean := w.sum / w.of
-	return math.Sqrt(max(0, w.squares/w.of-mean*mean))
+	mean := w.sum / w.samples
+	return math.Sqrt(max(0, w.squares/w.samples-mean*mean))
 }
 
 // learn takes one sample: the raw angle turned in the time since the last one, and the rate.
@@ -49,7 +49,11 @@ func (b *bias) learn(turned float64, since time.Duration, rate float64, still, a
 		*w = restWindow{}
 		return
 	}
-	*w = restWindow{w.lasts + since, w.turned + turned, w.sum + rate, w.squares + rate*rate, w.of + 1}
+	w.lasts += since
+	w.turned += turned
+	w.sum += rate
+	w.squares += rate * rate
+	w.samples++
 	if w.lasts < biasWindow {
 		return
 	}
@@ -74,7 +78,7 @@ func (b *bias) take(w *restWindow, armed bool) {
 		a.seconds, a.samples = 0, 0
 	}
 	a.seconds = min(a.seconds+seconds, biasMemory)
-	a.samples = a.seconds * w.of / seconds
+	a.samples = a.seconds * w.samples / seconds
 	share := min(1, seconds/a.seconds)
 	a.rate += (rate - a.rate) * share
 	b.noise += (w.scatter() - b.noise) * share
@@ -85,6 +89,7 @@ func (b *bias) take(w *restWindow, armed bool) {
 
 // doubt is the standard deviation of the bias's error, in radians a second: what is left of the noise, and drift.
 func (b *bias) doubt() float64 {
+	// A bias follows the chip's temperature by about this much in a few minutes.
 	const wander = 0.005 * degree
 	return math.Sqrt(b.noise*b.noise/max(b.agreed.samples, biasSamples) + wander*wander)
 }

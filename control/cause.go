@@ -56,20 +56,25 @@ var explanations = map[Cause]string{
 	Stalled:         "a track has power and does not move: free the tank, or check its motor and sensor wires",
 	EncoderReversed: "an encoder counts against its motor: run tankd doctor to find the reversed wire",
 	EncoderDead:     "a track moves and its encoder does not count: check the encoder's wires",
-	GyroReversed:    "the gyro turns against the tracks: let go of the tank, or run tankd doctor to find what is reversed",
-	GyroDead:        "the tracks turn and the gyro does not: put the tank on the floor, or run tankd doctor to find the gyro's axis",
-	PlanLate:        "the next move did not come in time: the bot has hung, or is too slow for the tick",
-	Overrun:         "the control loop was held up: check what else loads the computer",
-	TimeLimit:       "the time limit is up: arm again, or raise safety.time_limit",
-	NotStill:        "the gyro's bias is not yet known: leave the tank still for a few seconds",
-	Collision:       "the tracks run and the tank does not move: it has hit something, so free it and clear its way",
-	GyroWild:        "the gyro keeps giving readings that no tank could have: check its wires, or the serial link",
-	EncoderWild:     "an encoder keeps counting faster than any track runs: check its wires, and encoders.counts_per_turn",
-	BatteryWild:     "the battery monitor keeps giving impossible voltages: check its wires, or the serial link",
-	GyroScale: "the gyro and the tracks disagree about a turn by more than any skid explains: free the tank if it is caught; " +
-		"otherwise check tank.track_spacing, tank.sprocket_diameter and encoders.counts_per_turn, or replace the gyro",
-	GyroMounting: "the gyro has not read upright since tankd started: if the tank stands on its tracks, the gyro is mounted " +
-		"another way up, so run tankd doctor, which finds and sets gyro.up",
+	GyroReversed: "the gyro turns against the tracks: let go of the tank, " +
+		"or run tankd doctor to find what is reversed",
+	GyroDead: "the tracks turn and the gyro does not: put the tank on the floor, " +
+		"or run tankd doctor to find the gyro's axis",
+	PlanLate:  "the next move did not come in time: the bot has hung, or is too slow for the tick",
+	Overrun:   "the control loop was held up: check what else loads the computer",
+	TimeLimit: "the time limit is up: arm again, or raise safety.time_limit",
+	NotStill:  "the gyro's bias is not yet known: leave the tank still for a few seconds",
+	Collision: "the tracks run and the tank does not move: it has hit something, so free it and clear its way",
+	GyroWild:  "the gyro keeps giving readings that no tank could have: check its wires, or the serial link",
+	EncoderWild: "an encoder keeps counting faster than any track runs: " +
+		"check its wires, and encoders.counts_per_turn",
+	BatteryWild: "the battery monitor keeps giving impossible voltages: check its wires, or the serial link",
+	GyroScale: "the gyro and the tracks disagree about a turn by more than any skid explains: " +
+		"free the tank if it is caught; otherwise check tank.track_spacing, " +
+		"tank.sprocket_diameter and encoders.counts_per_turn, or replace the gyro",
+	GyroMounting: "the gyro has not read upright since tankd started: " +
+		"if the tank stands on its tracks, the gyro is mounted another way up, " +
+		"so run tankd doctor, which finds and sets gyro.up",
 	StopCommand: "it was told to stop",
 	Signal:      "tankd was interrupted",
 	Panic:       "the program or its bot panicked, or gave an impossible order",

@@ -34,7 +34,7 @@ type Setup struct {
 	TriggerPulse time.Duration
 
 	Accelerometer bool
-	// IMUPeriod is the time between new samples of the gyro and the accelerometer, where that is longer than ReportPeriod.
+	// IMUPeriod is the time between samples of the gyro and the accelerometer, if it is longer than ReportPeriod.
 	IMUPeriod time.Duration
 	// TravelError is how far a sample of the encoders may be from the truth, where that is more than one count.
 	TravelError hal.Metres
@@ -182,7 +182,7 @@ func (c *Controller) Step(r Readings) Outputs {
 	}
 	outputs := c.guard.permit(c.wanted(), c.estimator.ahead.speed, c.estimator.turnRate())
 	if c.guard.path.blocked != 0 {
-		// The tank stands for want of power, and a shove saved up meanwhile would make it lunge when the way clears.
+		// The tank stands for want of power, and a boost saved up meanwhile would make it lunge when the way clears.
 		c.tracker.stuckSteps = 0
 	}
 	c.estimator.ordered(outputs)
@@ -196,10 +196,12 @@ func (c *Controller) wanted() Outputs {
 		c.tracker.begin(&c.plan, &c.estimator)
 	}
 	elapsed := c.now() - c.began
-	if c.phase == underWay && elapsed >= c.plan.Lasts+c.plan.Linger && !c.plan.Last {
+	expired := c.phase == underWay && elapsed >= c.plan.Lasts+c.plan.Linger
+	if expired && !c.plan.Last {
 		c.guard.trip(PlanLate)
 	}
-	if !c.guard.armed || c.plan.Last && c.finished(elapsed) {
+	lastPlanDone := c.plan.Last && c.finished(elapsed)
+	if !c.guard.armed || lastPlanDone {
 		c.phase = unplanned
 	}
 	if c.phase == unplanned {
@@ -217,14 +219,16 @@ func (c *Controller) wanted() Outputs {
 }
 
 func (c *Controller) finished(elapsed time.Duration) bool {
-	return elapsed >= c.plan.Lasts+c.plan.Linger || elapsed > c.plan.Lasts && c.tracker.settled()
+	expired := elapsed >= c.plan.Lasts+c.plan.Linger
+	arrived := elapsed > c.plan.Lasts && c.tracker.settled()
+	return expired || arrived
 }
 
 // State is what the controller knows after the last step.
 func (c *Controller) State() State {
 	// A plan's time counts as up one step early, so that the next plan is there for the step at which it ends.
-	following := c.phase == pending ||
-		c.phase == underWay && (c.plan.Last || c.now()-c.began+Period*3/2 <= c.plan.Lasts)
+	timeLeft := c.plan.Last || c.now()-c.began+Period*3/2 <= c.plan.Lasts
+	following := c.phase == pending || (c.phase == underWay && timeLeft)
 	e := &c.estimator
 	return State{
 		Armed:              c.guard.armed,

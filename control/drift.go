@@ -21,13 +21,6 @@ const (
 	slidePerRadian = 0.15
 )
 
-type vector struct{ x, y float64 }
-
-func (v vector) plus(u vector, times float64) vector { return vector{v.x + u.x*times, v.y + u.y*times} }
-func (v vector) dot(u vector) float64                { return v.x*u.x + v.y*u.y }
-func (v vector) length() float64                     { return math.Sqrt(v.dot(v)) }
-func (v vector) leftward() vector                    { return vector{-v.y, v.x} }
-
 // drift bounds how far dead reckoning has strayed since the tank was placed.
 //
 // The errors that matter most are constant ones, and what they do depends on the path: a wrong distance scale cancels
@@ -80,7 +73,8 @@ func (d *drift) grow(facing vector, distance, turned, dt, biasDoubt float64) {
 	d.byTurn = d.byTurn.plus(sideways, d.turnError)
 	d.byBias = d.byBias.plus(sideways, d.biasError)
 
-	d.positionVariance += 2*d.covariance.dot(sideways) + d.headingVariance*distance*distance + d.perMetre*math.Abs(distance)
+	fromHeading := 2*d.covariance.dot(sideways) + d.headingVariance*distance*distance
+	d.positionVariance += fromHeading + d.perMetre*math.Abs(distance)
 	d.covariance = d.covariance.plus(sideways, d.headingVariance)
 	d.headingVariance += headingWalk * headingWalk * dt
 }

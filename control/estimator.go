@@ -13,15 +13,15 @@ const maxDelaySteps = 20
 // estimator dead-reckons. Tracks skid in every turn, so heading comes from the gyro alone. Distance comes from the
 // encoders, or from the motor model where there are none.
 type estimator struct {
-	model Model
-	setup Setup
-	arm   float64 // half the effective width, which turns an angle into a track's travel
+	model     Model
+	setup     Setup
+	halfWidth float64 // of the effective width; it turns an angle into a track's travel
 
 	last    Readings
 	started bool
 	supply  float64
-	// onItsWay holds the outputs that have been ordered and have not yet acted, oldest first.
-	onItsWay []Outputs
+	// inFlight holds the outputs that have been ordered and have not yet acted, oldest first.
+	inFlight []Outputs
 	// applied is what acted during the last step.
 	applied Outputs
 
@@ -37,9 +37,9 @@ type estimator struct {
 func newEstimator(model Model, setup Setup, tuning tuning) estimator {
 	delaySteps := max(0, min(int((model.Delay+Period/2)/Period), maxDelaySteps))
 	return estimator{
-		model: model, setup: setup, arm: float64(model.Width) / 2,
+		model: model, setup: setup, halfWidth: float64(model.Width) / 2,
 		supply:   float64(model.Supply),
-		onItsWay: make([]Outputs, delaySteps+1),
+		inFlight: make([]Outputs, delaySteps+1),
 		ahead:    axis{bandwidth: tuning.ahead.observer},
 		turn:     axis{bandwidth: tuning.turn.observer},
 		drift:    newDrift(&model, setup),
@@ -51,11 +51,11 @@ func (e *estimator) place(pose hal.Pose) {
 	e.drift = newDrift(&e.model, e.setup)
 }
 
-func (e *estimator) turnRate() float64 { return e.turn.speed / e.arm }
+func (e *estimator) turnRate() float64 { return e.turn.speed / e.halfWidth }
 
 func (e *estimator) ordered(outputs Outputs) {
-	copy(e.onItsWay, e.onItsWay[1:])
-	e.onItsWay[len(e.onItsWay)-1] = outputs
+	copy(e.inFlight, e.inFlight[1:])
+	e.inFlight[len(e.inFlight)-1] = outputs
 }
 
 func (e *estimator) update(r *Readings, armed bool) {
@@ -69,9 +69,12 @@ func (e *estimator) update(r *Readings, armed bool) {
 	}
 	// A reading far below the model's is a monitor with nothing on it, and dividing by it would mean full power.
 	if e.setup.Battery && r.Supply.Voltage > e.model.Supply/2 {
-		e.supply += (float64(r.Supply.Voltage) - e.supply) * dt / (dt + 0.03)
+		// Three samples smooth the ripple of PWM, and still follow a sag faster than the quickest motor's 50 ms.
+		const smoothingSeconds = 0.03
+		e.supply += (float64(r.Supply.Voltage) - e.supply) * dt / (dt + smoothingSeconds)
 	}
 	from := e.ahead.position
+	// After a pause the model has lost track of which duty acted when, so the sensors have to cover the rest.
 	e.predict(min(dt, 3*Period.Seconds()))
 	e.readEncoders(r)
 	turned := e.readGyro(r, armed)
@@ -84,12 +87,12 @@ func (e *estimator) update(r *Readings, armed bool) {
 
 // predict runs the motor model for one step.
 func (e *estimator) predict(dt float64) {
-	e.applied = e.onItsWay[0]
+	e.applied = e.inFlight[0]
 	if e.applied.Left == 0 && e.applied.Right == 0 {
 		// What friction the model lacked while driving says nothing about the next start. It fades in about 50 ms.
 		const kept = 0.8
-		e.ahead.unexplained *= kept
-		e.turn.unexplained *= kept
+		e.ahead.disturbance *= kept
+		e.turn.disturbance *= kept
 	}
 	speed := e.roll(mix(e.ahead.speed, e.turn.speed), &e.applied, dt)
 	e.ahead.predict(speed.ahead(), dt)
@@ -103,7 +106,7 @@ func (e *estimator) roll(speed sides, outputs *Outputs, dt float64) sides {
 		// A disabled bridge lets each motor float at its own back EMF.
 		volts = sides{e.model.Left.motor(speed.left).KV * speed.left, e.model.Right.motor(speed.right).KV * speed.right}
 	}
-	volts = mix(volts.ahead()+e.ahead.unexplained, volts.turn()+e.turn.unexplained)
+	volts = mix(volts.ahead()+e.ahead.disturbance, volts.turn()+e.turn.disturbance)
 	return e.model.rolled(speed, volts, dt)
 }
 
@@ -118,8 +121,8 @@ type forecast struct {
 func (e *estimator) forecast() forecast {
 	f := forecast{speed: mix(e.ahead.speed, e.turn.speed)}
 	dt := Period.Seconds()
-	for i := 1; i < len(e.onItsWay); i++ {
-		next := e.roll(f.speed, &e.onItsWay[i], dt)
+	for i := 1; i < len(e.inFlight); i++ {
+		next := e.roll(f.speed, &e.inFlight[i], dt)
 		f.travel.left += (f.speed.left + next.left) / 2 * dt
 		f.travel.right += (f.speed.right + next.right) / 2 * dt
 		f.speed = next
@@ -132,16 +135,17 @@ func (e *estimator) travel(t hal.Travel) float64 {
 	return (float64(t.Left)*float64(e.model.Left.PerCount) + float64(t.Right)*float64(e.model.Right.PerCount)) / 2
 }
 
-// measured is how far the tank has gone ahead and round, in metres of track, with as little of the model in it as can be.
+// measured is how far the tank has gone ahead and round, in metres of track, by the sensors where it has them.
 func (e *estimator) measured() vector {
 	if !e.setup.Encoders {
-		return vector{e.ahead.position, e.gyroHeading * e.arm}
+		return vector{e.ahead.position, e.gyroHeading * e.halfWidth}
 	}
-	return vector{e.travel(e.last.Travel), e.gyroHeading * e.arm}
+	return vector{e.travel(e.last.Travel), e.gyroHeading * e.halfWidth}
 }
 
 func (e *estimator) readEncoders(r *Readings) {
-	if since := r.Travel.At - e.last.Travel.At; e.setup.Encoders && since > 0 {
+	since := r.Travel.At - e.last.Travel.At
+	if e.setup.Encoders && since > 0 {
 		e.correct(&e.ahead, e.travel(r.Travel), r.Now-r.Travel.At, since)
 	}
 }
@@ -155,9 +159,10 @@ func (e *estimator) readGyro(r *Readings, armed bool) float64 {
 		if e.bias.known {
 			e.gyroHeading += (turned - e.bias.rate*since.Seconds()) / e.model.GyroScale
 		}
-		e.correct(&e.turn, e.gyroHeading*e.arm, age, since)
+		e.correct(&e.turn, e.gyroHeading*e.halfWidth, age, since)
 	}
 	from := e.heading
+	// The heading runs on from the last sample, but for no longer than the guard lets a gyro be silent.
 	e.heading = e.gyroHeading + e.turnRate()*min(age, 2*e.setup.imuPeriod()+8*Period).Seconds()
 	return e.heading - from
 }
@@ -173,12 +178,12 @@ func (e *estimator) readAccelerometer(r *Readings, facing vector) {
 
 // still reports whether the tank is commanded still and, as far as its encoders know, is still.
 func (e *estimator) still(r *Readings) bool {
-	for _, outputs := range e.onItsWay {
+	for _, outputs := range e.inFlight {
 		if outputs.Left != 0 || outputs.Right != 0 {
 			return false
 		}
 	}
-	const creeping = 0.002
+	const creeping = 0.002 // m/s; a third of creepSpeed, which no track can keep up
 	counted := e.setup.Encoders && (r.Travel.Left != e.last.Travel.Left || r.Travel.Right != e.last.Travel.Right)
 	return !counted && math.Abs(e.ahead.speed) < creeping
 }
@@ -189,18 +194,18 @@ func (e *estimator) correct(a *axis, measured float64, age, since time.Duration)
 	dt := since.Seconds()
 	keep := 1 / (1 + a.bandwidth*dt)
 	lose := 1 - keep
-	surprise := measured - (a.position - a.speed*age.Seconds())
-	a.position += (1 - keep*keep*keep) * surprise
-	a.speed += 1.5 * lose * lose * (1 + keep) / dt * surprise
-	a.unexplained = clamp(a.unexplained+lose*lose*lose/(dt*dt)*surprise*e.model.inertia(), e.supply)
+	innovation := measured - (a.position - a.speed*age.Seconds())
+	a.position += (1 - keep*keep*keep) * innovation
+	a.speed += 1.5 * lose * lose * (1 + keep) / dt * innovation
+	a.disturbance = clamp(a.disturbance+lose*lose*lose/(dt*dt)*innovation*e.model.inertia(), e.supply)
 }
 
 // advance moves the pose by one step, and returns the way that the tank faced during it.
 func (e *estimator) advance(distance, turned, dt float64) (facing vector) {
-	sin, cos := math.Sincos(float64(e.pose.Heading) + turned/2)
-	facing = vector{cos, sin}
+	facing = unitVector(e.pose.Heading + hal.Radians(turned/2))
 	// A tank that does not turn about its middle swings that sideways.
-	step := vector{distance * cos, distance * sin}.plus(facing.leftward(), -float64(e.model.Pivot)*turned)
+	step := vector{distance * facing.x, distance * facing.y}
+	step = step.plus(facing.leftward(), -float64(e.model.Pivot)*turned)
 	e.pose.X += hal.Metres(step.x)
 	e.pose.Y += hal.Metres(step.y)
 	e.pose.Heading += hal.Radians(turned)
@@ -215,9 +220,9 @@ func (e *estimator) advance(distance, turned, dt float64) (facing vector) {
 type axis struct {
 	bandwidth       float64
 	position, speed float64
-	// unexplained is the voltage that would account for what the model gets wrong: a slope, a carpet, a weak motor.
+	// disturbance is the voltage that would account for what the model gets wrong: a slope, a carpet, a weak motor.
 	// The tracker cancels it, which does an integrator's job without winding up.
-	unexplained float64
+	disturbance float64
 }
 
 func (a *axis) predict(speed, dt float64) {

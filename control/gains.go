@@ -45,7 +45,8 @@ func speedBandwidth(model Model, samplePeriod time.Duration) float64 {
 	)
 	// A duty is held for a period, and a sample until the next: on average, each is half that old.
 	lag := (Period + samplePeriod).Seconds() / 2
-	// The forecast takes the delay out of the loop, as far as the model is right. The delay itself is known to a period.
+	// The forecast takes the delay out of the loop, as far as the model is right.
+	// The delay itself is known only to a period.
 	lag += min(model.Delay.Seconds(), Period.Seconds()+2*model.Doubt.Motors*model.Delay.Seconds())
 	return min(fastest, phaseSpent/lag) / (1 + 2*model.Doubt.Motors)
 }

@@ -42,10 +42,12 @@ func newCollision(model Model, setup Setup) collision {
 
 func (c *collision) check(r *Readings, e *estimator, dt time.Duration) Cause {
 	c.meter.update(e, dt, !c.jolts.following)
+	// Something solid holds the hull, and the tracks slide on the floor.
 	overloaded := c.meter.rolling && c.meter.load > c.wallLoad+2*c.meter.doubt
 	if c.overloaded.update(overloaded, r.Now) >= overloadTime {
 		return Collision
 	}
+	// The same, on a floor too slick for the load alone to show it, and sooner on any floor.
 	if c.feelsJolts && c.jolts.stoppedDead(r, e, c.meter.load) {
 		return Collision
 	}
@@ -129,7 +131,7 @@ func (j *joltDetector) watch(before, now hullState, travel float64) {
 	}
 
 	const vibrationSteps, usualSeconds = 50, 2.0
-	if speed > creep {
+	if speed > creepSpeed {
 		j.vibration += (size*size - j.vibration) / vibrationSteps
 	}
 	j.usual = j.usual.plus(jolt, 1/(joltSteps*usualSeconds))

@@ -53,26 +53,36 @@ func (h *health) check(p *plausibility, sinceLastStep time.Duration) Cause {
 	leaning := h.leaning.update(leans, r.Now)
 	failing := h.failing.update(r.WriteFailed, r.Now)
 	h.filterBattery(r.Supply.Voltage, sinceLastStep.Seconds())
-	switch wild := p.fault(); {
+	wild := p.fault()
+	gyroSilent := r.Now-p.gyro.takenAt >= h.maxIMUAge
+	accelerometerSilent := h.setup.Accelerometer && r.Now-p.accelerometer.takenAt >= h.maxIMUAge
+	switch {
+	// The button opens a circuit, so a broken wire presses it too.
 	case r.StopPressed:
 		return StopButton
+	// The computer paused, and the motors ran on unwatched.
 	case sinceLastStep > maxPause:
 		return Overrun
+	// Noise on a wire, or a serial link that garbles its lines.
 	case wild != "":
 		return wild
-	case r.Now-p.gyro.takenAt >= h.maxIMUAge,
-		h.setup.Accelerometer && r.Now-p.accelerometer.takenAt >= h.maxIMUAge:
+	// A loose wire, a dead bus, or a chip that has frozen or reset. The next two are the same for the other sensors.
+	case gyroSilent || accelerometerSilent:
 		return GyroStale
 	case h.setup.Encoders && r.Now-p.encoders.takenAt >= h.maxTravelAge:
 		return EncodersStale
 	case h.setup.Battery && r.Now-p.battery.takenAt >= maxSupplyAge:
 		return BatteryStale
+	// The motor driver does not answer, so the motors may have an old duty.
 	case failing >= glitchTime:
 		return OutputFailed
+	// The chip lies another way up than gyro.up says.
 	case leaning >= h.tipTime && !h.wasUpright:
 		return GyroMounting
+	// The tank has fallen over, is climbing something, or has been picked up.
 	case leaning >= h.tipTime:
 		return Tipped
+	// Lithium cells are ruined below about 3 V each.
 	case h.setup.Battery && h.battery < h.setup.Cutoff:
 		return BatteryFlat
 	}

@@ -37,11 +37,13 @@ func TestFaultsOfOneJammedTrack(t *testing.T) {
 			b.devices = b.tank.Devices()
 			b.arm()
 			b.Follow(plan)
-			if worst = max(worst, b.untilStopped()); b.State().Stopped != control.Stalled {
+			worst = max(worst, b.untilStopped())
+			if b.State().Stopped != control.Stalled {
 				t.Errorf("gyro alone %v, to %+v: stopped by %q", c.gyroAlone, plan.To, string(b.State().Stopped))
 			}
 		}
-		if t.Logf("gyro alone %v: at worst %v", c.gyroAlone, worst); worst > c.within {
+		t.Logf("gyro alone %v: at worst %v", c.gyroAlone, worst)
+		if worst > c.within {
 			t.Errorf("want %v", c.within)
 		}
 	}
@@ -63,7 +65,8 @@ func TestFaultsOfAReversedGyroOnAStraight(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("at worst %v", worst); worst > time.Second {
+	t.Logf("at worst %v", worst)
+	if worst > time.Second {
 		t.Error("want a second")
 	}
 }
@@ -72,13 +75,14 @@ func TestATrackThatStandsAtALowDutyAndThenGivesIsNotStalled(t *testing.T) {
 	b := armedBench(t, fitting{})
 	b.Follow(control.Plan{OpenLoop: true, Left: 0.05, Right: 0.05, Lasts: time.Second, Last: true})
 	b.run(500 * time.Millisecond)
-	// A heavy tank starts slowly: here at 15 mm/s, which is less than the least travel in the time allowed for straining.
+	// A heavy tank starts slowly: here at 15 mm/s. In the time allowed for straining that is under the least travel.
 	from(func(r, sound *control.Readings) {
 		counts := hal.Counts(0.015 * (r.Now - sound.Now).Seconds() / float64(b.model.Left.PerCount))
 		r.Travel.Left, r.Travel.Right = sound.Travel.Left+counts, sound.Travel.Right+counts
 	})(b)
 	b.Follow(control.Plan{OpenLoop: true, Left: 0.9, Right: 0.9, Lasts: time.Second, Last: true})
-	if b.run(200 * time.Millisecond); !b.State().Armed {
+	b.run(200 * time.Millisecond)
+	if !b.State().Armed {
 		t.Errorf("stopped by %q", string(b.State().Stopped))
 	}
 }

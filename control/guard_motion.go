@@ -11,7 +11,7 @@ import (
 const (
 	// Every tank breaks free below this duty, even spinning, so one that stands at it for this long is stalled.
 	strainDuty, strainTime = 0.75, 100 * time.Millisecond
-	// A track or hull must stand this long under power. With a step to see it stop and one to act, that is under 500 ms.
+	// A track or hull must stand this long under power. With a step to see that and one to act, it is under 500 ms.
 	standingTime = 400 * time.Millisecond
 	// A tank may run against this duty for this long. The heaviest, at top speed, is stopped by it in 290 ms.
 	contraryDuty = 0.45
@@ -172,10 +172,12 @@ func (m *motion) checkTracks(at odometry, duty sides, now time.Duration) Cause {
 	leftCreeps := m.leftCreep.heldFor(at.left, duty.left, drift, now) >= creepTime && !m.left.fromRest
 	rightCreeps := m.rightCreep.heldFor(at.right, duty.right, drift, now) >= creepTime && !m.right.fromRest
 	switch {
+	// An encoder's A and B are swapped, or its motor's two wires.
 	case left.contrary || right.contrary:
 		return EncoderReversed
 	case leftDead || rightDead:
 		return EncoderDead
+	// A track is jammed, a motor's wire is off, or both encoders are dead.
 	case left.straining || right.straining || leftCreeps || rightCreeps:
 		return Stalled
 	}
@@ -209,10 +211,12 @@ func (m *motion) checkHull(at odometry, duty sides, now time.Duration) Cause {
 	oneSided := max(math.Abs(duty.left), math.Abs(duty.right)) >= flatOut && math.Abs(turning) >= lopsided
 	jammed := m.oneSided.update(oneSided && !m.encoders, now) >= strainTime && hull.standing
 	switch {
+	// The gyro's sign is wrong, the motors are swapped, or a hand is turning the tank.
 	case hull.contrary:
 		return GyroReversed
 	case gyroDead:
 		return GyroDead
+	// The hull is held, or one track is. Without encoders a dead gyro looks the same.
 	case hull.straining || jammed:
 		return Stalled
 	}

@@ -24,7 +24,8 @@ const (
 	Right
 )
 
-// A way that has closed opens again only with this much more room than it had then, so that the tank does not inch up to a thing.
+// A way that has closed opens again only with this much more room than it had then. That is several times a lidar's
+// scatter, so that noise does not inch the tank up to a thing.
 const spareDistance, spareAngle = 0.04, 5 * degree
 
 // path withholds the power that would drive the tank into something. That is no fault: the other ways stay open.
@@ -64,7 +65,8 @@ func (p *path) limit(left, right hal.Duty, speed, turnRate float64) (hal.Duty, h
 
 // toward returns the duty that is allowed one way, where duty and speed are positive.
 func (p *path) toward(way Way, duty, speed, room, spare float64) float64 {
-	switch needed := max(0, speed) * p.stopping; {
+	needed := max(0, speed) * p.stopping
+	switch {
 	case room > max(needed, p.opensAt[way]):
 		p.opensAt[way] = 0
 	case p.opensAt[way] == 0:

@@ -22,7 +22,11 @@ func wantRefusal(t *testing.T, b *bench, want control.Cause) {
 
 // steady is a plan that goes on for as long as any test needs.
 func steady(metresPerSecond hal.Metres, radiansPerSecond hal.Radians) control.Plan {
-	return control.Plan{To: hal.Pose{X: 100 * metresPerSecond, Heading: 100 * radiansPerSecond}, Lasts: 100 * time.Second, Last: true}
+	return control.Plan{
+		To:    hal.Pose{X: 100 * metresPerSecond, Heading: 100 * radiansPerSecond},
+		Lasts: 100 * time.Second,
+		Last:  true,
+	}
 }
 
 var (
@@ -39,6 +43,8 @@ func from(alter func(r, sound *control.Readings)) func(*bench) {
 	}
 }
 
+func oneOf(causes ...control.Cause) []control.Cause { return causes }
+
 var faults = []struct {
 	name   string
 	fit    fitting
@@ -47,43 +53,166 @@ var faults = []struct {
 	within int // milliseconds
 	want   []control.Cause
 }{
-	{"stop command", fitting{}, anyWay, func(b *bench) { b.Stop(control.StopCommand) }, 10, []control.Cause{control.StopCommand}},
-	{"stop button", fitting{}, anyWay, from(func(r, _ *control.Readings) { r.StopPressed = true }), 10, []control.Cause{control.StopButton}},
-	{"NaN reading", fitting{}, anyWay, from(func(r, _ *control.Readings) { r.Rotation.Turned = hal.Radians(math.NaN()) }), 10, []control.Cause{control.NonFinite}},
-	{"infinite plan", fitting{}, anyWay, func(b *bench) { b.Follow(steady(hal.Metres(math.Inf(1)), 0)) }, 10, []control.Cause{control.NonFinite}},
-	{"NaN placing", fitting{}, anyWay, func(b *bench) { b.Place(hal.Pose{Y: hal.Metres(math.NaN())}) }, 10, []control.Cause{control.NonFinite}},
-	{"NaN fix", fitting{}, anyWay, func(b *bench) { b.Correct(control.Fix{Uncertainty: hal.Metres(math.NaN())}) }, 10, []control.Cause{control.NonFinite}},
-	{"NaN room", fitting{}, anyWay, from(func(r, _ *control.Readings) { r.Room = control.Room{Limited: true, Ahead: hal.Metres(math.NaN())} }), 10, []control.Cause{control.NonFinite}},
+	{"stop command", fitting{}, anyWay, func(b *bench) { b.Stop(control.StopCommand) }, 10, oneOf(control.StopCommand)},
+	{
+		"stop button",
+		fitting{},
+		anyWay,
+		from(func(r, _ *control.Readings) { r.StopPressed = true }),
+		10,
+		oneOf(control.StopButton),
+	},
+	{
+		"NaN reading",
+		fitting{},
+		anyWay,
+		from(func(r, _ *control.Readings) { r.Rotation.Turned = hal.Radians(math.NaN()) }),
+		10,
+		oneOf(control.NonFinite),
+	},
+	{
+		"infinite plan",
+		fitting{},
+		anyWay,
+		func(b *bench) { b.Follow(steady(hal.Metres(math.Inf(1)), 0)) },
+		10,
+		oneOf(control.NonFinite),
+	},
+	{
+		"NaN placing",
+		fitting{},
+		anyWay,
+		func(b *bench) { b.Place(hal.Pose{Y: hal.Metres(math.NaN())}) },
+		10,
+		oneOf(control.NonFinite),
+	},
+	{
+		"NaN fix",
+		fitting{},
+		anyWay,
+		func(b *bench) { b.Correct(control.Fix{Uncertainty: hal.Metres(math.NaN())}) },
+		10,
+		oneOf(control.NonFinite),
+	},
+	{
+		"NaN room",
+		fitting{},
+		anyWay,
+		from(func(r, _ *control.Readings) { r.Room = control.Room{Limited: true, Ahead: hal.Metres(math.NaN())} }),
+		10,
+		oneOf(control.NonFinite),
+	},
 	{"overflow", fitting{}, anyWay, func(b *bench) {
-		b.Follow(control.Plan{From: hal.Pose{X: -math.MaxFloat64}, To: hal.Pose{X: math.MaxFloat64}, Lasts: time.Second})
-	}, 10, []control.Cause{control.NonFinite}},
-	{"stale gyro", fitting{}, anyWay, from(func(r, sound *control.Readings) { r.Rotation = sound.Rotation }), 90, []control.Cause{control.GyroStale}},
-	{"stale slow gyro", fitting{reportPeriod: 50 * time.Millisecond}, anyWay, from(func(r, sound *control.Readings) { r.Rotation = sound.Rotation }), 150, []control.Cause{control.GyroStale}},
-	{"stale encoders", fitting{}, anyWay, from(func(r, sound *control.Readings) { r.Travel = sound.Travel }), 90, []control.Cause{control.EncodersStale}},
-	{"stale battery", fitting{}, anyWay, from(func(r, sound *control.Readings) { r.Supply = sound.Supply }), 1000, []control.Cause{control.BatteryStale}},
-	{"dead bus", fitting{}, anyWay, from(func(r, _ *control.Readings) { r.WriteFailed = true }), 80, []control.Cause{control.OutputFailed}},
-	{"tipped", fitting{}, anyWay, func(b *bench) { b.tank.Tip(70 * degree) }, 80, []control.Cause{control.Tipped}},
-	{"paused", fitting{}, anyWay, func(b *bench) { b.tank.Advance(300 * time.Millisecond) }, 310, []control.Cause{control.Overrun}},
-	{"held", fitting{}, anyWay, func(b *bench) { b.tank.Hold(true) }, 500, []control.Cause{control.Stalled}},
-	{"held creeping", fitting{}, []control.Plan{steady(0.02, 0), steady(0, 0.1)}, func(b *bench) { b.tank.Hold(true) }, 500, []control.Cause{control.Stalled}},
-	{"held without encoders", fitting{gyroAlone: true}, spinning, func(b *bench) { b.tank.Hold(true) }, 500, []control.Cause{control.Stalled}},
-	{"dead left encoder", fitting{}, anyWay, from(func(r, sound *control.Readings) { r.Travel.Left = sound.Travel.Left }), 500, []control.Cause{control.EncoderDead}},
-	{"dead right encoder", fitting{}, anyWay, from(func(r, sound *control.Readings) { r.Travel.Right = sound.Travel.Right }), 500, []control.Cause{control.EncoderDead}},
+		b.Follow(
+			control.Plan{From: hal.Pose{X: -math.MaxFloat64}, To: hal.Pose{X: math.MaxFloat64}, Lasts: time.Second},
+		)
+	}, 10, oneOf(control.NonFinite)},
+	{
+		"stale gyro",
+		fitting{},
+		anyWay,
+		from(func(r, sound *control.Readings) { r.Rotation = sound.Rotation }),
+		90,
+		oneOf(control.GyroStale),
+	},
+	{
+		"stale slow gyro",
+		fitting{reportPeriod: 50 * time.Millisecond},
+		anyWay,
+		from(func(r, sound *control.Readings) { r.Rotation = sound.Rotation }),
+		150,
+		oneOf(control.GyroStale),
+	},
+	{
+		"stale encoders",
+		fitting{},
+		anyWay,
+		from(func(r, sound *control.Readings) { r.Travel = sound.Travel }),
+		90,
+		oneOf(control.EncodersStale),
+	},
+	{
+		"stale battery",
+		fitting{},
+		anyWay,
+		from(func(r, sound *control.Readings) { r.Supply = sound.Supply }),
+		1000,
+		oneOf(control.BatteryStale),
+	},
+	{
+		"dead bus",
+		fitting{},
+		anyWay,
+		from(func(r, _ *control.Readings) { r.WriteFailed = true }),
+		80,
+		oneOf(control.OutputFailed),
+	},
+	{"tipped", fitting{}, anyWay, func(b *bench) { b.tank.Tip(70 * degree) }, 80, oneOf(control.Tipped)},
+	{
+		"paused",
+		fitting{},
+		anyWay,
+		func(b *bench) { b.tank.Advance(300 * time.Millisecond) },
+		310,
+		oneOf(control.Overrun),
+	},
+	{"held", fitting{}, anyWay, func(b *bench) { b.tank.Hold(true) }, 500, oneOf(control.Stalled)},
+	{
+		"held creeping",
+		fitting{},
+		[]control.Plan{steady(0.02, 0), steady(0, 0.1)},
+		func(b *bench) { b.tank.Hold(true) },
+		500,
+		oneOf(control.Stalled),
+	},
+	{
+		"held without encoders",
+		fitting{gyroAlone: true},
+		spinning,
+		func(b *bench) { b.tank.Hold(true) },
+		500,
+		oneOf(control.Stalled),
+	},
+	{
+		"dead left encoder",
+		fitting{},
+		anyWay,
+		from(func(r, sound *control.Readings) { r.Travel.Left = sound.Travel.Left }),
+		500,
+		oneOf(control.EncoderDead),
+	},
+	{
+		"dead right encoder",
+		fitting{},
+		anyWay,
+		from(func(r, sound *control.Readings) { r.Travel.Right = sound.Travel.Right }),
+		500,
+		oneOf(control.EncoderDead),
+	},
 	{"dead encoders", fitting{}, anyWay, from(func(r, sound *control.Readings) {
 		r.Travel.Left, r.Travel.Right = sound.Travel.Left, sound.Travel.Right
-	}), 500, []control.Cause{control.Stalled, control.EncoderDead}},
-	{"reversed encoder", fitting{}, anyWay, from(func(r, sound *control.Readings) { r.Travel.Left = 2*sound.Travel.Left - r.Travel.Left }), 500, []control.Cause{control.EncoderReversed}},
-	{"reversed gyro", fitting{}, spinning, from(reverseGyro), 500, []control.Cause{control.GyroReversed}},
-	{"reversed gyro alone", fitting{gyroAlone: true}, spinning, from(reverseGyro), 500, []control.Cause{control.GyroReversed}},
-	{"dead gyro", fitting{}, spinning, from(deadenGyro), 500, []control.Cause{control.GyroDead}},
-	{"dead gyro alone", fitting{gyroAlone: true}, spinning, from(deadenGyro), 500, []control.Cause{control.Stalled}},
+	}), 500, oneOf(control.Stalled, control.EncoderDead)},
+	{
+		"reversed encoder",
+		fitting{},
+		anyWay,
+		from(func(r, sound *control.Readings) { r.Travel.Left = 2*sound.Travel.Left - r.Travel.Left }),
+		500,
+		oneOf(control.EncoderReversed),
+	},
+	{"reversed gyro", fitting{}, spinning, from(reverseGyro), 500, oneOf(control.GyroReversed)},
+	{"reversed gyro alone", fitting{gyroAlone: true}, spinning, from(reverseGyro), 500, oneOf(control.GyroReversed)},
+	{"dead gyro", fitting{}, spinning, from(deadenGyro), 500, oneOf(control.GyroDead)},
+	{"dead gyro alone", fitting{gyroAlone: true}, spinning, from(deadenGyro), 500, oneOf(control.Stalled)},
 }
 
 // scaleGyro gives what the default chassis's gyro would read had it had another scale since the sound readings.
 func scaleGyro(r, sound *control.Readings, scale float64) {
 	const bias = 1.122 * degree
 	drift := hal.Radians(bias * (r.Rotation.At - sound.Rotation.At).Seconds())
-	r.Rotation.Turned = sound.Rotation.Turned + drift + hal.Radians(scale)*(r.Rotation.Turned-sound.Rotation.Turned-drift)
+	r.Rotation.Turned = sound.Rotation.Turned + drift + hal.Radians(
+		scale,
+	)*(r.Rotation.Turned-sound.Rotation.Turned-drift)
 	r.Rotation.Rate = bias + hal.RadiansPerSecond(scale)*(r.Rotation.Rate-bias)
 }
 
@@ -118,7 +247,8 @@ func TestFaultsRemovePowerInTimeAndLatch(t *testing.T) {
 
 					b.tamper = nil
 					b.Follow(plan)
-					if b.run(time.Second); b.outputs != (control.Outputs{}) {
+					b.run(time.Second)
+					if b.outputs != (control.Outputs{}) {
 						t.Fatalf("power came back by itself: %+v", b.outputs)
 					}
 				}
@@ -165,10 +295,12 @@ func TestALatePlanBrakesThenStops(t *testing.T) {
 func TestALastPlanExpiresWithoutAFault(t *testing.T) {
 	b := armedBench(t, fitting{})
 	b.Follow(control.Plan{OpenLoop: true, Left: 3, Right: 0.5, Lasts: 300 * time.Millisecond, Last: true})
-	if b.run(300 * time.Millisecond); b.outputs.Left != 1 || b.outputs.Right != 0.5 {
+	b.run(300 * time.Millisecond)
+	if b.outputs.Left != 1 || b.outputs.Right != 0.5 {
 		t.Errorf("before its end: %+v", b.outputs)
 	}
-	if b.step(); b.outputs.Powered || !b.State().Armed {
+	b.step()
+	if b.outputs.Powered || !b.State().Armed {
 		t.Errorf("after its end: %+v, %+v", b.outputs, b.State())
 	}
 }
@@ -180,12 +312,14 @@ func TestFlatBatteryStopsAndASagDoesNot(t *testing.T) {
 			r.Supply.Voltage = 6
 		}
 	}
-	if b.run(time.Minute); !b.State().Armed {
+	b.run(time.Minute)
+	if !b.State().Armed {
 		t.Errorf("a sag stopped it: %+v", b.State())
 	}
 	b.tamper = nil
 	b.tank.SetCharge(0.02)
-	if b.run(10 * time.Second); b.State().Stopped != control.BatteryFlat {
+	b.run(10 * time.Second)
+	if b.State().Stopped != control.BatteryFlat {
 		t.Errorf("a flat battery did not: %+v", b.State())
 	}
 	wantRefusal(t, b, control.BatteryFlat)
@@ -198,10 +332,12 @@ func TestTimeLimitCountsFromArming(t *testing.T) {
 		if err := b.Arm(); err != nil { // arming an armed tank gains no time
 			t.Fatal(err)
 		}
-		if b.run(1990 * time.Millisecond); !b.State().Armed {
+		b.run(1990 * time.Millisecond)
+		if !b.State().Armed {
 			t.Errorf("stopped early: %+v", b.State())
 		}
-		if b.step(); b.State().Stopped != control.TimeLimit {
+		b.step()
+		if b.State().Stopped != control.TimeLimit {
 			t.Errorf("not stopped: %+v", b.State())
 		}
 		if err := b.Arm(); err != nil {
@@ -223,15 +359,23 @@ func TestArmingIsRefusedWithTheCauseAndForgetsOldPlans(t *testing.T) {
 	if err := b.Arm(); err != nil {
 		t.Fatal(err)
 	}
-	if b.run(time.Second); b.outputs.Powered {
+	b.run(time.Second)
+	if b.outputs.Powered {
 		t.Error("a plan from before arming moved the tank")
 	}
 }
 
 // Whatever is read or ordered, there is power only between a successful Arm and the next stop, and it is in range.
 func TestNoInputLetsPowerThroughWhileDisarmed(t *testing.T) {
-	number := rapid.OneOf(rapid.Float64Range(-2, 2), rapid.Float64(), rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), math.Inf(-1)}))
-	span := rapid.Map(rapid.Int64Range(-50, 400), func(ms int64) time.Duration { return time.Duration(ms) * time.Millisecond })
+	number := rapid.OneOf(
+		rapid.Float64Range(-2, 2),
+		rapid.Float64(),
+		rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), math.Inf(-1)}),
+	)
+	span := rapid.Map(
+		rapid.Int64Range(-50, 400),
+		func(ms int64) time.Duration { return time.Duration(ms) * time.Millisecond },
+	)
 	pose := rapid.Custom(func(r *rapid.T) hal.Pose {
 		return hal.Pose{X: hal.Metres(number.Draw(r, "x")), Heading: hal.Radians(number.Draw(r, "heading"))}
 	})
@@ -247,7 +391,11 @@ func TestNoInputLetsPowerThroughWhileDisarmed(t *testing.T) {
 				b.Correct(control.Fix{Pose: pose.Draw(r, "pose"), Uncertainty: hal.Metres(number.Draw(r, "doubt"))})
 			},
 			"crowd": func(r *rapid.T) {
-				b.readings.Room = control.Room{Limited: rapid.Bool().Draw(r, "limited"), Ahead: hal.Metres(number.Draw(r, "ahead")), Left: hal.Radians(number.Draw(r, "left"))}
+				b.readings.Room = control.Room{
+					Limited: rapid.Bool().Draw(r, "limited"),
+					Ahead:   hal.Metres(number.Draw(r, "ahead")),
+					Left:    hal.Radians(number.Draw(r, "left")),
+				}
 			},
 			"drive": func(*rapid.T) { b.Follow(steady(0.1, 0.1)) },
 			"follow": func(r *rapid.T) {

@@ -64,19 +64,19 @@ func (m *loadMeter) update(e *estimator, dt time.Duration, mayLearn bool) {
 	m.terms[1] = m.steadySpeed * e.model.Left.Forward.KV / e.supply
 	m.terms[2] = (e.ahead.speed - m.speed) / m.smoothing * e.model.inertia() / e.supply
 
-	surprise := m.excess - m.terms[2] - dot3(m.coefficients, m.terms)
-	m.load = surprise * sign(m.speed)
+	innovation := m.excess - m.terms[2] - dot3(m.coefficients, m.terms)
+	m.load = innovation * sign(m.speed)
 	const mostlyOneWay = 0.7
-	m.rolling = e.applied.Powered && m.terms[0]*sign(m.speed) > mostlyOneWay && math.Abs(m.speed) > creep
+	m.rolling = e.applied.Powered && m.terms[0]*sign(m.speed) > mostlyOneWay && math.Abs(m.speed) > creepSpeed
 
 	m.sinceLearnt += dt
 	if m.rolling && m.sinceLearnt >= learnEvery {
 		m.sinceLearnt = 0
-		m.learn(surprise, mayLearn)
+		m.learn(innovation, mayLearn)
 	}
 }
 
-func (m *loadMeter) learn(surprise float64, mayLearn bool) {
+func (m *loadMeter) learn(innovation float64, mayLearn bool) {
 	for i := range m.covariance {
 		m.covariance[i][i] += loadWalk * loadWalk * learnEvery.Seconds()
 	}
@@ -94,7 +94,7 @@ func (m *loadMeter) learn(surprise float64, mayLearn bool) {
 	}
 	variance += loadNoise * loadNoise
 	for i := range gain {
-		m.coefficients[i] += gain[i] / variance * surprise
+		m.coefficients[i] += gain[i] / variance * innovation
 		for j := range gain {
 			m.covariance[i][j] -= gain[i] * gain[j] / variance
 		}

@@ -52,22 +52,6 @@ type Doubt struct {
 	Motors float64
 }
 
-// sides is one quantity for both tracks. The controller mostly thinks of their mean, which moves the tank ahead, and
-// half their difference, which turns it.
-type sides struct{ left, right float64 }
-
-func mix(ahead, turn float64) sides { return sides{ahead - turn, ahead + turn} }
-func (s sides) ahead() float64      { return (s.left + s.right) / 2 }
-func (s sides) turn() float64       { return (s.right - s.left) / 2 }
-
-// spinShare is 0 for speeds that drive straight and ±1 for a spin on the spot: the share of Scrub that applies.
-func (s sides) spinShare() float64 {
-	if s.left == s.right {
-		return 0
-	}
-	return s.turn() / max(math.Abs(s.left), math.Abs(s.right))
-}
-
 func (k *Track) motor(direction float64) *Motor {
 	if direction < 0 {
 		return &k.Back
@@ -98,8 +82,10 @@ func (m *Motor) gain(dt float64) float64 { return dt / (m.KA + m.KV*dt/2) }
 func (k *Track) rolled(speed, force, dt float64) float64 {
 	m := k.motor(speed)
 	gain := m.gain(dt)
-	if stopsWithinStep := math.Abs(speed) < float64(m.KS)*gain/2; stopsWithinStep {
-		if m = k.motor(force); math.Abs(force) <= float64(m.DeadBand) {
+	stopsWithinStep := math.Abs(speed) < float64(m.KS)*gain/2
+	if stopsWithinStep {
+		m = k.motor(force)
+		if math.Abs(force) <= float64(m.DeadBand) {
 			return 0
 		}
 		return speed + (force-math.Copysign(float64(m.KS), force))*m.gain(dt)
@@ -124,8 +110,11 @@ func (m *Model) rolled(speed, volts sides, dt float64) sides {
 
 // Roll is the tracks' speeds a short time on, under the given voltages. It is the prediction that the controller
 // makes, so a model fitted through it errs least where it is used.
-func (m *Model) Roll(left, right hal.MetresPerSecond, leftVolts, rightVolts hal.Volts, dt time.Duration) (nextLeft, nextRight hal.MetresPerSecond) {
-	next := m.rolled(sides{float64(left), float64(right)}, sides{float64(leftVolts), float64(rightVolts)}, float64(dt)*1e-9)
+func (m *Model) Roll(
+	left, right hal.MetresPerSecond, leftVolts, rightVolts hal.Volts, dt time.Duration,
+) (nextLeft, nextRight hal.MetresPerSecond) {
+	speed, volts := sides{float64(left), float64(right)}, sides{float64(leftVolts), float64(rightVolts)}
+	next := m.rolled(speed, volts, float64(dt)*1e-9)
 	return hal.MetresPerSecond(next.left), hal.MetresPerSecond(next.right)
 }
 
@@ -159,22 +148,4 @@ func (m Model) Duty(d Demand) hal.Duty {
 		most = max(most, math.Abs(volts.left), math.Abs(volts.right))
 	}
 	return hal.Duty(most / float64(m.Supply))
-}
-
-func sign(x float64) float64 {
-	if x == 0 {
-		return 0
-	}
-	return math.Copysign(1, x)
-}
-
-func clamp(x, limit float64) float64 { return max(-limit, min(x, limit)) }
-
-func finite(values ...float64) bool {
-	for _, x := range values {
-		if math.IsNaN(x) || math.IsInf(x, 0) {
-			return false
-		}
-	}
-	return true
 }

@@ -9,7 +9,8 @@ import (
 
 // Figures is what an owner can say about a tank from a ruler and its data sheet.
 type Figures struct {
-	// Spacing is the distance between the middles of the tracks, and Sprocket the diameter of the wheel that drives one.
+	// Spacing is the distance between the middles of the tracks.
+	// Sprocket is the diameter of the wheel that drives one.
 	Spacing, Sprocket hal.Metres
 	// CountsPerTurn is the encoders' resolution at the sprocket, or 0 where there are none.
 	CountsPerTurn float64
@@ -39,6 +40,7 @@ func Nominal(f Figures) Model {
 	doubt := Doubt{Distance: 0.04, Reverse: 0.02, Turn: 0.017, Motors: 0.4}
 	if f.CountsPerTurn > 0 {
 		track.PerCount = grip * math.Pi * f.Sprocket / hal.Metres(f.CountsPerTurn)
+		// Slip ranges from 0 to 10%, and is the same in both directions.
 		doubt.Distance, doubt.Reverse = 0.035, 0
 	}
 	return Model{

@@ -42,8 +42,11 @@ func (m Model) Turn(from hal.Pose, by hal.Radians, limit hal.MetresPerSecond) Pl
 
 func (m Model) restToRest(from, to hal.Pose, travel hal.Metres, scrub hal.Volts, limit hal.MetresPerSecond) Plan {
 	motor := m.Left.Forward
+	// A tank that can barely spin still gets a plan, which the guard then judges.
 	spare := max(m.Supply-motor.KS-scrub, m.Supply/10)
 	cruise := min(float64(spare)/2/motor.KV, float64(limit))
+	// Over three time constants, speeding up takes a third of the voltage that cruising does. In 0.3 s it takes less
+	// than the grip of tile.
 	ramp := seconds(max(0.3, 3*m.timeConstant()))
 	lasts := max(seconds(math.Abs(float64(travel))/cruise), ramp) + ramp
 	// A tank weaker than its model falls behind, and needs time in proportion to catch up.
@@ -59,13 +62,14 @@ func (p *Plan) finite() bool {
 }
 
 // progress is the share of the plan done at a time since it began, with its first and second derivative.
-func (p *Plan) progress(elapsed time.Duration) (done, rate, gain float64) {
+func (p *Plan) progress(elapsed time.Duration) (done, rate, acceleration float64) {
 	if elapsed >= p.Lasts {
 		return 1, 0, 0
 	}
 	t, lasts, ramp := elapsed.Seconds(), p.Lasts.Seconds(), min(p.Ramp, p.Lasts/2).Seconds()
 	cruise := 1 / (lasts - ramp)
-	switch left := lasts - t; {
+	left := lasts - t
+	switch {
 	case t < ramp:
 		return cruise * t * t / (2 * ramp), cruise * t / ramp, cruise / ramp
 	case left < ramp:

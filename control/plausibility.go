@@ -8,8 +8,6 @@ import (
 	"tankd/hal"
 )
 
-const gravity = 9.80665
-
 // What no hobby tank exceeds. A sample beyond one of these was garbled on its way.
 const (
 	// maxTurnRate is 1,100 degrees a second, just beyond the range of an MPU-6050 as tankd sets it up.

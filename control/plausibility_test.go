@@ -51,19 +51,43 @@ func shiftTime(at func(*control.Readings) *time.Duration) func(*control.Readings
 }
 
 var corruptions = []corruption{
-	{"rate", gyroAt, func(r *control.Readings, by float64) { r.Rotation.Rate += hal.RadiansPerSecond(by) }, false, control.GyroWild},
+	{
+		"rate",
+		gyroAt,
+		func(r *control.Readings, by float64) { r.Rotation.Rate += hal.RadiansPerSecond(by) },
+		false,
+		control.GyroWild,
+	},
 	{"angle", gyroAt, addTurn, false, control.GyroWild},
 	{"angle for good", gyroAt, addTurn, true, control.GyroWild},
-	{"tilt", gyroAt, func(r *control.Readings, by float64) { r.Rotation.Tilt += hal.Radians(by) }, false, control.GyroWild},
+	{
+		"tilt",
+		gyroAt,
+		func(r *control.Readings, by float64) { r.Rotation.Tilt += hal.Radians(by) },
+		false,
+		control.GyroWild,
+	},
 	{"gyro's time", gyroAt, shiftTime(gyroAt), false, control.GyroWild},
-	{"acceleration", accelAt, func(r *control.Readings, by float64) { r.Acceleration.Y += hal.MetresPerSecondSquared(by) }, false, control.GyroWild},
+	{
+		"acceleration",
+		accelAt,
+		func(r *control.Readings, by float64) { r.Acceleration.Y += hal.MetresPerSecondSquared(by) },
+		false,
+		control.GyroWild,
+	},
 	{"speed gained", accelAt, addGained, false, control.GyroWild},
 	{"speed gained for good", accelAt, addGained, true, control.GyroWild},
 	{"accelerometer's time", accelAt, shiftTime(accelAt), false, control.GyroWild},
 	{"counts", travelAt, addCounts, false, control.EncoderWild},
 	{"counts for good", travelAt, addCounts, true, control.EncoderWild},
 	{"encoders' time", travelAt, shiftTime(travelAt), false, control.EncoderWild},
-	{"voltage", supplyAt, func(r *control.Readings, by float64) { r.Supply.Voltage += hal.Volts(by) }, false, control.BatteryWild},
+	{
+		"voltage",
+		supplyAt,
+		func(r *control.Readings, by float64) { r.Supply.Voltage += hal.Volts(by) },
+		false,
+		control.BatteryWild,
+	},
 	{"battery's time", supplyAt, shiftTime(supplyAt), false, control.BatteryWild},
 }
 
@@ -81,7 +105,8 @@ func (c corruption) spoilOnce(after time.Duration, by float64) func(*control.Rea
 	}
 }
 
-// integratedSpike is a wild rate that a driver has already added to its angle: half on arrival, and half with the next sample.
+// integratedSpike is a wild rate that a driver has already added to its angle: half on arrival, and half with the
+// next sample.
 func integratedSpike(after, period time.Duration, rate float64) func(*control.Readings) {
 	var spoilt time.Duration
 	return func(r *control.Readings) {
@@ -100,10 +125,20 @@ func integratedSpike(after, period time.Duration, rate float64) func(*control.Re
 func TestWhateverOneSampleHoldsTheTankKeepsToItsPlanOrSaysWhy(t *testing.T) {
 	// Moderate errors are the hardest to notice, so each order of magnitude is as likely as any other.
 	sizes := rapid.Custom(func(r *rapid.T) float64 {
-		return math.Pow(10, rapid.Float64Range(-2.5, 2).Draw(r, "exponent")) * rapid.SampledFrom([]float64{-1, 1}).Draw(r, "sign")
+		return math.Pow(
+			10,
+			rapid.Float64Range(-2.5, 2).Draw(r, "exponent"),
+		) * rapid.SampledFrom(
+			[]float64{-1, 1},
+		).Draw(
+			r,
+			"sign",
+		)
 	})
 	values := rapid.OneOf(sizes, sizes, rapid.Float64(), rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), 1164000}))
-	fittings := rapid.SampledFrom([]fitting{{}, {gyroAlone: true}, {reportPeriod: 20 * time.Millisecond, imuPeriod: 70 * time.Millisecond}})
+	fittings := rapid.SampledFrom(
+		[]fitting{{}, {gyroAlone: true}, {reportPeriod: 20 * time.Millisecond, imuPeriod: 70 * time.Millisecond}},
+	)
 	rapid.Check(t, func(r *rapid.T) {
 		fit := fittings.Draw(r, "fitting")
 		fit.seed = rapid.Uint64Range(0, 99).Draw(r, "seed")

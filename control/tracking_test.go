@@ -20,7 +20,13 @@ func TestNominalAccuracyOnTheDefaultChassis(t *testing.T) {
 			b = armedBench(t, f)
 			worstTurn = max(worstTurn, askew(b.do(b.model.Turn(hal.Pose{}, -90*degree, 1)), b.tank.Pose()))
 		}
-		t.Logf("gyro alone %v, reports every %v: at worst %.0f mm and %.2f degrees", f.gyroAlone, f.reportPeriod, worstAhead*1000, worstTurn)
+		t.Logf(
+			"gyro alone %v, reports every %v: at worst %.0f mm and %.2f degrees",
+			f.gyroAlone,
+			f.reportPeriod,
+			worstAhead*1000,
+			worstTurn,
+		)
 		if worstAhead > 0.040 || worstTurn > 2 {
 			t.Errorf("%+v: want within 40 mm and 2 degrees", f)
 		}
@@ -40,7 +46,7 @@ func TestAnyChassisArrivesByItsOwnSensors(t *testing.T) {
 
 func TestUncertaintyHoldsTheTruth(t *testing.T) {
 	need.Long(t)
-	const tanks = 100
+	const tanks = 200
 	held := 0
 	for n := range uint64(tanks) {
 		b := armedBench(t, fitting{chassis: n + 1, seed: n})
@@ -56,7 +62,8 @@ func TestUncertaintyHoldsTheTruth(t *testing.T) {
 			t.Fatalf("an uncertainty of %v after 6 m says nothing", state.Uncertainty)
 		}
 	}
-	if held < tanks*9/10 {
+	t.Logf("held for %d of %d", held, tanks)
+	if held < tanks*19/20 {
 		t.Errorf("the truth was within the uncertainty for %d of %d tanks", held, tanks)
 	}
 }
@@ -145,7 +152,13 @@ func TestBiasIsLearntOnlyAtRest(t *testing.T) {
 			b := armedBench(t, fitting{gyroAlone: alone})
 			disturb(b)
 			if got := learnt(b); math.Abs(got-1.122) > 0.03 || askew(b.State().Pose, b.tank.Pose()) > 1 {
-				t.Errorf("%s: bias %.3f, heading %v against %v", name, got, b.State().Pose.Heading, b.tank.Pose().Heading)
+				t.Errorf(
+					"%s: bias %.3f, heading %v against %v",
+					name,
+					got,
+					b.State().Pose.Heading,
+					b.tank.Pose().Heading,
+				)
 			}
 		}
 	}
@@ -175,7 +188,8 @@ func TestTriggerIsPulsedOncePerShotAndOnlyIfConfigured(t *testing.T) {
 		b.Follow(control.Plan{Lasts: time.Second, Last: true, Fire: true, Gun: 0.5})
 		var pulled time.Duration
 		for range 50 {
-			if b.step(); b.outputs.Trigger {
+			b.step()
+			if b.outputs.Trigger {
 				pulled += control.Period
 			}
 		}

@@ -60,7 +60,8 @@ type Figures struct {
 	Battery                hal.Volts
 	TimeConstant           time.Duration
 	Skid, Slip             float64
-	// Mismatch is how much weaker the right motor is than the left, and BackwardLoss how much weaker both are in reverse.
+	// Mismatch is how much weaker the right motor is than the left.
+	// BackwardLoss is how much weaker both are in reverse.
 	Mismatch, BackwardLoss float64
 	GyroBias               hal.RadiansPerSecond
 	GyroScale              float64

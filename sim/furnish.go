@@ -10,12 +10,10 @@ import (
 // The tank's seed decides where.
 func (t *Tank) Clutter(share float64) {
 	w, h := t.floor.width, t.floor.height
-	for _, corner := range []struct {
-		hal.Pose
-		length hal.Metres
-	}{{hal.Pose{}, w}, {hal.Pose{X: w, Heading: math.Pi / 2}, h}, {hal.Pose{X: w, Y: h, Heading: math.Pi}, w}, {hal.Pose{Y: h, Heading: -math.Pi / 2}, h}} {
-		t.clutterWall(corner.Pose, float64(corner.length), share)
-	}
+	t.clutterWall(hal.Pose{}, float64(w), share)
+	t.clutterWall(hal.Pose{X: w, Heading: math.Pi / 2}, float64(h), share)
+	t.clutterWall(hal.Pose{X: w, Y: h, Heading: math.Pi}, float64(w), share)
+	t.clutterWall(hal.Pose{Y: h, Heading: -math.Pi / 2}, float64(h), share)
 }
 
 // clutterWall works along a wall from its start, with the floor on the left.
@@ -30,7 +28,9 @@ func (t *Tank) clutterWall(start hal.Pose, length, share float64) {
 		along := slot*float64(i) + covers/2 + (slot-covers)*random.Float64()
 		add := func(form Form, along, length, width, askew float64) {
 			t.Add(Thing{Form: form, Length: hal.Metres(length), Width: hal.Metres(width), Pose: hal.Pose{
-				X: start.X + hal.Metres(along*cos-depth/2*sin), Y: start.Y + hal.Metres(along*sin+depth/2*cos), Heading: start.Heading + hal.Radians(askew),
+				X:       start.X + hal.Metres(along*cos-depth/2*sin),
+				Y:       start.Y + hal.Metres(along*sin+depth/2*cos),
+				Heading: start.Heading + hal.Radians(askew),
 			}})
 		}
 		switch random.IntN(4) {

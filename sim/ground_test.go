@@ -33,7 +33,9 @@ func TestTracksSpinAtAWallUnlessTheGripStallsThem(t *testing.T) {
 	free := onGround(sim.Ground{})
 	drive(t, free, 0.6, 0.6, time.Second)
 	freeSpeed := trackSpeed(free)
-	for _, c := range []struct{ grip, leastShare, mostShare float64 }{{0.25, 0.62, 0.74}, {0.6, 0.2, 0.34}, {1, 0, 0.03}} {
+	for _, c := range []struct{ grip, leastShare, mostShare float64 }{
+		{0.25, 0.62, 0.74}, {0.6, 0.2, 0.34}, {1, 0, 0.03},
+	} {
 		tank := onGround(sim.Ground{Grip: c.grip})
 		tank.Enclose(1, 1)
 		tank.Place(hal.Pose{X: 0.7, Y: 0.5})

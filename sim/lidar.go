@@ -42,7 +42,9 @@ type lidar struct {
 // it sees a mast, 1 cm thick, at the back.
 func (t *Tank) FitLidar(mount hal.Pose) {
 	random := rand.New(rand.NewPCG(t.seed, 0x11da5))
-	t.lidar = &lidar{mount: mount, random: random, speed: newWander(spinWander, 1, random), next: t.stepped, angle: 2 * math.Pi}
+	t.lidar = &lidar{
+		mount: mount, random: random, speed: newWander(spinWander, 1, random), next: t.stepped, angle: 2 * math.Pi,
+	}
 }
 
 // TapLidar shows each beam to a function as it is taken, for a model of the lidar's serial port.
@@ -62,7 +64,8 @@ func (l *lidar) sweep(t *Tank, to hal.Pose) {
 		done := float64(l.next-t.stepped) / float64(step)
 		x, y := float64(from.X)+float64(to.X-from.X)*done, float64(from.Y)+float64(to.Y-from.Y)*done
 		r := ray{x: x + offX, y: y + offY}
-		r.dy, r.dx = math.Sincos(float64(from.Heading+l.mount.Heading) + float64(to.Heading-from.Heading)*done + l.angle)
+		facing := float64(from.Heading+l.mount.Heading) + float64(to.Heading-from.Heading)*done
+		r.dy, r.dx = math.Sincos(facing + l.angle)
 		nearest, mast := t.floor.strike(r), disc(x-back*cos, y-back*sin, 0.005)
 		mast.strike(r, &nearest)
 		t.scene.strike(r, &nearest)
@@ -76,10 +79,12 @@ func (l *lidar) sweep(t *Tank, to hal.Pose) {
 func (l *lidar) measure(e echo) hal.Metres {
 	distance, before := e.distance, l.before
 	l.before = distance
-	if distance < leastRange || distance > mostRange || e.squareness < grazing || l.random.Float64() < dropouts {
+	outOfRange := distance < leastRange || distance > mostRange
+	if outOfRange || e.squareness < grazing || l.random.Float64() < dropouts {
 		return 0
 	}
-	if math.Abs(distance-before) > edge && before <= mostRange && l.random.Float64() < straddles {
+	atAnEdge := math.Abs(distance-before) > edge && before <= mostRange
+	if atAnEdge && l.random.Float64() < straddles {
 		distance += (before - distance) * l.random.Float64()
 	}
 	distance += (rangeNoise + rangeNoiseShare*distance) * l.random.NormFloat64()
@@ -93,7 +98,8 @@ func (l *lidar) take(beam hal.Beam) {
 			l.tap(beam)
 		}
 	}
-	if l.angle -= (spin + l.speed.value) * beamPeriod.Seconds(); l.angle > 0 {
+	l.angle -= (spin + l.speed.value) * beamPeriod.Seconds()
+	if l.angle > 0 {
 		return
 	}
 	l.angle += 2 * math.Pi

@@ -30,8 +30,16 @@ func TestTheLidarHasTheRealOnesRateNoiseAndDropouts(t *testing.T) {
 		}
 	}
 	noise, dropouts := math.Sqrt(squares/ahead), lost/(lost+ahead)
-	if scans != 99 || math.Abs(beams/scans-450) > 3 || math.Abs(noise-0.010) > 0.001 || math.Abs(dropouts-0.02) > 0.007 || last.Beams[1].Angle > last.Beams[0].Angle {
-		t.Errorf("%v scans of %.0f beams, with %.4f m of noise at 2 m, and %.3f lost", scans, beams/scans, noise, dropouts)
+	if scans != 99 || math.Abs(beams/scans-450) > 3 || math.Abs(noise-0.010) > 0.001 ||
+		math.Abs(dropouts-0.02) > 0.007 ||
+		last.Beams[1].Angle > last.Beams[0].Angle {
+		t.Errorf(
+			"%v scans of %.0f beams, with %.4f m of noise at 2 m, and %.3f lost",
+			scans,
+			beams/scans,
+			noise,
+			dropouts,
+		)
 	}
 }
 
@@ -40,7 +48,8 @@ func TestAThingStallsTheTankAndCountsOneContact(t *testing.T) {
 		tank := sim.New(sim.Numbered(0), 1)
 		tank.MoveThing(tank.Add(sim.Thing{Form: form, Length: 0.1, Width: 0.2}), hal.Pose{X: 1})
 		_ = tank.Devices().Tracks.Drive(0.48, 0.5)
-		if tank.Advance(10 * time.Second); tank.ThingContacts() != 1 || math.Abs(float64(tank.Pose().X-stopsAt)) > 0.015 {
+		tank.Advance(10 * time.Second)
+		if tank.ThingContacts() != 1 || math.Abs(float64(tank.Pose().X-stopsAt)) > 0.015 {
 			t.Errorf("form %d: %d contacts, at %+v", form, tank.ThingContacts(), tank.Pose())
 		}
 	}

@@ -149,15 +149,19 @@ func (s *scene) step(f *floor, tank shape) {
 			a.resting -= stepSeconds
 		case a.turnToGo != 0:
 			turn := max(-turnRate*stepSeconds, min(a.turnToGo, turnRate*stepSeconds))
-			if a.turnToGo -= turn; !s.advance(i, 0, turn, f, &tank) {
+			a.turnToGo -= turn
+			if !s.advance(i, 0, turn, f, &tank) {
 				a.turnToGo = 0
 			}
 		default:
 			if s.advance(i, float64(a.cruise)*stepSeconds, 0, f, &tank) {
 				a.Speed = a.cruise
 			}
-			if a.going -= stepSeconds; a.Roams && (a.Speed == 0 || a.going <= 0) {
-				a.going, a.resting, a.turnToGo = 3+5*s.random.Float64(), 2*s.random.Float64(), math.Pi*(2*s.random.Float64()-1)
+			a.going -= stepSeconds
+			if a.Roams && (a.Speed == 0 || a.going <= 0) {
+				a.going = 3 + 5*s.random.Float64()
+				a.resting = 2 * s.random.Float64()
+				a.turnToGo = math.Pi * (2*s.random.Float64() - 1)
 			}
 		}
 	}

@@ -41,7 +41,9 @@ func (s *shape) gap(o *shape) float64 {
 	x, y := o.x-s.x, o.y-s.y
 	apart := math.Sqrt(x*x+y*y) + 1e-12
 	widest := math.Inf(-1)
-	for _, axis := range [...][2]float64{{x / apart, y / apart}, {s.cos, s.sin}, {-s.sin, s.cos}, {o.cos, o.sin}, {-o.sin, o.cos}} {
+	// A clear strip lies square to the line between their middles, or along a side of one of them.
+	axes := [...][2]float64{{x / apart, y / apart}, {s.cos, s.sin}, {-s.sin, s.cos}, {o.cos, o.sin}, {-o.sin, o.cos}}
+	for _, axis := range axes {
 		widest = max(widest, math.Abs(x*axis[0]+y*axis[1])-s.reach(axis[0], axis[1])-o.reach(axis[0], axis[1]))
 	}
 	return widest
@@ -74,7 +76,8 @@ func (s *shape) strike(r ray, nearest *echo) {
 		x, y = s.own(x, y)
 		dx, dy := s.own(r.dx, r.dy)
 		halfX, halfY := s.along/math.Abs(dx), s.across/math.Abs(dy)
-		if e = (echo{x/dx - halfX, math.Abs(dx)}); y/dy-halfY > e.distance {
+		e = echo{x/dx - halfX, math.Abs(dx)}
+		if y/dy-halfY > e.distance {
 			e = echo{y/dy - halfY, math.Abs(dy)}
 		}
 		if e.distance > min(x/dx+halfX, y/dy+halfY) {

@@ -1,5 +1,5 @@
-// Package sim is a tracked chassis in software: DC motors with stiction, skid steering, finite grip, a battery that sags,
-// noisy sensors, slopes and solid walls. It knows nothing of the game.
+// Package sim is a tracked chassis in software: DC motors with stiction, skid steering, finite grip, a battery
+// that sags, noisy sensors, slopes and solid walls. It knows nothing of the game.
 //
 // A controller gets at it through [Tank.Devices] alone. Every other method is the world's hand or eye, for tests
 // and reports.
@@ -30,7 +30,7 @@ type Tank struct {
 	stepped time.Duration
 
 	ordered       power
-	onItsWay      []power // oldest first
+	inFlight      []power // oldest first
 	left, right   track
 	battery       battery
 	gyro          gyro
@@ -62,7 +62,7 @@ func New(chassis Chassis, seed uint64) *Tank {
 		battery: newBattery(chassis.Battery),
 		gyro:    newGyro(chassis, random),
 
-		onItsWay:      make([]power, max(1, delay.Round(step)/step)),
+		inFlight:      make([]power, max(1, delay.Round(step)/step)),
 		accelerometer: newAccelerometer(chassis, random),
 		ground:        Ground{Grip: usualGrip},
 	}
@@ -76,9 +76,9 @@ func (t *Tank) Advance(d time.Duration) {
 }
 
 func (t *Tank) step() {
-	applied := t.onItsWay[0]
-	copy(t.onItsWay, t.onItsWay[1:])
-	t.onItsWay[len(t.onItsWay)-1] = t.ordered
+	applied := t.inFlight[0]
+	copy(t.inFlight, t.inFlight[1:])
+	t.inFlight[len(t.inFlight)-1] = t.ordered
 
 	under := t.ground.footing(&t.chassis, t.pose)
 	t.battery.supply(t.accelerate(applied, under))
