@@ -1,12 +1,22 @@
 package pi
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"time"
 
 	"tankd/hal/internal/waveshare"
 )
+
+func checkBase(d Description, p *problems) {
+	p.when(d.Base.Port == "", "the base's serial port is not set: give its device, such as /dev/serial0")
+	p.when(d.Base.Chassis < 0 || d.Base.Chassis > 3, "the base's chassis type is %d: choose from 0 to 3", d.Base.Chassis)
+	p.when(d.Encoders.Enabled && d.Encoders.Sides != d.Motors.Sides,
+		"swap, invert_left and invert_right differ between the base's encoders and its motors. When tankd dies, "+
+			"the base's own speed loop would then run a track at full power: rewire each motor and its encoder "+
+			"as they were sold, and give these keys the same values under [motors] and [encoders]")
+}
 
 func dialBase(host Host, device string) (io.ReadWriteCloser, error) {
 	port, err := host.OpenSerial(device, waveshare.Baud)
@@ -40,6 +50,7 @@ func (w *wiring) openBase() (string, error) {
 	if d.Battery.Enabled {
 		w.tank.Battery = base
 	}
+	w.watchBase()
 	supply, err := base.Supply()
 	return fmt.Sprintf("%s firmware on %s, a report every %v, a new IMU sample every %v, %.2f V",
 		traits.Firmware, d.Base.Port, traits.ReportPeriod.Round(time.Millisecond),
@@ -59,4 +70,12 @@ func (w *wiring) fitBaseIMU(base *waveshare.Base) {
 	if traits.QuietIMU {
 		w.warn("the base's IMU shows no noise, so it may be frozen: switch the base off and on")
 	}
+}
+
+func (s *stopper) base() {
+	port, err := dialBase(s.host, s.d.Base.Port)
+	if err == nil {
+		err = errors.Join(waveshare.Stop(port), port.Close())
+	}
+	s.note("base", err)
 }

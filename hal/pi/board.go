@@ -45,9 +45,6 @@ func Open(host Host, d Description) (*Board, error) {
 			return nil, fmt.Errorf("%s: %w", step.part, err)
 		}
 	}
-	if d.Motors.Driver == WaveshareUGV {
-		w.watchBase()
-	}
 	if w.bus != nil {
 		w.bus.start()
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"tankd/internal/parts"
 )
 
 const (
@@ -29,13 +31,10 @@ func (d Description) Wires() []Wire {
 			wires = append(wires, Wire{gpio, use, live})
 		}
 	}
-	if m := d.Motors; m.Driver.OnGPIO() {
-		wires = append(wires,
-			Wire{m.Left.PWM, "left motor PWM", true}, Wire{m.Left.In1, "left motor IN1", true}, Wire{m.Left.In2, "left motor IN2", true},
-			Wire{m.Right.PWM, "right motor PWM", true}, Wire{m.Right.In1, "right motor IN1", true}, Wire{m.Right.In2, "right motor IN2", true})
-		optional(m.Standby, "motor standby", true)
+	if protocol, _ := d.Motors.Driver.protocol(); protocol.wires != nil {
+		wires = protocol.wires(d.Motors)
 	}
-	if e := d.Encoders; e.Enabled && d.Motors.Driver != WaveshareUGV {
+	if e := d.Encoders; e.Enabled && !d.Motors.Driver.row().OwnEncoders {
 		wires = append(wires,
 			Wire{e.Left[0], "left encoder A", false}, Wire{e.Left[1], "left encoder B", false},
 			Wire{e.Right[0], "right encoder A", false}, Wire{e.Right[1], "right encoder B", false})
@@ -54,14 +53,15 @@ type chip struct {
 
 func (d Description) chips() []chip {
 	var chips []chip
-	if d.Motors.Driver.IsHAT() {
-		chips = append(chips, chip{"motor HAT", d.Motors.Address})
+	driver := d.Motors.Driver.row()
+	if driver.Bus == parts.I2C {
+		chips = append(chips, chip{driver.Chip, d.Motors.Address})
 	}
-	if d.Motors.Driver != WaveshareUGV {
+	if !driver.OwnGyro {
 		chips = append(chips, chip{"gyro", d.Gyro.Address})
-		if d.Battery.Enabled {
-			chips = append(chips, chip{"battery monitor", d.Battery.Address})
-		}
+	}
+	if d.Battery.Enabled && !driver.OwnBattery {
+		chips = append(chips, chip{"battery monitor", d.Battery.Address})
 	}
 	if d.Turret.Enabled {
 		chips = append(chips, chip{"turret", d.Turret.Address})
@@ -75,7 +75,7 @@ func (d Description) UsesI2C() bool { return len(d.chips()) > 0 }
 // HeaderSerialPort is the device through which the base or the lidar uses the header's serial port, or "".
 func (d Description) HeaderSerialPort() string {
 	switch {
-	case d.Motors.Driver == WaveshareUGV && onHeader(d.Base.Port):
+	case d.Motors.Driver.row().Bus == parts.Serial && onHeader(d.Base.Port):
 		return d.Base.Port
 	case d.Lidar.OnHeader():
 		return d.Lidar.Port
@@ -95,7 +95,11 @@ func (p *problems) when(wrong bool, format string, args ...any) {
 // Check returns everything that is unsafe or impossible about the description, without touching any hardware.
 func (d Description) Check() error {
 	var p problems
-	d.checkMotors(&p)
+	if protocol, err := d.Motors.Driver.protocol(); err != nil {
+		p = append(p, err)
+	} else {
+		protocol.check(d, &p)
+	}
 	d.checkPins(&p)
 	d.checkAddresses(&p)
 	d.checkTurret(&p)
@@ -105,38 +109,13 @@ func (d Description) Check() error {
 	return errors.Join(p...)
 }
 
-func (d Description) checkMotors(p *problems) {
-	switch m := d.Motors; {
-	case m.Driver.OnGPIO():
-		channel := map[int]int{12: 1, 18: 1, 13: 2, 19: 2} // as before the Pi 5; 0 is none
-		p.when(channel[m.Left.PWM]+channel[m.Right.PWM] != 1+2,
-			"GPIO%d and GPIO%d are not two hardware PWM channels: use 12 or 18 for one motor, and 13 or 19 for the other",
-			m.Left.PWM, m.Right.PWM)
-	case m.Driver.IsHAT():
-		terminals := map[Driver]int{AdafruitHAT: 4, WaveshareHAT: 2}[m.Driver]
-		left, right := m.Left.Terminal, m.Right.Terminal
-		p.when(left == right || min(left, right) < 1 || max(left, right) > terminals,
-			"the motors are on terminals %d and %d: choose two different ones from 1 to %d", left, right, terminals)
-	case m.Driver == WaveshareUGV:
-		p.when(d.Base.Port == "", "the base's serial port is not set: give its device, such as /dev/serial0")
-		p.when(d.Base.Chassis < 0 || d.Base.Chassis > 3, "the base's chassis type is %d: choose from 0 to 3", d.Base.Chassis)
-		p.when(d.Encoders.Enabled && d.Encoders.Sides != m.Sides,
-			"swap, invert_left and invert_right differ between the base's encoders and its motors. When tankd dies, "+
-				"the base's own speed loop would then run a track at full power: rewire each motor and its encoder "+
-				"as they were sold, and give these keys the same values under [motors] and [encoders]")
-	default:
-		p.when(true, "the motor driver %q is unknown: choose %s, %s, %s, %s or %s",
-			m.Driver, TB6612, L298N, AdafruitHAT, WaveshareHAT, WaveshareUGV)
-	}
-}
-
 func (d Description) checkPins(p *problems) {
 	uses := map[int]string{}
 	if d.UsesI2C() && d.I2CBus == 1 {
 		uses[2], uses[3] = "I2C bus", "I2C bus"
 	}
 	if d.HeaderSerialPort() != "" {
-		uses[14], uses[15] = "serial port", "serial port"
+		uses[parts.SerialTX], uses[parts.SerialRX] = "serial port", "serial port"
 	}
 	for _, w := range d.Wires() {
 		p.when(w.GPIO < 0 || w.GPIO > lastHeader,

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tankd/hal"
+	"tankd/internal/parts"
 )
 
 // Driver is the kind of board that powers the motors.
@@ -23,10 +24,10 @@ const (
 )
 
 // OnGPIO says whether the driver's inputs are wired straight to the header.
-func (d Driver) OnGPIO() bool { return d == TB6612 || d == L298N }
+func (d Driver) OnGPIO() bool { return d.row().Bus == parts.GPIO }
 
 // IsHAT says whether the driver is a PCA9685 motor HAT.
-func (d Driver) IsHAT() bool { return d == AdafruitHAT || d == WaveshareHAT }
+func (d Driver) IsHAT() bool { return d.row().Protocol == parts.MotorHAT }
 
 // Description says what a tank has and how that is wired. Pins are GPIO (BCM) numbers. An optional pin is 0 where
 // nothing is fitted; GPIO0 itself belongs to a HAT's identity chip.
@@ -115,22 +116,16 @@ type Turret struct {
 func (d Description) Warnings() []string {
 	var warnings []string
 	warn := func(applies bool, text string) {
-		if applies {
+		if applies && text != "" {
 			warnings = append(warnings, text)
 		}
 	}
-	driver := d.Motors.Driver
-	warn(driver.IsHAT(), "a motor HAT has no enable line: if its I2C bus dies, or tankd is killed outside its service, "+
-		"the motors keep running; keep the battery switch within reach")
-	warn(driver == TB6612 && d.Motors.Standby == 0,
-		"STBY is not wired to a pin, so no single line can cut the motors")
+	driver := d.Motors.Driver.row()
+	warn(d.Motors.Standby == 0, driver.NoStandbyWarning)
 	warn(!d.Encoders.Enabled,
 		"without encoders, a stall is noticed only if it turns the tank: pushing straight at a wall is not")
 	warn(!d.Battery.Enabled, "without a battery monitor, a flat battery is not noticed")
-	warn(driver == WaveshareUGV && d.Battery.Enabled,
-		"the base measures its battery only every 10 s, so a flat one is noticed that much later")
-	warn(driver == WaveshareUGV,
-		"if the wire to the base fails, it stops itself after 300 ms, and may drive on if the wire comes back; "+
-			"it also obeys its own Wi-Fi, which tankd cannot stop")
+	warn(d.Battery.Enabled, driver.BatteryWarning)
+	warn(true, driver.Warning)
 	return warnings
 }

@@ -6,15 +6,17 @@ import (
 	"slices"
 
 	"tankd/hal"
-	"tankd/hal/internal/ld19"
+	"tankd/internal/parts"
 )
 
-// Lidar describes an LD06 or LD19.
+// Lidar describes a spinning lidar on a serial port.
 type Lidar struct {
 	Enabled bool
 	Port    string
 	// Mount is its pose from the middle of the tank.
 	Mount hal.Pose
+	// Model is as the configuration's lidar.model. If it is empty, the lidar is an LD06 or LD19.
+	Model string
 }
 
 // OnHeader says whether the lidar is wired to the header's serial port, and not to a USB adapter.
@@ -28,15 +30,19 @@ func (d Description) checkLidar(p *problems) {
 	if !d.Lidar.Enabled {
 		return
 	}
+	p.when(lidarDrivers[parts.FindLidar(d.Lidar.Model).Name].open == nil,
+		"the lidar model %q is unknown: choose %s", d.Lidar.Model, oneOf(parts.LidarNames()))
 	p.when(d.Lidar.Port == "", "the lidar's serial port is not set: give its device, such as /dev/ttyUSB0")
-	p.when(d.Motors.Driver == WaveshareUGV && (d.Lidar.Port == d.Base.Port || d.Lidar.OnHeader() && onHeader(d.Base.Port)),
+	p.when(d.Motors.Driver.row().Bus == parts.Serial && (d.Lidar.Port == d.Base.Port || d.Lidar.OnHeader() && onHeader(d.Base.Port)),
 		"the serial port %s is given to both the base and the lidar: put the lidar on a USB adapter, and set lidar.port to that", d.Lidar.Port)
 }
 
 func (w *wiring) openLidar() (string, error) {
 	device, dialled := w.d.Lidar.Port, false
-	lidar, err := ld19.Open(func() (io.ReadCloser, error) {
-		port, err := w.host.OpenSerial(device, ld19.Baud)
+	model := parts.FindLidar(w.d.Lidar.Model)
+	driver := lidarDrivers[model.Name]
+	lidar, err := driver.open(func() (io.ReadWriteCloser, error) {
+		port, err := w.host.OpenSerial(device, driver.baud)
 		dialled = dialled || err == nil
 		return port, explain(err, "dialout", "set lidar.port to the lidar's device, which for USB is in /dev/serial/by-id, or lidar.model to none")
 	}, w.tank.Clock)
@@ -49,5 +55,5 @@ func (w *wiring) openLidar() (string, error) {
 	w.board.closers = append(w.board.closers, lidar)
 	w.tank.Lidar = lidar
 	scan, err := lidar.Scan()
-	return fmt.Sprintf("LD06 or LD19 on %s, %d beams a turn", device, len(scan.Beams)), err
+	return fmt.Sprintf("%s on %s, %d beams a turn", model.Title, device, len(scan.Beams)), err
 }

@@ -6,8 +6,8 @@ import (
 	"tankd/hal"
 	"tankd/hal/internal/ina219"
 	"tankd/hal/internal/line"
-	"tankd/hal/internal/mpu6050"
 	"tankd/hal/internal/quadrature"
+	"tankd/internal/parts"
 )
 
 type imu interface {
@@ -22,21 +22,37 @@ func (w *wiring) fitGyro(gyro imu) {
 	}
 }
 
+// identifyGyro asks the chip what it is. It writes to no register, since each family gives them other meanings.
+func (w *wiring) identifyGyro() (family parts.Gyro, model string, err error) {
+	identities := make([]byte, len(parts.Gyros))
+	for i, family := range parts.Gyros {
+		if err := w.bus.Tx(w.d.Gyro.Address, []byte{family.IdentityRegister}, identities[i:i+1]); err != nil {
+			return family, "", fmt.Errorf("%s at %#02x: %w", family.Name, w.d.Gyro.Address, err)
+		}
+		if model, ok := family.Chips[identities[i]]; ok {
+			return family, model, nil
+		}
+	}
+	family, model = parts.Gyros[0], fmt.Sprintf("unknown chip with identity %#02x", identities[0])
+	w.warn("the gyro is an %s; tankd treats it as an %s", model, family.Name)
+	return family, model, nil
+}
+
 func (w *wiring) openGyro() (string, error) {
 	if w.bus == nil {
 		return "", errBlocked
 	}
-	gyro, err := mpu6050.New(w.bus, w.tank.Clock, mpu6050.Options{Address: w.d.Gyro.Address, Up: w.d.Gyro.Up})
+	family, model, err := w.identifyGyro()
+	if err != nil {
+		return "", unanswered(err, w.d.I2CBus)
+	}
+	gyro, err := gyroDrivers[family.Name](w.bus, w.tank.Clock, w.d.Gyro)
 	if err != nil {
 		return "", unanswered(err, w.d.I2CBus)
 	}
 	w.bus.sensors = append(w.bus.sensors, gyro)
 	w.fitGyro(gyro)
 	w.tank.Accelerometer = gyro
-	model, known := gyro.Model()
-	if !known {
-		w.warn("the gyro is an %s; tankd treats it as an MPU-6050", model)
-	}
 	return fmt.Sprintf("%s at %#02x", model, w.d.Gyro.Address), nil
 }
 

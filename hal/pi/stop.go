@@ -6,30 +6,31 @@ import (
 	"syscall"
 
 	"tankd/hal/internal/pca9685"
-	"tankd/hal/internal/waveshare"
+	"tankd/internal/parts"
 )
 
 // ErrNoAnswer is in Stop's error when a chip did not acknowledge, so that trying again may yet stop it.
 var ErrNoAnswer = errors.New("no answer")
 
 // Stop zeroes every output of a tank in any state, such as after a crash. It opens no sensor, and tries each output
-// whatever happens to the others.
+// whatever happens to the others. A motor driver that it does not know is an error.
 //
 // A GPIO line or serial port that another process has open cannot be reached. Those are named in held, and are no
 // error: whether that process has stopped them is for the caller to know.
 func Stop(host Host, d Description) (held []string, err error) {
 	s := stopper{host: host, d: d}
-	if d.Motors.Driver.OnGPIO() {
-		s.bridge()
-	}
-	if d.Motors.Driver == WaveshareUGV {
-		s.note("base", s.base())
+	protocol, err := d.Motors.Driver.protocol()
+	s.note("motors", err)
+	// I²C comes last, because a stuck bus holds each transfer for a second.
+	bus := d.Motors.Driver.row().Bus
+	if err == nil && bus != parts.I2C {
+		protocol.stop(&s)
 	}
 	if d.Trigger != 0 {
 		s.lower("trigger", d.Trigger)
 	}
-	if d.Motors.Driver.IsHAT() {
-		s.note("motor HAT", s.pca9685(d.Motors.Address))
+	if err == nil && bus == parts.I2C {
+		protocol.stop(&s)
 	}
 	if d.Turret.Enabled {
 		s.note("turret", s.pca9685(d.Turret.Address))
@@ -50,23 +51,6 @@ func (s *stopper) note(part string, err error) {
 		s.held = append(s.held, part)
 	} else if err != nil {
 		s.err = errors.Join(s.err, fmt.Errorf("%s: %w", part, err))
-	}
-}
-
-func (s *stopper) bridge() {
-	m := s.d.Motors
-	if m.Standby != 0 {
-		s.lower("motor standby", m.Standby)
-	}
-	for _, motor := range [2]Motor{m.Left, m.Right} {
-		pwm, _, err := openPWM(s.host, m, motor.PWM)
-		if err == nil {
-			err = pwm.Close()
-		}
-		s.note(fmt.Sprintf("PWM on GPIO%d", motor.PWM), err)
-	}
-	for _, number := range [...]int{m.Left.In1, m.Left.In2, m.Right.In1, m.Right.In2} {
-		s.lower(fmt.Sprintf("motor input on GPIO%d", number), number)
 	}
 }
 
@@ -95,12 +79,4 @@ func (s *stopper) pca9685(address uint16) error {
 		err = unanswered(fmt.Errorf("%w at %#02x: %w", ErrNoAnswer, address, err), s.d.I2CBus)
 	}
 	return errors.Join(err, bus.Close())
-}
-
-func (s *stopper) base() error {
-	port, err := dialBase(s.host, s.d.Base.Port)
-	if err != nil {
-		return err
-	}
-	return errors.Join(waveshare.Stop(port), port.Close())
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tankd/hal"
+	"tankd/internal/parts"
 )
 
 // errBlocked is from a step that needs what an earlier one failed to open.
@@ -38,20 +39,20 @@ func newWiring(host Host, d Description) *wiring {
 
 // steps puts the outputs first, since any of them may have been left running, and the slow sensors last.
 func (w *wiring) steps() []step {
-	d, driver := w.d, w.d.Motors.Driver
-	own := driver != WaveshareUGV
+	d, driver := w.d, w.d.Motors.Driver.row()
+	openMotors := func() (string, error) { return motorProtocols[driver.Protocol].open(w) }
 	var fitted []step
 	for _, s := range []step{
 		{"GPIO", len(d.Wires()) > 0, w.openHeader},
-		{"motors", driver.OnGPIO(), w.openBridge},
+		{"motors", driver.Bus == parts.GPIO, openMotors},
 		{"trigger", d.Trigger != 0, w.openTrigger},
 		{"I2C", d.UsesI2C(), w.openBus},
-		{"motors", driver.IsHAT(), w.openHAT},
+		{"motors", driver.Bus == parts.I2C, openMotors},
 		{"turret", d.Turret.Enabled, w.openTurret},
-		{"base", !own, w.openBase},
-		{"gyro", own, w.openGyro},
-		{"battery monitor", own && d.Battery.Enabled, w.openBattery},
-		{"encoders", own && d.Encoders.Enabled, w.openEncoders},
+		{"base", driver.Bus == parts.Serial, openMotors},
+		{"gyro", !driver.OwnGyro, w.openGyro},
+		{"battery monitor", d.Battery.Enabled && !driver.OwnBattery, w.openBattery},
+		{"encoders", d.Encoders.Enabled && !driver.OwnEncoders, w.openEncoders},
 		{"stop button", d.StopButton != 0, w.openButton},
 		{"heartbeat", d.Heartbeat != 0, w.openHeartbeat},
 		{"lidar", d.Lidar.Enabled, w.openLidar},

@@ -13,6 +13,7 @@ import (
 	"tankd/hal/pi"
 	"tankd/internal/config"
 	"tankd/internal/config/preset"
+	"tankd/internal/parts"
 	"tankd/internal/quantity"
 	"tankd/internal/tank/wiring"
 )
@@ -139,7 +140,7 @@ func (a *app) printInstructions(path string, c config.Config, d pi.Description) 
 			wiring.BootFile, indented(lines))
 		text += strings.Join(append(wiring.SystemSteps(d), "Reboot.\n"), "\n")
 	}
-	if d.Motors.Driver == pi.WaveshareUGV && d.HeaderSerialPort() == d.Base.Port {
+	if parts.FindMotorDriver(d.Motors.Driver).Bus == parts.Serial && d.HeaderSerialPort() == d.Base.Port {
 		text += "A base on USB needs none of that for itself: set base.port to its entry in /dev/serial/by-id.\n"
 	}
 	_, err := fmt.Fprintf(a.stdout, "%sThen run `tankd doctor`. Until the tank is calibrated it aims for %v at most.\n",

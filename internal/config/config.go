@@ -7,6 +7,7 @@
 //	unset    what it means for the key to be left out, when it then holds its zero value
 //	range    "LOW..HIGH", both included
 //	oneof    the valid words, separated by spaces
+//	parts    the table of package parts whose names are valid words too
 //	format   a printing verb for a whole number, such as %#x for an address
 //	env      an environment variable that sets it
 //	help     one line, for the manual and for generated files

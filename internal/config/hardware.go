@@ -7,7 +7,7 @@ const NoMotors = "none"
 
 // Motors is the board that powers the tracks. Pins are GPIO (BCM) numbers.
 type Motors struct {
-	Driver        string `key:"driver" default:"none" oneof:"none tb6612 l298n adafruit-motor-hat waveshare-motor-hat waveshare-ugv" help:"The board that powers the motors."`
+	Driver        string `key:"driver" default:"none" oneof:"none" parts:"motor drivers" help:"The board that powers the motors."`
 	LeftPWM       int    `key:"left_pwm" default:"12" range:"0..27" help:"The GPIO to PWMA, or an L298N's ENA: 12 or 18."`
 	LeftIn1       int    `key:"left_in1" default:"23" range:"0..27" help:"The GPIO to AIN1, or an L298N's IN1."`
 	LeftIn2       int    `key:"left_in2" default:"24" range:"0..27" help:"The GPIO to AIN2, or an L298N's IN2."`

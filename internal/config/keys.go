@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tankd/internal/parts"
 	"tankd/internal/secret"
 	"tankd/internal/suggest"
 )
@@ -47,6 +48,13 @@ func (k key) isPath() bool { return k.typ == reflect.TypeFor[Path]() }
 func (k key) hasDefault() bool {
 	_, ok := k.tag.Lookup("default")
 	return ok
+}
+
+var partNames = map[string][]string{"motor drivers": parts.MotorDriverNames(), "lidars": parts.LidarNames()}
+
+// words lists the valid values of a key that takes only certain words.
+func (k key) words() []string {
+	return append(strings.Fields(k.tag.Get("oneof")), partNames[k.tag.Get("parts")]...)
 }
 
 // split separates "floor.width" into its section, which is "" at the top of the file, and the rest.

@@ -4,7 +4,7 @@ import "tankd/internal/quantity"
 
 // Lidar describes an optional spinning lidar.
 type Lidar struct {
-	Model      string          `key:"model" default:"none" oneof:"none ld19" help:"The lidar, if any. An LD06 is an ld19."`
+	Model      string          `key:"model" default:"none" oneof:"none" parts:"lidars" help:"The lidar, if any. An LD06 is an ld19."`
 	Port       string          `key:"port" default:"/dev/ttyUSB0" help:"Its serial device: a USB adapter, best by its name in /dev/serial/by-id, or /dev/serial0 on a Pi's header."`
 	Ahead      quantity.Length `key:"ahead" default:"0 m" range:"-1 m..1 m" help:"How far its axis is ahead of the tank's middle."`
 	Left       quantity.Length `key:"left" default:"0 m" range:"-1 m..1 m" help:"How far its axis is to the left of the tank's middle."`

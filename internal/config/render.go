@@ -69,7 +69,7 @@ func (k key) help() string {
 }
 
 func (k key) limits() string {
-	return strings.Replace(k.tag.Get("range"), "..", " to ", 1) + strings.Join(strings.Fields(k.tag.Get("oneof")), ", ")
+	return strings.Replace(k.tag.Get("range"), "..", " to ", 1) + strings.Join(k.words(), ", ")
 }
 
 // A writer starts a new section whenever a key needs one.

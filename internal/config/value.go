@@ -28,7 +28,7 @@ func (k key) read(text string) (reflect.Value, error) {
 	if !k.isSecret() {
 		text = strings.TrimSpace(text)
 	}
-	if words := strings.Fields(k.tag.Get("oneof")); len(words) > 0 {
+	if words := k.words(); len(words) > 0 {
 		i := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, text) })
 		if i < 0 {
 			return reflect.Value{}, fmt.Errorf("%.40q is not one of %s: did you mean %s?", text, strings.Join(words, ", "), suggest.Nearest(text, words))

@@ -43,11 +43,6 @@ var settings = [...][2]byte{
 	{regGyroRange, range1000}, {regAccelRange, 0x08},
 }
 
-var names = map[byte]string{
-	0x68: "MPU-6050", 0x70: "MPU-6500", 0x71: "MPU-9250", 0x72: "MPU-6050 clone", 0x73: "MPU-9255",
-	0x74: "MPU-6515", 0x75: "MPU-9250 clone", 0x98: "ICM-20689",
-}
-
 var (
 	errReset     = errors.New("the chip has reset, as it does when its supply dips, and is being set up again")
 	errFrozen    = errors.New("the samples are frozen, and the chip is being set up again")
@@ -105,14 +100,6 @@ func New(bus i2c.Bus, clock hal.Clock, o Options) (*Dev, error) {
 	}
 	time.Sleep(wakeTime)
 	return d, d.Poll()
-}
-
-// Model names the chip by its identity register, and says whether that is a known one.
-func (d *Dev) Model() (name string, known bool) {
-	if name, known = names[d.identity]; !known {
-		name = fmt.Sprintf("unknown chip with identity %#02x", d.identity)
-	}
-	return name, known
 }
 
 // Rotation implements hal.Gyro. Samples go stale while the chip is frozen, silent or being set up again.

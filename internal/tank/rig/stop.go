@@ -8,13 +8,14 @@ import (
 
 	"tankd/hal/pi"
 	"tankd/internal/config"
+	"tankd/internal/parts"
 	"tankd/internal/tank/lock"
 	"tankd/internal/tank/wiring"
 )
 
 // LockName names the configured hardware. A computer has one header, and may have several serial bases.
 func LockName(c config.Config) string {
-	if pi.Driver(c.Motors.Driver) != pi.WaveshareUGV {
+	if parts.FindMotorDriver(c.Motors.Driver).Bus != parts.Serial {
 		return "header"
 	}
 	if device, err := filepath.EvalSymlinks(c.Base.Port); err == nil {

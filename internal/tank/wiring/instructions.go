@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tankd/hal/pi"
+	"tankd/internal/parts"
 )
 
 // BootFile is where Raspberry Pi OS keeps config.txt.
@@ -24,28 +25,16 @@ const SerialConsoleOff = "sudo raspi-config nonint do_serial_cons 1"
 // position is each GPIO's place on the 40-pin header.
 var position = [...]int{27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33, 8, 10, 36, 11, 12, 35, 38, 40, 15, 16, 18, 22, 37, 13}
 
-// What the bridges' boards print beside their inputs.
-var markings = map[pi.Driver]map[string]string{
-	pi.TB6612: {
-		"left motor PWM": "PWMA", "left motor IN1": "AIN1", "left motor IN2": "AIN2",
-		"right motor PWM": "PWMB", "right motor IN1": "BIN1", "right motor IN2": "BIN2",
-		"motor standby": "STBY, with 10 kOhm to ground",
-	},
-	pi.L298N: {
-		"left motor PWM": "ENA, with its jumper off", "left motor IN1": "IN1", "left motor IN2": "IN2",
-		"right motor PWM": "ENB, with its jumper off", "right motor IN1": "IN3", "right motor IN2": "IN4",
-	},
-}
-
 // Wiring lists the connections of a checked description, a line each.
 func Wiring(d pi.Description) []string {
 	var lines []string
+	driver := parts.FindMotorDriver(d.Motors.Driver)
 	add := func(gpio int, to string) {
 		lines = append(lines, fmt.Sprintf("GPIO%-2d (pin %2d)  %s", gpio, position[gpio], to))
 	}
 	for _, wire := range d.Wires() {
 		to := wire.Use
-		if marking := markings[d.Motors.Driver][to]; marking != "" {
+		if marking := driver.Markings[to]; marking != "" {
 			to += ": " + marking
 		} else if wire.GPIO == d.StopButton {
 			to += ": normally closed, to ground"
@@ -56,20 +45,26 @@ func Wiring(d pi.Description) []string {
 		add(2, "SDA of "+chipList(d))
 		add(3, "SCL of the same")
 	}
-	if d.Lidar.OnHeader() {
-		add(15, "the lidar's data wire; its supply goes to 5 V, and its PWM wire to ground")
-	} else if d.Lidar.Enabled {
-		lines = append(lines, "USB              the lidar's adapter, as "+d.Lidar.Port)
+	addSerial := func(name, port string, wires []parts.HeaderWire) {
+		if port != d.HeaderSerialPort() {
+			lines = append(lines, "USB              "+name+", as "+port)
+			return
+		}
+		for _, wire := range wires {
+			add(wire.GPIO, wire.To)
+		}
 	}
-	switch m := d.Motors; {
-	case m.Driver == pi.WaveshareUGV && d.HeaderSerialPort() != d.Base.Port:
-		return append(lines, "USB              the base, as "+d.Base.Port)
-	case m.Driver == pi.WaveshareUGV:
-		add(14, "the base's RX, through its 40-pin socket; or use its USB port from any computer")
-		add(15, "the base's TX")
-		return lines
-	case m.Driver.IsHAT():
+	if d.Lidar.Enabled {
+		addSerial("the lidar's adapter", d.Lidar.Port, parts.FindLidar(d.Lidar.Model).HeaderWires)
+	}
+	if driver.Bus == parts.Serial {
+		addSerial("the base", d.Base.Port, driver.HeaderWires)
+	}
+	if m := d.Motors; len(driver.Terminals) > 0 {
 		lines = append(lines, fmt.Sprintf("HAT terminals    %d to the left motor, %d to the right", m.Left.Terminal, m.Right.Terminal))
+	}
+	if driver.OwnGyro {
+		return lines // the Pi powers no sensor
 	}
 	return append(lines,
 		"3.3 V  (pin  1)  the supply of every sensor, and a TB6612FNG's VCC; never 5 V",
@@ -83,10 +78,14 @@ func chipList(d pi.Description) string {
 			chips = append(chips, fmt.Sprintf("%s (%#x)", name, address))
 		}
 	}
-	own := d.Motors.Driver != pi.WaveshareUGV
-	add(d.Motors.Driver.IsHAT(), "motor HAT", d.Motors.Address)
-	add(own, "MPU-6050", d.Gyro.Address)
-	add(own && d.Battery.Enabled, "INA219", d.Battery.Address)
+	var gyros []string
+	for _, family := range parts.Gyros {
+		gyros = append(gyros, family.Name)
+	}
+	driver := parts.FindMotorDriver(d.Motors.Driver)
+	add(driver.Bus == parts.I2C, driver.Chip, d.Motors.Address)
+	add(!driver.OwnGyro, strings.Join(gyros, " or "), d.Gyro.Address)
+	add(d.Battery.Enabled && !driver.OwnBattery, "INA219", d.Battery.Address)
 	add(d.Turret.Enabled, "turret's PCA9685", d.Turret.Address)
 	return strings.Join(chips, ", ")
 }

@@ -8,13 +8,12 @@ import (
 	"tankd/hal"
 	"tankd/hal/pi"
 	"tankd/internal/config"
+	"tankd/internal/parts"
 	"tankd/internal/tank/perception"
 )
 
 // ErrNone says that the configuration describes no hardware.
 var ErrNone = errors.New("no hardware is configured: describe your tank with `tankd init --preset NAME`, or name its file with --config")
-
-var usualAddress = map[pi.Driver]uint16{pi.AdafruitHAT: 0x60, pi.WaveshareHAT: 0x40}
 
 // Describe returns the tank's wiring, unchecked: even a tank that is wired unsafely must be stoppable.
 func Describe(c config.Config) (pi.Description, error) {
@@ -30,7 +29,7 @@ func Describe(c config.Config) (pi.Description, error) {
 			Right:   pi.Motor{PWM: m.RightPWM, In1: m.RightIn1, In2: m.RightIn2, Terminal: m.RightTerminal},
 			Sides:   pi.Sides{Swap: m.Swap, InvertLeft: m.InvertLeft, InvertRight: m.InvertRight},
 			Standby: m.Standby,
-			Address: cmp.Or(m.Address, usualAddress[driver]),
+			Address: cmp.Or(m.Address, parts.FindMotorDriver(driver).UsualAddress),
 		},
 		Base: pi.Base{Port: c.Base.Port, Chassis: c.Base.Chassis},
 		Gyro: pi.Gyro{Address: c.Gyro.Address, Up: c.Gyro.Up, Invert: c.Gyro.Invert},
@@ -39,7 +38,9 @@ func Describe(c config.Config) (pi.Description, error) {
 			Sides: pi.Sides{Swap: e.Swap, InvertLeft: e.InvertLeft, InvertRight: e.InvertRight},
 		},
 		Battery: pi.Battery{Enabled: c.Battery.Enabled, Address: c.Battery.Address},
-		Lidar:   pi.Lidar{Enabled: c.Lidar.Fitted(), Port: c.Lidar.Port, Mount: perception.Configured(c).Mount},
+		Lidar: pi.Lidar{
+			Enabled: c.Lidar.Fitted(), Model: c.Lidar.Model, Port: c.Lidar.Port, Mount: perception.Configured(c).Mount,
+		},
 		Turret: pi.Turret{
 			Enabled: t.Enabled, Address: t.Address, Channel: t.Channel, OscillatorHz: int(t.Oscillator),
 			Travel: hal.Radians(t.Travel), Right: t.RightPulse.Std(), Left: t.LeftPulse.Std(),

@@ -5,12 +5,14 @@
 package board
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"sync"
 	"time"
 
 	"tankd/hal"
 	"tankd/hal/pi"
+	"tankd/internal/parts"
 	"tankd/internal/testkit/fakepi/chips"
 	"tankd/sim"
 )
@@ -31,6 +33,8 @@ type Options struct {
 	BootConfig string
 	// UdevDelay is how long a newly exported PWM channel stays closed to all but root.
 	UdevDelay time.Duration
+	// Gyro names the IMU's family in parts.Gyros. It is the first if empty.
+	Gyro string
 	// Identity is what the IMU's WHO_AM_I register holds. It is 0x68 if nil.
 	Identity *byte
 	// GeneralFirmware chooses that dialect for a serial base, and NoIMUReport makes it ignore T:126.
@@ -65,7 +69,8 @@ type Board struct {
 	header
 	pwm      map[int]*pwmChannel // the header chip's exported channels
 	bus      map[uint16]chips.I2C
-	imu      *chips.MPU6050
+	imu      gyroModel
+	motors   motorOutputs
 	monitor  *chips.INA219
 	hat      *chips.PCA9685
 	turret   *chips.PCA9685
@@ -101,23 +106,19 @@ func (b *Board) fit() {
 		b.turret = chips.NewPCA9685()
 		b.bus[w.Turret.Address] = b.turret
 	}
-	if w.Motors.Driver == pi.WaveshareUGV {
-		b.fitBase()
-		return
+	b.motors = motorModels[w.Motors.Driver](b)
+	driver := parts.FindMotorDriver(w.Motors.Driver)
+	if !driver.OwnGyro {
+		identity := byte(0x68)
+		if o.Identity != nil {
+			identity = *o.Identity
+		}
+		b.imu = gyroModels[cmp.Or(o.Gyro, parts.Gyros[0].Name)](identity)
+		b.bus[w.Gyro.Address] = b.imu
 	}
-	identity := byte(0x68)
-	if o.Identity != nil {
-		identity = *o.Identity
-	}
-	b.imu = chips.NewMPU6050(identity)
-	b.bus[w.Gyro.Address] = b.imu
-	if w.Battery.Enabled {
+	if w.Battery.Enabled && !driver.OwnBattery {
 		b.monitor = chips.NewINA219()
 		b.bus[w.Battery.Address] = b.monitor
-	}
-	if w.Motors.Driver.IsHAT() {
-		b.hat = chips.NewPCA9685()
-		b.bus[w.Motors.Address] = b.hat
 	}
 }
 

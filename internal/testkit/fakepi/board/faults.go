@@ -62,7 +62,7 @@ func (b *Board) setFault(f Fault, on bool) {
 	b.faults[f] = on
 	switch {
 	case f == FrozenIMU && b.imu != nil:
-		b.imu.Frozen = on
+		b.imu.Freeze(on)
 	case !on:
 	case f == Unplugged:
 		closePort(&b.port)

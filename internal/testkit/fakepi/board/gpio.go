@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tankd/hal/pi"
+	"tankd/internal/parts"
 )
 
 const headerLines = 28
@@ -130,7 +131,7 @@ func (b *Board) showInputs() {
 	if b.wiring.StopButton != 0 {
 		b.levels[b.wiring.StopButton], _ = b.devices.StopButton.Pressed()
 	}
-	if e := b.wiring.Encoders; e.Enabled && b.base == nil {
+	if e := b.wiring.Encoders; e.Enabled && !parts.FindMotorDriver(b.wiring.Motors.Driver).OwnEncoders {
 		for side, lines := range [2][2]int{e.Left, e.Right} {
 			b.levels[lines[0]], b.levels[lines[1]] = gray(b.shown[side])
 		}

@@ -6,22 +6,25 @@ import (
 	"time"
 
 	"tankd/hal"
-	"tankd/internal/testkit/fakepi/chips"
+	"tankd/internal/parts"
 )
 
 // adapterHolds is how long a common USB serial adapter keeps bytes before it passes them on.
 const adapterHolds = 16 * time.Millisecond
 
-// lidar is an LD19 behind a USB adapter.
+// lidar is a lidar behind a USB adapter.
 type lidar struct {
-	chip      *chips.LD19
+	chip      lidarModel
+	baud      int
 	held      []byte
 	heldSince time.Duration
 	port      *port // while a program has it open
 }
 
 func (b *Board) fitLidar() {
-	b.lidar.chip = chips.NewLD19(rand.New(rand.NewPCG(b.options.Seed, 0x1d19)))
+	model := lidarModels[parts.FindLidar(b.wiring.Lidar.Model).Name]
+	b.lidar.baud = model.baud
+	b.lidar.chip = model.make(rand.New(rand.NewPCG(b.options.Seed, 0x1d19)))
 	b.tank.FitLidar(b.wiring.Lidar.Mount)
 	b.tank.TapLidar(func(beam hal.Beam) {
 		l := &b.lidar
@@ -45,7 +48,7 @@ func (b *Board) fitLidar() {
 func (h handle) openSerial(device string, baud int) (io.ReadWriteCloser, error) {
 	b := h.board
 	if b.wiring.Lidar.Enabled && device == b.wiring.Lidar.Port {
-		return h.openPort(device, baud, socket{&b.lidar.port, true, 230400, UnpluggedLidar})
+		return h.openPort(device, baud, socket{&b.lidar.port, true, b.lidar.baud, UnpluggedLidar})
 	}
 	return h.openPort(device, baud, socket{&b.port, b.base != nil && device == b.wiring.Base.Port, 115200, Unplugged})
 }

@@ -4,27 +4,15 @@ import (
 	"math"
 
 	"tankd/hal"
-	"tankd/hal/pi"
 	"tankd/internal/testkit/fakepi/chips"
 )
 
 const degree = math.Pi / 180
 
-// The PWM, IN1 and IN2 channels behind each of a HAT's terminals.
-var terminals = map[pi.Driver]map[int][3]int{
-	pi.AdafruitHAT:  {1: {8, 10, 9}, 2: {13, 11, 12}, 3: {2, 4, 3}, 4: {7, 5, 6}},
-	pi.WaveshareHAT: {1: {0, 1, 2}, 2: {5, 3, 4}},
-}
-
 // actuate gives the tank what the chips are putting out. The simulated devices refuse nothing that a chip can do.
 func (b *Board) actuate() {
 	m := b.wiring.Motors
-	var out [2]chips.Output
-	if b.base != nil {
-		out = b.base.Outputs()
-	} else {
-		out = [2]chips.Output{b.half(m.Left), b.half(m.Right)}
-	}
+	out := b.motors()
 	if m.Sides.Swap {
 		out[0], out[1] = out[1], out[0]
 	}
@@ -46,21 +34,6 @@ func sign(inverted bool) float64 {
 		return -1
 	}
 	return 1
-}
-
-func (b *Board) half(motor pi.Motor) chips.Output {
-	m := b.wiring.Motors
-	if b.hat != nil {
-		c := terminals[m.Driver][motor.Terminal]
-		return chips.TB6612(chips.Inputs{PWM: b.hat.Duty(c[0]), In1: b.hat.Duty(c[1]) == 1, In2: b.hat.Duty(c[2]) == 1}, true)
-	}
-	in := chips.Inputs{PWM: b.pwmDuty(motor.PWM), In1: b.levels[motor.In1], In2: b.levels[motor.In2]}
-	enabled := m.Standby == 0 || b.levels[m.Standby]
-	if m.Driver == pi.L298N && enabled {
-		supply, _ := b.devices.Battery.Supply()
-		return chips.L298N(in, float64(supply.Voltage))
-	}
-	return chips.TB6612(in, enabled)
 }
 
 func (b *Board) aim() {

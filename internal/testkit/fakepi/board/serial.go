@@ -13,12 +13,13 @@ import (
 // portQueue is about the 4 kB that the kernel holds for a slow reader, in steps' worth of bytes.
 const portQueue = 72
 
-func (b *Board) fitBase() {
+func (b *Board) fitBase() motorOutputs {
 	o := b.options
 	b.base = chips.NewUGV(chips.UGVBuild{
 		General: o.GeneralFirmware, NoIMUReport: o.NoIMUReport, ShortestPeriod: o.ShortestPeriod,
 		CoarseEncoders: o.CoarseEncoders, Arm: o.Arm, AbsentWiFi: o.AbsentWiFi,
 	}, b.random)
+	return b.base.Outputs
 }
 
 func (b *Board) stepBase(motion chips.Motion, counts [2]int64, volts hal.Volts) {

@@ -14,9 +14,7 @@ type Motion struct {
 
 // MPU6050 is an IMU of that family.
 type MPU6050 struct {
-	// Frozen stops the sample registers from changing, while the chip still answers.
-	Frozen bool
-
+	frozen    bool
 	identity  byte
 	registers [128]byte
 	pointer   byte
@@ -73,11 +71,14 @@ func (c *MPU6050) store(register, value byte) {
 	}
 }
 
+// Freeze stops the sample registers from changing, while the chip still answers.
+func (c *MPU6050) Freeze(frozen bool) { c.frozen = frozen }
+
 func (c *MPU6050) asleep() bool { return c.registers[mpuPower]&mpuSleep != 0 }
 
 // Feel lets some time pass under a motion.
 func (c *MPU6050) Feel(m Motion, dt time.Duration) {
-	if c.asleep() || c.Frozen {
+	if c.asleep() || c.frozen {
 		return
 	}
 	delayMS := [8]float64{1, 1.9, 2.8, 4.8, 8.3, 13.4, 18.6, 1}[c.registers[mpuConfig]&7]
