@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -12,7 +11,6 @@ import (
 	"tankd/hal/pi"
 	"tankd/internal/config"
 	"tankd/internal/tank/doctor"
-	"tankd/internal/tank/lock"
 	"tankd/internal/tank/rig"
 	"tankd/internal/tank/wiring"
 )
@@ -46,7 +44,9 @@ func (a *app) doctorCommand() *cobra.Command {
 			var stopCounting func()
 			o.retry, stopCounting = retryStops(a.sayLine)
 			defer stopCounting()
-			return a.owning(c, func(ctx context.Context) error { return a.examine(ctx, pi.Local(), c, o) })
+			ctx, restore := guardAgainstJobControl(a.ctx)
+			defer restore()
+			return rig.WithLock(ctx, c, func(ctx context.Context) error { return a.examine(ctx, pi.Local(), c, o) })
 		},
 	}
 	o.addFlags(cmd)
@@ -56,55 +56,18 @@ func (a *app) doctorCommand() *cobra.Command {
 	return cmd
 }
 
-// owning does some work under the hardware's lock. Its context ends at a signal or at tankd stop.
-func (a *app) owning(c config.Config, work func(context.Context) error) error {
-	ctx, restore := guardAgainstJobControl(a.ctx)
-	defer restore()
-	if c.Motors.Driver == config.NoMotors {
-		return work(ctx)
-	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	done := make(chan struct{})
-	release, err := lock.Claim(rig.LockName(c), func() {
-		cancel(errors.New("stopped by tankd stop"))
-		<-done
-	})
-	if err != nil {
-		return err
-	}
-	defer release()
-	defer close(done)
-	return work(ctx)
-}
-
 func (a *app) examine(ctx context.Context, host pi.Host, c config.Config, o doctorOptions) error {
-	report, opens := doctor.Check(host, c)
-	if err := a.printCheckup(report, o.asJSON); err != nil {
-		return err
+	exam := doctor.Examination{
+		Host: host, Retry: o.retry,
+		Show: func(report doctor.Report) error { return a.printCheckup(report, o.asJSON) },
 	}
-	if opens && o.guided {
-		if err := doctor.Guide(ctx, host, c, a.person(), o.retry); err != nil {
-			return err
-		}
-		// What failed at first may have been corrected since.
-		if report.Failures() > 0 && !o.asJSON {
-			var err error
-			if c, err = o.load(); err != nil {
-				return err
-			}
-			report, _ = doctor.Check(host, c)
-			if err := a.printCheckup(report, false); err != nil {
-				return err
-			}
-		}
+	if o.guided {
+		exam.Person = a.person()
 	}
-	for _, result := range report {
-		if result.Verdict == doctor.Failed {
-			return fmt.Errorf("%d of %d checks failed, starting with %s: %s", report.Failures(), len(report), result.Check, result.Detail)
-		}
+	if !o.asJSON { // which prints only one object
+		exam.Reload = func() (config.Config, error) { return o.load() }
 	}
-	return context.Cause(ctx)
+	return exam.Run(ctx, c)
 }
 
 func (a *app) printCheckup(report doctor.Report, asJSON bool) error {

@@ -41,10 +41,9 @@ func TestDoctorOwnsTheHardwareAndObeysStop(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a, _ := typing(t, "")
 	stopped := make(chan error, 1)
-	err = a.owning(c, func(ctx context.Context) error {
-		if err := a.owning(c, nil); !errors.Is(err, lock.ErrTaken) {
+	err = rig.WithLock(t.Context(), c, func(ctx context.Context) error {
+		if err := rig.WithLock(ctx, c, nil); !errors.Is(err, lock.ErrTaken) {
 			t.Errorf("a second doctor: %v", err)
 		}
 		go func() {

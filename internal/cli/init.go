@@ -1,19 +1,13 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"tankd/hal/pi"
 	"tankd/internal/config"
 	"tankd/internal/config/preset"
-	"tankd/internal/parts"
 	"tankd/internal/quantity"
 	"tankd/internal/tank/wiring"
 )
@@ -49,54 +43,26 @@ func (a *app) initialise(name string, s settings) error {
 	if err != nil {
 		return usage(err)
 	}
-	d, err := wiring.Describe(c)
-	if err == nil {
-		err = d.Check()
-	}
+	d, err := wiring.Checked(c)
 	if err != nil {
 		return usage(err)
 	}
-	if s.file == "" {
-		if s.file, err = config.UserFile(); err != nil {
-			return usage(err)
-		}
-	}
-	if _, err := os.Lstat(s.file); err == nil {
-		return alreadyThere(s.file) // said before any question is asked
+	path, err := config.NewFile(s.file) // before any question is asked
+	if err != nil {
+		return usage(err)
 	}
 	if a.atTerminal() {
 		if c, err = a.askSizes(c); err != nil {
 			return err
 		}
 	}
-	if err := createNew(s.file, p.File(c)); err != nil {
+	if err := config.Create(path, p.File(c)); err != nil {
 		return err
 	}
-	return a.printInstructions(s.file, c, d)
-}
-
-func alreadyThere(path string) error {
-	return usagef("%s exists already, and is unchanged: edit it, move it away, or name another file with --config", path)
-}
-
-// createNew fails if the file has appeared meanwhile, and leaves none behind that is half written.
-func createNew(path string, text []byte) error {
-	err := os.MkdirAll(filepath.Dir(path), 0o755)
-	var file *os.File
-	if err == nil {
-		// The service runs as another user, and must be able to read it.
-		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	}
-	if errors.Is(err, fs.ErrExist) {
-		return alreadyThere(path)
-	} else if err != nil {
-		return usagef("%w: name a file that you can write with --config", err)
-	}
-	_, err = file.Write(text)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	return nil
+	_, err = fmt.Fprintf(a.stdout,
+		"Wrote %s.\n\n%sThen run `tankd doctor`. Until the tank is calibrated it aims for %v at most.\n",
+		path, wiring.Instructions(d), c.Tank.UncalibratedSpeed)
+	return err
 }
 
 func (a *app) askSizes(c config.Config) (config.Config, error) {
@@ -129,21 +95,4 @@ func (a *app) askSizes(c config.Config) (config.Config, error) {
 		}
 	}
 	return c, nil
-}
-
-func (a *app) printInstructions(path string, c config.Config, d pi.Description) error {
-	indented := func(lines []string) string { return "  " + strings.Join(lines, "\n  ") }
-	text := fmt.Sprintf("Wrote %s.\n\nWiring, with the battery disconnected:\n%s\n\n",
-		path, indented(wiring.Wiring(d)))
-	if lines := wiring.BootLines(d); len(lines) > 0 {
-		text += fmt.Sprintf("Add these lines at the top of %s, and remove any below that say otherwise:\n%s\n\n",
-			wiring.BootFile, indented(lines))
-		text += strings.Join(append(wiring.SystemSteps(d), "Reboot.\n"), "\n")
-	}
-	if parts.FindMotorDriver(d.Motors.Driver).Bus == parts.Serial && d.HeaderSerialPort() == d.Base.Port {
-		text += "A base on USB needs none of that for itself: set base.port to its entry in /dev/serial/by-id.\n"
-	}
-	_, err := fmt.Fprintf(a.stdout, "%sThen run `tankd doctor`. Until the tank is calibrated it aims for %v at most.\n",
-		text, c.Tank.UncalibratedSpeed)
-	return err
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"tankd/hal/pi"
-	"tankd/internal/config"
-	"tankd/internal/tank/lock"
 	"tankd/internal/tank/rig"
 	"tankd/internal/tank/wiring"
 )
@@ -43,40 +41,19 @@ func (a *app) stopCommand() *cobra.Command {
 	return cmd
 }
 
-// stop does all that it can before it complains, since a slip in a file must not leave a moving tank out of reach.
 func (a *app) stop(s settings, host pi.Host, retry wiring.Retry) error {
-	c, slip := config.Salvage(s.file, s.sets)
-	everyTank := slip != nil || s.file == "" && len(s.sets) == 0
-	var (
-		disarmed       int
-		owned, silent  bool
-		unreached, err error
-	)
-	try := func() (done bool, reason error) {
-		if everyTank {
-			disarmed, unreached = lock.StopAll()
-		}
-		owned, err = rig.Stop(c, host)
-		// A running tankd cannot confirm while a chip is silent, so it is asked once more when the chip is back.
-		wasSilent := silent
-		silent = errors.Is(err, pi.ErrNoAnswer)
-		return (!silent && !wasSilent) || serviceEndedInOrder(), err
-	}
-	if err := retry.Until(try); err != nil {
-		return err
-	}
-	if owned || disarmed > 0 {
+	request := rig.StopRequest{File: s.file, Sets: s.sets, Host: host, Retry: retry, OneTry: serviceEndedInOrder()}
+	result, err := request.Run()
+	if result.Disarmed {
 		fmt.Fprintln(a.stdout, "The running tankd is disarmed.")
 	}
 	switch {
-	case errors.Is(err, wiring.ErrNone) && (disarmed > 0 || slip != nil):
-		err = nil
-	case err == nil && slip != nil:
+	case result.Zeroed && result.BadConfig != nil:
 		fmt.Fprintln(a.stdout, "The outputs that the configuration's valid keys name are at zero.")
-	case err == nil:
+	case result.Zeroed:
 		fmt.Fprintln(a.stdout, "Every output is at zero.")
 	}
-	return errors.Join(unreached, err, usage(slip))
+	return errors.Join(err, usage(result.BadConfig))
 }
 
 // serviceEndedInOrder reports whether this is the stop that systemd runs after a tankd that was neither killed nor

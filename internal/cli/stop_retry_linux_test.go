@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"tankd/internal/config"
 	"tankd/internal/tank/lock"
 	"tankd/internal/tank/wiring"
 	"tankd/internal/testkit/fakepi"
@@ -80,7 +81,7 @@ func TestStopKeepsTryingASilentHAT(t *testing.T) {
 				}
 				a, printed := typing(t, "")
 				hat := settings{file: filepath.Join(t.TempDir(), "tank.toml")}
-				if err := createNew(hat.file, tank.Config.Commented()); err != nil {
+				if err := config.Create(hat.file, tank.Config.Commented()); err != nil {
 					t.Fatal(err)
 				}
 				err := a.stop(hat, tank.Host(), wiring.Retry{GiveUp: giveUp, Failing: func(error) {}})

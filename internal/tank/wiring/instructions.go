@@ -25,8 +25,22 @@ const SerialConsoleOff = "sudo raspi-config nonint do_serial_cons 1"
 // position is each GPIO's place on the 40-pin header.
 var position = [...]int{27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33, 8, 10, 36, 11, 12, 35, 38, 40, 15, 16, 18, 22, 37, 13}
 
-// Wiring lists the connections of a checked description, a line each.
-func Wiring(d pi.Description) []string {
+// Instructions says how to wire a checked description, and how to set up the Pi for it.
+func Instructions(d pi.Description) string {
+	indented := func(lines []string) string { return "  " + strings.Join(lines, "\n  ") + "\n\n" }
+	text := "Wiring, with the battery disconnected:\n" + indented(connections(d))
+	if lines := BootLines(d); len(lines) > 0 {
+		text += "Add these lines at the top of " + BootFile + ", and remove any below that say otherwise:\n"
+		text += indented(lines) + strings.Join(append(systemSteps(d), "Reboot.\n"), "\n")
+	}
+	if parts.FindMotorDriver(d.Motors.Driver).Bus == parts.Serial && d.HeaderSerialPort() == d.Base.Port {
+		text += "A base on USB needs none of that for itself: set base.port to its entry in /dev/serial/by-id.\n"
+	}
+	return text
+}
+
+// connections lists the wires, a line each.
+func connections(d pi.Description) []string {
 	var lines []string
 	driver := parts.FindMotorDriver(d.Motors.Driver)
 	add := func(gpio int, to string) {
@@ -118,8 +132,8 @@ func BootLines(d pi.Description) []string {
 	return lines
 }
 
-// SystemSteps is what else to set up on the Pi before it reboots, a sentence each.
-func SystemSteps(d pi.Description) []string {
+// systemSteps is what else to set up on the Pi before it reboots, a sentence each.
+func systemSteps(d pi.Description) []string {
 	var steps []string
 	if d.UsesI2C() {
 		steps = append(steps, "Switch on I2C with `sudo raspi-config nonint do_i2c 0`.")

@@ -50,14 +50,23 @@ func Describe(c config.Config) (pi.Description, error) {
 	}, nil
 }
 
-// Open opens the configured tank on a host, such as pi.Local(). Unsafe or impossible wiring is a *config.Error.
-func Open(host pi.Host, c config.Config) (*pi.Board, error) {
+// Checked is Describe for a tank that is to be built or driven. Unsafe or impossible wiring is a *config.Error.
+func Checked(c config.Config) (pi.Description, error) {
 	d, err := Describe(c)
 	if err != nil {
-		return nil, err
+		return d, err
 	}
 	if err := d.Check(); err != nil {
-		return nil, &config.Error{Place: c.File(), Err: err}
+		return d, &config.Error{Place: c.File(), Err: err}
+	}
+	return d, nil
+}
+
+// Open opens the configured tank on a host, such as pi.Local(). Its wiring is checked first.
+func Open(host pi.Host, c config.Config) (*pi.Board, error) {
+	d, err := Checked(c)
+	if err != nil {
+		return nil, err
 	}
 	return pi.Open(host, d)
 }

@@ -130,7 +130,7 @@ func TestTheDoctorChecksTheLidar(t *testing.T) {
 
 func TestALidarOnTheHeaderTakesTheSerialPins(t *testing.T) {
 	d := fakepi.New(t, "tb6612", fakepi.Options{Sets: []string{"lidar.model=ld19", "lidar.port=/dev/serial0", "trigger.pin=15"}}).Description()
-	instructions := strings.Join(append(wiring.Wiring(d), wiring.BootLines(d)...), "\n")
+	instructions := wiring.Instructions(d)
 	if d.Check() == nil || !strings.Contains(instructions, "lidar's data wire") || !strings.Contains(instructions, "enable_uart=1") {
 		t.Errorf("%v\n%s", d.Check(), instructions)
 	}
