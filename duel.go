@@ -48,8 +48,9 @@ func (d Duel) Fight(ctx context.Context) (bot, against arena.Standing, err error
 		Seed:    d.Seed, Rounds: cmp.Or(d.Rounds, 10), Block: duelBlock, Jobs: runtime.GOMAXPROCS(0),
 	}
 	if !d.Ideal {
-		series.Bodies = func(_ int, seed uint64) (arena.Body, error) {
-			return driven.Simulated(ctx, rig.Simulated(config.Default(), rig.Simulation{Chassis: d.Chassis, Seed: seed}))
+		series.Bodies, err = driven.SimulatedBodies(ctx, config.Default(), rig.Simulation{Chassis: d.Chassis})
+		if err != nil {
+			return bot, against, err
 		}
 	}
 	result, err := series.Melee(ctx)

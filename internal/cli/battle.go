@@ -1,18 +1,22 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"tankd/arena"
+	"tankd/internal/config"
 	"tankd/internal/game/catalogue"
 	"tankd/internal/game/driven"
 	"tankd/internal/game/series"
+	"tankd/internal/tank/rig"
 )
 
 const (
@@ -22,9 +26,8 @@ const (
 
 type battleOptions struct {
 	settings
-	chassis            uint64
+	simulation         rig.Simulation
 	calibration        string
-	twin               bool
 	series             series.Series
 	body, field        string
 	hal, http, mqtt    string
@@ -51,7 +54,7 @@ The same seed gives the same result, whatever --jobs is.`,
   tankd battle walls crazy spinbot tracker --round-robin`,
 		Args: cobra.RangeArgs(2, arena.MaxEntrants),
 		RunE: func(cmd *cobra.Command, specs []string) error {
-			o.twin = !cmd.Flags().Changed("chassis")
+			o.simulation.Twin = !cmd.Flags().Changed("chassis")
 			if err := a.prepareBattle(&o, specs); err != nil {
 				return usage(err)
 			}
@@ -70,7 +73,7 @@ The same seed gives the same result, whatever --jobs is.`,
 	flags.StringVar(&o.hal, "hal", "sim", "only sim: a battle moves no real tank")
 	flags.StringVar(&o.http, "http", "off", "only off: a battle is too fast to watch")
 	flags.StringVar(&o.mqtt, "mqtt", "off", "only off: a battle is too fast to publish")
-	flags.Uint64Var(&o.chassis, "chassis", 0, "with --body sim, simulate the `N`th random chassis; 0 is the configured one")
+	flags.Uint64Var(&o.simulation.Chassis, "chassis", 0, "with --body sim, simulate the `N`th random chassis; 0 is the configured one")
 	flags.StringVar(&o.calibration, "calibration", "", "with --body sim, drive by this `FILE`; without --chassis, simulate the tank that it measured")
 	o.addFlags(cmd)
 	jsonFlag(cmd, &o.asJSON)
@@ -104,11 +107,45 @@ func (a *app) prepareBattle(o *battleOptions, specs []string) (err error) {
 	}
 	s.Field = arena.Field{Width: c.Field.Width, Height: c.Field.Height}
 	if o.simulated() {
-		s.Bodies, err = a.simulatedBodies(o, c)
-	} else if o.calibration != "" || o.chassis != 0 {
+		c.Calibration.File = cmp.Or(config.Path(o.calibration), c.Calibration.File)
+		if o.simulation.Calibration, err = rig.NamedCalibration(c); err != nil {
+			return err
+		}
+		s.Bodies, err = driven.SimulatedBodies(a.ctx, c, o.simulation)
+	} else if o.calibration != "" || o.simulation.Chassis != 0 {
 		fmt.Fprintln(a.stderr, "These bodies are ideal: --calibration and --chassis take effect only with --body sim.")
 	}
 	return err
+}
+
+func (o *battleOptions) simulated() bool { return strings.EqualFold(o.body, "sim") }
+
+// configuration has --field over it. An ideal battle reads no file unless asked to, so that it goes the same way
+// for everyone.
+func (o *battleOptions) configuration() (config.Config, error) {
+	field, err := fieldSettings(o.field)
+	switch {
+	case err != nil:
+		return config.Config{}, err
+	case o.simulated() || o.file != "":
+		return config.Load(o.file, append(o.sets, field...))
+	}
+	return config.Default().With(append(o.sets, field...)...)
+}
+
+// fieldSettings turns --field into configuration keys.
+func fieldSettings(text string) ([]string, error) {
+	const least, most = 400, 5000 // as in Robocode
+	if text == "" {
+		return nil, nil
+	}
+	width, height, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(text), "×", "x"), "x")
+	w, errWidth := strconv.Atoi(strings.TrimSpace(width))
+	h, errHeight := strconv.Atoi(strings.TrimSpace(height))
+	if errWidth != nil || errHeight != nil || min(w, h) < least || max(w, h) > most {
+		return nil, fmt.Errorf("--field must be two sides from %d to %d, such as 800x600, not %q", least, most, text)
+	}
+	return []string{fmt.Sprint("field.width=", w), fmt.Sprint("field.height=", h)}, nil
 }
 
 // findBots looks up bots as the command line names them, parameters included.
@@ -163,7 +200,7 @@ func (a *app) printDuels(duels []results) error {
 	fmt.Fprintln(table, "\nbot\tagainst\tfirsts\twon (95% CI)\tshare")
 	for _, duel := range duels {
 		bot, enemy := duel.Results[0], duel.Results[1]
-		fmt.Fprintf(table, "%s\t%s\t%d:%d\t%s\t%.1f%%\n", bot.Bot, enemy.Bot, bot.Firsts, enemy.Firsts, bot.won(), 100*bot.ScoreShare)
+		fmt.Fprintf(table, "%s\t%s\t%d:%d\t%s\t%.1f%%\n", bot.Bot, enemy.Bot, bot.Firsts, enemy.Firsts, won(bot), 100*bot.ScoreShare)
 	}
 	return table.Flush()
 }

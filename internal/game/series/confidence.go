@@ -11,8 +11,8 @@ import (
 // Both intervals are 95% ones, and treat rounds as independent. Those of a bot that learns are not quite.
 const upperTail = 0.975
 
-// WinInterval is the Wilson interval for the share of rounds won, which stays honest near 0 and 1.
-func WinInterval(s arena.Standing) (low, high float64) {
+// winInterval is the Wilson interval for the share of rounds won, which stays honest near 0 and 1.
+func winInterval(s arena.Standing) (low, high float64) {
 	if s.Rounds == 0 {
 		return 0, 1
 	}
@@ -22,8 +22,8 @@ func WinInterval(s arena.Standing) (low, high float64) {
 	return max(0, (centre-reach)/(n+z*z)), min(1, (centre+reach)/(n+z*z))
 }
 
-// ScoreMargin is half the width of Student's interval for the mean score of a round. It takes two rounds to have one.
-func ScoreMargin(s arena.Standing) (margin float64, known bool) {
+// scoreMargin is half the width of Student's interval for the mean score of a round. It takes two rounds to have one.
+func scoreMargin(s arena.Standing) (margin float64, known bool) {
 	if s.Rounds < 2 {
 		return 0, false
 	}

@@ -118,7 +118,7 @@ func TestWinIntervalsAreWilsons(t *testing.T) {
 		firsts, rounds int
 		low, high      float64
 	}{{50, 100, 0.4038, 0.5962}, {0, 10, 0, 0.2775}, {10, 10, 0.7225, 1}, {0, 0, 0, 1}} {
-		if low, high := WinInterval(arena.Standing{Firsts: c.firsts, Rounds: c.rounds}); math.Abs(low-c.low)+math.Abs(high-c.high) > 1e-4 {
+		if low, high := winInterval(arena.Standing{Firsts: c.firsts, Rounds: c.rounds}); math.Abs(low-c.low)+math.Abs(high-c.high) > 1e-4 {
 			t.Errorf("%+v: got %g to %g", c, low, high)
 		}
 	}
@@ -130,13 +130,13 @@ func TestTheScoreMarginIsStudents(t *testing.T) {
 		Entrants: []arena.Entrant{testscene.Anywhere(sample.Fire), testscene.Anywhere(sample.RamFire)}, Rounds: 2,
 		OnRound: func(_ int, r arena.Result) {
 			scores = append(scores, r.Standings[0].Score)
-			if _, known := ScoreMargin(r.Standings[0]); known {
+			if _, known := scoreMargin(r.Standings[0]); known {
 				t.Error("one round has a margin")
 			}
 		},
 	})
 	want := 12.706 * math.Abs(scores[0]-scores[1]) / 2
-	if got, _ := ScoreMargin(result.Standings[0]); want == 0 || math.Abs(got/want-1) > 1e-4 {
+	if got, _ := scoreMargin(result.Standings[0]); want == 0 || math.Abs(got/want-1) > 1e-4 {
 		t.Errorf("got %g for scores %v, want %g", got, scores, want)
 	}
 }

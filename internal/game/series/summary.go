@@ -1,0 +1,70 @@
+package series
+
+import (
+	"math"
+
+	"tankd/arena"
+)
+
+// Summary is a result with its shares, means and confidence intervals, under the keys that --json prints.
+type Summary struct {
+	Rounds  int          `json:"rounds"`
+	Ticks   int64        `json:"ticks"`
+	Results []BotSummary `json:"results"` // in the order of the entries
+}
+
+// BotSummary is one entry's part of a [Summary].
+type BotSummary struct {
+	Bot          string  `json:"bot"`
+	Rounds       int     `json:"rounds"`
+	Firsts       int     `json:"firsts"`
+	Score        int64   `json:"score"`
+	Shots        int     `json:"shots"`
+	Hits         int     `json:"hits"`
+	WallHits     int     `json:"wall_hits"`
+	Reversals    int     `json:"reversals"`
+	MeanSpeed    float64 `json:"mean_speed"`
+	MeanDistance float64 `json:"mean_distance"`
+
+	WinShare          float64    `json:"win_share"`
+	WinShareInterval  [2]float64 `json:"win_share_ci95"`
+	ScoreShare        float64    `json:"score_share"`
+	MeanScore         float64    `json:"mean_score"`
+	MeanScoreInterval []float64  `json:"mean_score_ci95,omitempty"`
+
+	Faults int    `json:"faults"`
+	Fault  string `json:"fault,omitempty"`
+}
+
+// Summarise works out the statistics of a result.
+func Summarise(r arena.Result) Summary {
+	total := 0.0
+	for _, s := range r.Standings {
+		total += s.Score
+	}
+	out := Summary{Rounds: r.Rounds, Ticks: r.Ticks}
+	for _, s := range r.Standings {
+		b := BotSummary{
+			Bot: s.Name, Rounds: s.Rounds, Firsts: s.Firsts, Score: int64(math.Round(s.Score)), Shots: s.Shots, Hits: s.Hits,
+			WallHits: s.WallHits, Reversals: s.Reversals, MeanSpeed: s.MeanSpeed(), MeanDistance: s.MeanDistance(),
+			WinShare: ratio(s.Firsts, s.Rounds), ScoreShare: ratio(s.Score, total), MeanScore: ratio(s.Score, float64(s.Rounds)),
+			Faults: s.Faults,
+		}
+		b.WinShareInterval[0], b.WinShareInterval[1] = winInterval(s)
+		if margin, known := scoreMargin(s); known {
+			b.MeanScoreInterval = []float64{b.MeanScore - margin, b.MeanScore + margin}
+		}
+		if s.Fault != nil {
+			b.Fault = s.Fault.Error()
+		}
+		out.Results = append(out.Results, b)
+	}
+	return out
+}
+
+func ratio[T int | float64](part, whole T) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}
