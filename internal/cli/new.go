@@ -3,21 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"tankd/bots"
 	"tankd/internal/cli/scaffold"
-	"tankd/internal/game/catalogue"
 )
-
-type newBot struct {
-	Name   string `json:"name"`
-	Folder string `json:"folder"`
-	Clone  string `json:"tankd"`
-}
 
 func (a *app) newCommand() *cobra.Command {
 	var (
@@ -35,8 +25,13 @@ the working folder, or else the one that this program was built from.`,
 		Example: "  tankd new mybot\n  tankd new ~/bots/mybot --tankd ~/src/tankd",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			made, err := makeBot(args[0], clone)
+			made, err := scaffold.NewProject(args[0], clone)
 			if err != nil {
+				return usage(err)
+			}
+			if err := made.Write(); errors.Is(err, scaffold.ErrTaken) {
+				return usage(err)
+			} else if err != nil {
 				return err
 			}
 			if asJSON {
@@ -50,29 +45,4 @@ the working folder, or else the one that this program was built from.`,
 	cmd.Flags().StringVar(&clone, "tankd", "", "the `DIR` of the clone of tankd to build against")
 	jsonFlag(cmd, &asJSON)
 	return cmd
-}
-
-func makeBot(folder, clone string) (made newBot, err error) {
-	if folder == "" {
-		return made, usagef("the name is empty; give one such as mybot")
-	}
-	if made.Folder, err = filepath.Abs(folder); err != nil {
-		return made, err
-	}
-	made.Name = strings.ToLower(filepath.Base(made.Folder))
-	// The new program would refuse a name that is malformed or a built-in bot's, so try it in the same way.
-	if _, err := catalogue.New(bots.Bot{Name: made.Name, Run: func(*bots.Tank) {}}); err != nil {
-		return made, usage(err)
-	}
-	if made.Clone, err = scaffold.FindClone(clone); err != nil {
-		return made, usage(err)
-	}
-	module, err := scaffold.New(made.Name, made.Clone)
-	if err != nil {
-		return made, usage(err)
-	}
-	if err = module.Write(made.Folder); errors.Is(err, scaffold.ErrTaken) {
-		err = usage(err)
-	}
-	return made, err
 }

@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 
@@ -97,24 +95,13 @@ func (a *app) export(r *recording.Reader, path string) error {
 		_, err := replay.ExportCSV(a.ctx, r, a.stdout)
 		return ifDamaged(err)
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return usagef("--csv: %s is not an ordinary file: name one, or - for standard output", path)
-	}
-	if recording.Is(path) {
-		return usagef("--csv: %s is a recording, which would be lost: choose another name, such as run.csv", path)
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".tankd")
+	file, err := replay.CreateCSV(path)
 	if err != nil {
-		return usagef("--csv: %s cannot be written: %w: name a file in a folder that you can write to", path, errors.Unwrap(err))
+		return usagef("--csv: %w", err)
 	}
-	defer os.Remove(draft.Name())
-	out := bufio.NewWriterSize(draft, 64<<10)
-	rows, err := replay.ExportCSV(a.ctx, r, out)
-	if err = errors.Join(err, out.Flush(), draft.Chmod(0o644), draft.Close()); err != nil {
+	rows, err := file.Export(a.ctx, r)
+	if err != nil {
 		return ifDamaged(err)
-	}
-	if err := os.Rename(draft.Name(), path); err != nil {
-		return err
 	}
 	_, err = fmt.Fprintf(a.stderr, "Wrote %s to %s.\n", counted(rows, "row"), path)
 	return err
