@@ -2,11 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +12,6 @@ import (
 	"tankd/control"
 	"tankd/internal/config"
 	"tankd/internal/match/board"
-	"tankd/internal/match/guest"
 	"tankd/internal/match/host"
 	"tankd/internal/match/protocol"
 	"tankd/internal/remote/broker"
@@ -81,6 +78,7 @@ func (a *app) prepareHost(o *hostOptions) (err error) {
 	case o.Seats > 0 && o.Config.MQTT.URL == config.Off:
 		return usagef("seats join over MQTT, so --mqtt can be off only with --seats 0")
 	case o.body == "sim":
+		o.Simulation = &o.simulation
 		o.simulation.Twin = !o.chassisFlag.Changed
 		o.simulation.Calibration, err = rig.NamedCalibration(o.Config)
 		return err
@@ -114,13 +112,9 @@ func (a *app) host(o *hostOptions) error {
 		shown.Note(clause)
 	}
 
-	local := new(protocol.Local)
-	if o.Network = local.Connect; o.Seats > 0 {
-		o.Network = local.Beside(protocol.Broker(p.telemetry.Endpoint(), nil))
+	if o.Seats > 0 {
+		o.Network = protocol.Broker(p.telemetry.Endpoint(), nil)
 		p.console.Sayf("To take a seat: %s", o.joinLine(p.telemetry.Endpoint()))
-	}
-	if o.body == "sim" {
-		defer o.seatSimulated(p, local)()
 	}
 	outcome, err := host.Run(p.ctx, o.Options)
 	p.console.Status("")
@@ -154,27 +148,4 @@ func (o *hostOptions) joinLine(at mqtt.Endpoint) string {
 		line += fmt.Sprintf(" --set mqtt.username=%s, with %s as TANKD_MQTT_PASSWORD", at.Username, password)
 	}
 	return line
-}
-
-// seatSimulated makes seats of the host's own bots, each with a simulated tank, as if it had joined with these flags.
-func (o *hostOptions) seatSimulated(p *party, local *protocol.Local) (dismiss func()) {
-	// They leave when the host tells them, and so do not report a stop as a fault of their own.
-	ctx, end := context.WithCancel(context.WithoutCancel(p.ctx))
-	var seats sync.WaitGroup
-	for i, entry := range o.Against {
-		seat := guest.Options{
-			Network: local.Connect, Match: o.match, Name: fmt.Sprintf("sim-%02d", i+1), Entry: entry, Note: func(string) {},
-			Tank: guest.Simulated(rig.Simulated(o.Config, o.simulation)),
-		}
-		seats.Go(func() {
-			if _, err := guest.Play(ctx, seat); err != nil {
-				p.stop(fmt.Errorf("%s: %w", seat.Name, err))
-			}
-		})
-	}
-	o.Seats, o.Against = o.Seats+len(o.Against), nil
-	return func() {
-		end()
-		seats.Wait()
-	}
 }

@@ -37,7 +37,7 @@ func (a *app) printMatch(outcome host.Outcome, o *hostOptions) error {
 	for _, s := range outcome.Seats {
 		const millisecond = float64(time.Millisecond)
 		report.Seats = append(report.Seats, seatReport{
-			s.Name, s.Turns, s.Missed, ratio(float64(s.Waited)/millisecond, float64(s.Turns-s.Missed)), float64(s.Longest) / millisecond, s.PutBack,
+			s.Name, s.Turns, s.Missed, float64(s.MeanWait()) / millisecond, float64(s.Longest) / millisecond, s.PutBack,
 		})
 	}
 	report.printFaults(a.stderr)

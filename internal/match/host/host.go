@@ -21,10 +21,12 @@ import (
 	"tankd/internal/field"
 	"tankd/internal/game/series"
 	"tankd/internal/match/protocol"
+	"tankd/internal/tank/rig"
 )
 
 // Options describe a match.
 type Options struct {
+	// Network carries the seats that join. It may be nil if there are none.
 	Network protocol.Network
 	Match   string
 	// Name is the host's own, which no seat may have.
@@ -33,7 +35,9 @@ type Options struct {
 	Config config.Config
 	Seats  int
 	// Against are bots that run beside the arena, with ideal bodies. They come after the seats, which go by name.
-	Against       []series.Entry
+	Against []series.Entry
+	// Simulation, if set, gives each of those bots a seat and a simulated tank instead.
+	Simulation    *rig.Simulation
 	Rounds, Ticks int
 	Seed          uint64
 	// Speed is a multiple of real time for a match with no real tank: 0 for no limit, or negative for one that is good to watch.
@@ -65,6 +69,11 @@ type Attendance struct {
 	// PutBack counts the times that the tank needed a person after the start: to put it down afresh, or to change a
 	// simulated battery.
 	PutBack int
+}
+
+// MeanWait is the mean time from a call to its answer, or 0 if no turn was answered.
+func (a Attendance) MeanWait() time.Duration {
+	return a.Waited / time.Duration(max(1, a.Turns-a.Missed))
 }
 
 // host is a match in play.
@@ -108,7 +117,15 @@ func Run(ctx context.Context, o Options) (outcome Outcome, err error) {
 	if err := h.layField(); err != nil {
 		return outcome, err
 	}
-	h.connection, err = o.Network(protocol.Party{Filters: []string{h.topics.From("+"), h.topics.Host()}, Receive: h.receive})
+	local := new(protocol.Local)
+	network := protocol.Network(local.Connect)
+	if o.Network != nil {
+		network = local.Beside(o.Network)
+	}
+	if o.Simulation != nil {
+		defer h.seatSimulated(local.Connect)()
+	}
+	h.connection, err = network(protocol.Party{Filters: []string{h.topics.From("+"), h.topics.Host()}, Receive: h.receive})
 	if err != nil {
 		return outcome, err
 	}
