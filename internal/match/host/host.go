@@ -185,7 +185,7 @@ func (h *host) onTick(view *arena.View) {
 	h.show()
 	h.awaitAnybody()
 	h.findLost(func(c *chassis) bool { return c.alive })
-	h.pace.keep(h.ctx)
+	h.pace.Wait(h.ctx)
 }
 
 func (h *host) onRound(round int, result arena.Result) {

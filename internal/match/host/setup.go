@@ -121,7 +121,7 @@ func (h *host) layField() (err error) {
 	if 2*c.Floor.Margin >= min(c.Floor.Width, c.Floor.Height) {
 		return c.Errorf("floor.margin", "the widest margin, %v, leaves no field on the smallest floor: give every tank the same floor", c.Floor.Margin)
 	}
-	h.scale, err = field.NewScale(c, rig.Simulated(h.Config, rig.Simulation{OpenFloor: true}).Model, hal.MetresPerSecond(math.Inf(1)))
+	h.scale, err = field.NewScale(c, rig.NominalModel(h.Config), hal.MetresPerSecond(math.Inf(1)))
 	h.terms = protocol.Terms{
 		FloorWidth: float64(c.Floor.Width), FloorHeight: float64(c.Floor.Height),
 		Width: c.Field.Width, Height: c.Field.Height, Unit: float64(h.scale.Unit),
@@ -212,9 +212,9 @@ func (h *host) begin() {
 		c.start = c.at
 	}
 	h.enter(protocol.Announcement{Phase: protocol.Countdown})
-	second := time.Duration(float64(time.Second) * float64(h.pace.period) / float64(h.scale.Tick))
+	second := time.Duration(float64(time.Second) * float64(h.pace.Period) / float64(h.scale.Tick))
 	for count := 3; count > 0 && h.ctx.Err() == nil; count-- {
-		if h.pace.period >= h.scale.Tick {
+		if h.pace.Period >= h.scale.Tick {
 			h.notef("starting in %d", count)
 		}
 		h.request(fmt.Sprintf("Stand clear: starting in %d. %s", count, listed("Armed", h.armed())))
@@ -222,7 +222,7 @@ func (h *host) begin() {
 	}
 	h.request("")
 	h.enter(protocol.Announcement{Phase: protocol.Playing})
-	h.pace.resume()
+	h.pace.Restart()
 }
 
 func (h *host) armed() (names []string) {

@@ -69,7 +69,7 @@ func (h *host) travel(c *chassis, to arena.Pose) {
 	if math.Abs(turn) > math.Pi/2 {
 		turn, distance = rules.Relative(turn+math.Pi), -distance
 	}
-	h.pace.resume()
+	h.pace.Restart()
 	c.missed = 0
 	if math.Abs(distance) < h.scale.Leash.Distance/2 || c.turnBy(turn) && c.driveBy(distance) {
 		c.turnBy(rules.Relative(to.Heading - c.at.Heading))
@@ -123,6 +123,6 @@ func (c *chassis) step(to arena.Pose, velocity float64) bool {
 	c.collect()
 	h.measureTruth()
 	h.show()
-	h.pace.keep(h.ctx)
+	h.pace.Wait(h.ctx)
 	return true
 }
