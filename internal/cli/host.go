@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,14 +12,14 @@ import (
 	"tankd/arena"
 	"tankd/control"
 	"tankd/internal/config"
-	"tankd/internal/match/board"
+	"tankd/internal/console"
 	"tankd/internal/match/host"
 	"tankd/internal/match/protocol"
 	"tankd/internal/remote/broker"
 	"tankd/internal/remote/mqtt"
 	"tankd/internal/secret"
 	"tankd/internal/tank/rig"
-	"tankd/internal/watch/dashboard"
+	"tankd/internal/watch/monitor"
 )
 
 type hostOptions struct {
@@ -90,34 +91,22 @@ func (a *app) host(o *hostOptions) error {
 	if err := a.prepareHost(o); err != nil {
 		return err
 	}
-	p, err := a.openParty(o.Config, "host")
-	if err != nil {
+	ctx, stop := context.WithCancelCause(a.ctx)
+	defer stop(nil)
+	terminal := console.New(a.stderr)
+	onlookers := monitor.ForHost(monitor.Options{Config: o.Config, Version: version(), Console: terminal},
+		func() { stop(control.StopCommand) })
+	defer onlookers.Close()
+	if err := onlookers.Open(); err != nil {
 		return err
 	}
-	defer p.close()
-	shown := board.New(p.console)
-	if listen := o.Config.HTTP.Listen; listen != config.Off {
-		page, err := dashboard.Start(dashboard.Options{
-			Listen: listen, Source: shown, Commands: p.commands, Console: p.console,
-			About: dashboard.About{Name: o.Name, Kind: "match", Version: version()},
-		})
-		if err != nil {
-			return err
-		}
-		defer page.Close()
-	}
-	o.Show = shown.Show
-	o.Note = func(clause string) {
-		p.note(clause)
-		shown.Note(clause)
-	}
-
+	o.Show, o.Note = onlookers.Show, onlookers.Note
 	if o.Seats > 0 {
-		o.Network = protocol.Broker(p.telemetry.Endpoint(), nil)
-		p.console.Sayf("To take a seat: %s", o.joinLine(p.telemetry.Endpoint()))
+		o.Network = protocol.Broker(onlookers.Broker(), nil)
+		terminal.Sayf("To take a seat: %s", o.joinLine(onlookers.Broker()))
 	}
-	outcome, err := host.Run(p.ctx, o.Options)
-	p.console.Status("")
+	outcome, err := host.Run(ctx, o.Options)
+	terminal.Status("")
 	if errors.Is(err, host.ErrTaken) {
 		return usage(err)
 	}
@@ -125,7 +114,7 @@ func (a *app) host(o *hostOptions) error {
 		err = fmt.Errorf("the match is stopped: %w", err)
 	}
 	if err != nil {
-		shown.Note(err.Error())
+		onlookers.NoteOnPage(err.Error())
 	}
 	return errors.Join(err, a.printMatch(outcome, o))
 }

@@ -2,19 +2,17 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"tankd/control"
-	"tankd/hal"
 	"tankd/internal/config"
 	"tankd/internal/console"
 	"tankd/internal/match/protocol"
-	"tankd/internal/remote/command"
-	"tankd/internal/watch/telemetry"
+	"tankd/internal/remote/mqtt"
+	"tankd/internal/watch/monitor"
 )
 
 // matchOptions is the flags that host and join share.
@@ -40,43 +38,24 @@ func (o *matchOptions) check(bodies ...string) error {
 	return nil
 }
 
-// party is a host, or a seat with no tank: a process that is on MQTT like a tank, and of the commands takes only stop.
+// party is the monitor of a seat with no tank, under the names that join uses.
 type party struct {
-	ctx       context.Context //nolint:containedctx // it is the party's lifetime, which a stop ends
-	stop      context.CancelCauseFunc
+	ctx       context.Context //nolint:containedctx // it is the seat's lifetime, which a stop ends
 	console   *console.Console
-	commands  *command.Dispatcher
-	telemetry *telemetry.Publisher
+	telemetry struct{ Endpoint func() mqtt.Endpoint }
+	note      func(string)
+	close     func()
 }
 
-func (a *app) openParty(c config.Config, mode string) (_ *party, err error) {
-	p := &party{console: console.New(a.stderr)}
-	p.ctx, p.stop = context.WithCancelCause(a.ctx)
-	p.commands = command.NewDispatcher(p)
-	p.telemetry, err = telemetry.Open(c, telemetry.Options{Version: version(), Mode: mode, Commands: p.commands, Log: p.console.Logger()})
-	if err != nil {
+func (a *app) openParty(c config.Config, _ string) (*party, error) {
+	ctx, stop := context.WithCancelCause(a.ctx)
+	options := monitor.Options{Config: c, Version: version(), Console: console.New(a.stderr)}
+	m := monitor.ForSeat(options, func() { stop(control.StopCommand) })
+	p := &party{ctx: ctx, console: options.Console, note: m.Note, close: func() { stop(nil); m.Close() }}
+	p.telemetry.Endpoint = m.Broker
+	if err := m.Open(); err != nil {
 		p.close()
 		return nil, err
 	}
 	return p, nil
 }
-
-func (p *party) close() {
-	p.stop(nil)
-	p.commands.Close()
-	p.telemetry.Close()
-	p.console.Status("")
-}
-
-func (p *party) note(clause string) {
-	p.console.Sayf("%s.", clause)
-	p.telemetry.Event(telemetry.Event{What: telemetry.Notice{Text: clause}})
-}
-
-var errOnlyStop = errors.New("this is not a tank, and takes only stop: send other commands to a tank's own topic")
-
-func (p *party) Stop()                                      { p.stop(control.StopCommand) }
-func (p *party) Arm(context.Context) error                  { return errOnlyStop }
-func (p *party) Start(context.Context, command.Start) error { return errOnlyStop }
-func (p *party) Drive(context.Context, command.Drive) error { return errOnlyStop }
-func (p *party) SetPose(context.Context, hal.Pose) error    { return errOnlyStop }

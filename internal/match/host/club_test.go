@@ -20,6 +20,7 @@ import (
 	"tankd/internal/match/protocol"
 	"tankd/internal/tank/loop"
 	"tankd/internal/tank/rig"
+	"tankd/internal/watch/monitor"
 )
 
 // club is a host and its guests on a network in memory. In a synctest bubble they all keep simulated time.
@@ -33,7 +34,7 @@ type club struct {
 	mu      sync.Mutex
 	notes   []string
 	playing bool
-	picture host.Picture // with no slices
+	scene   monitor.Scene // with no slices
 }
 
 func newClub(t *testing.T, sets ...string) *club {
@@ -77,7 +78,7 @@ func (c *club) untilTick(round, tick int) {
 	c.until("a tick", func() bool {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		return c.playing && c.picture.View.Round == round && c.picture.View.Tick >= tick
+		return c.playing && c.scene.View.Round == round && c.scene.View.Tick >= tick
 	})
 }
 
@@ -182,11 +183,11 @@ func (w *wire) Close() {
 
 func (c *club) host(o host.Options) *process[host.Outcome] {
 	o.Match, o.Name, o.Config, o.Note = protocol.DefaultMatch, "host", c.config, c.note
-	o.Show = func(p *host.Picture) {
+	o.Show = func(p *monitor.Scene) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.playing = c.playing || p.View.Tick > 0
-		c.picture.View.Round, c.picture.View.Tick, c.picture.Request = p.View.Round, p.View.Tick, p.Request
+		c.scene.View.Round, c.scene.View.Tick, c.scene.Request = p.View.Round, p.View.Tick, p.Request
 	}
 	return start(c, func(ctx context.Context, network protocol.Network) (host.Outcome, error) {
 		o.Network = network

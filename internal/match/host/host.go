@@ -22,6 +22,7 @@ import (
 	"tankd/internal/game/series"
 	"tankd/internal/match/protocol"
 	"tankd/internal/tank/rig"
+	"tankd/internal/watch/monitor"
 )
 
 // Options describe a match.
@@ -45,8 +46,8 @@ type Options struct {
 
 	// Note is told what people should know, as a clause, from any goroutine.
 	Note func(string)
-	// Show, if set, is given each new picture of the match, and must copy what it keeps.
-	Show func(*Picture)
+	// Show, if set, is given each new scene of the match, and must copy what it keeps.
+	Show func(*monitor.Scene)
 }
 
 // Outcome is how a match went.
@@ -101,7 +102,7 @@ type host struct {
 	starts  *mathrand.Rand
 	view    *arena.View // the last tick
 	played  int64       // ticks, in the rounds that are over
-	picture Picture
+	scene   monitor.Scene
 	truth   *Truth
 }
 
@@ -110,7 +111,7 @@ func Run(ctx context.Context, o Options) (outcome Outcome, err error) {
 	h := &host{
 		Options: o, id: rand.Text()[:12], topics: protocol.Topics(o.Match), complaints: rate.NewLimiter(5, 20),
 		roster: map[string]*remote{}, changed: make(chan struct{}, 1), starts: mathrand.New(mathrand.NewPCG(o.Seed, 0x57a7)),
-		picture: Picture{Labels: map[string]string{}},
+		scene: monitor.Scene{Labels: map[string]string{}},
 	}
 	h.ctx, h.abandon = context.WithCancelCause(ctx)
 	defer h.abandon(nil)
@@ -230,7 +231,7 @@ func (h *host) conclude(outcome Outcome, err error) {
 		last = stopped(err)
 	}
 	h.enter(last)
-	h.picture.Over = true
+	h.scene.Over = true
 	h.request("")
 	h.awaitIn(context.WithoutCancel(h.ctx), protocol.LostAfter(0), func() bool {
 		for _, r := range h.roster {

@@ -152,7 +152,7 @@ func TestTheMatchWaitsUntilEveryTankIsPlacedAndArmed(t *testing.T) {
 		h := c.host(host.Options{Seats: 2, Ticks: 10})
 		time.Sleep(time.Minute)
 		c.mu.Lock()
-		request := c.picture.Request
+		request := c.scene.Request
 		c.mu.Unlock()
 		const want = "Put late 3.40 m from the left wall and 1.90 m from the bottom wall, facing the top, and arm it. Armed: early."
 		if _, poweredAt, _ := early.look(); request != want || !poweredAt.IsZero() {
@@ -182,14 +182,14 @@ func TestBetweenRoundsOneTankDrivesAtATime(t *testing.T) {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			for name, tank := range tanks {
-				if !strings.Contains(c.picture.Request, "driving") || !tank.fast() {
+				if !strings.Contains(c.scene.Request, "driving") || !tank.fast() {
 					continue
 				}
-				if drove[name] = true; !strings.HasPrefix(c.picture.Request, name+" ") {
-					t.Fatalf("%s moves while %s", name, c.picture.Request)
+				if drove[name] = true; !strings.HasPrefix(c.scene.Request, name+" ") {
+					t.Fatalf("%s moves while %s", name, c.scene.Request)
 				}
 			}
-			return c.picture.View.Round == 2
+			return c.scene.View.Round == 2
 		})
 		if len(drove) != 2 {
 			t.Errorf("only %v drove", drove)

@@ -18,6 +18,7 @@ import (
 	"tankd/internal/match/protocol"
 	"tankd/internal/quantity"
 	"tankd/internal/tank/rig"
+	"tankd/internal/watch/monitor"
 )
 
 const (
@@ -126,7 +127,7 @@ func (h *host) layField() (err error) {
 		FloorWidth: float64(c.Floor.Width), FloorHeight: float64(c.Floor.Height),
 		Width: c.Field.Width, Height: c.Field.Height, Unit: float64(h.scale.Unit),
 	}
-	h.picture.Config, h.picture.Scale = c, h.scale
+	h.scene.Floor, h.scene.Scale = monitor.FloorOf(&c), h.scale
 	return err
 }
 
@@ -153,7 +154,7 @@ func (h *host) agree() error {
 	if !h.allIn() {
 		return nil
 	}
-	h.scale.Tick, h.picture.Scale.Tick, h.terms.Tick = tick, tick, tick.Seconds()
+	h.scale.Tick, h.scene.Scale.Tick, h.terms.Tick = tick, tick, tick.Seconds()
 	h.mu.Lock()
 	h.pace.set(tick, speed)
 	h.mu.Unlock()
