@@ -32,7 +32,7 @@ type Tank struct {
 func Attach(r *rig.Rig) *Tank {
 	// Growing the log copies it, which a real tank's loop should not have to wait for.
 	room := 10 * time.Minute
-	if r.World != nil {
+	if r.Stepped {
 		room = 2 * time.Minute
 	}
 	t := &Tank{rig: r, steps: make([]measure.Step, 0, room/control.Period)}
@@ -91,7 +91,8 @@ func (t *Tank) Run(ctx context.Context, surveyor measure.Surveyor, progress func
 	outcome, err := measure.Procedure{
 		Tank: t, Surveyor: surveyor, ByLidar: byLidar, Nominal: t.rig.Model, Setup: t.rig.Setup, Progress: progress,
 	}.Run(ctx)
-	outcome.Calibration.Floor, outcome.Calibration.Simulated = t.rig.Config.Calibration.Floor, t.rig.World != nil
+	outcome.Calibration.Floor = t.rig.Config.Calibration.Floor
+	outcome.Calibration.Simulated = t.rig.Kind() == rig.KindSimulated
 	return outcome, err
 }
 

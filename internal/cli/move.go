@@ -14,6 +14,7 @@ import (
 	"tankd/internal/config"
 	"tankd/internal/daemon"
 	"tankd/internal/quantity"
+	"tankd/internal/tank/rig"
 	"tankd/internal/watch/telemetry"
 )
 
@@ -129,9 +130,7 @@ func (a *app) move(o *tankOptions, legs []daemon.Leg) (report *moveReport, err e
 			}
 			estimate, err := d.Move(ctx, legs)
 			report = &moveReport{Estimate: telemetry.PoseOf(estimate)}
-			if d.Rig.World != nil {
-				report.Truth = new(telemetry.PoseOf(d.Rig.World.Truth.Pose()))
-			}
+			d.Rig.InWorld(func(world *rig.World) { report.Truth = new(telemetry.PoseOf(world.Truth.Pose())) })
 			return err
 		})
 	})

@@ -17,7 +17,7 @@ func (o *tankOptions) recorder(d daemon.Options) (*recording.Recorder, error) {
 		return nil, err
 	}
 	header.Program, header.Seed, header.Chassis = d.Version, o.simulation.Seed, o.simulation.Chassis
-	options := recording.Options{Header: header, Simulated: !d.RealClock(), Sayf: d.Console.Sayf}
+	options := recording.Options{Header: header, Simulated: d.Rig.Stepped, Sayf: d.Console.Sayf}
 	if o.record != "" {
 		file, err := recording.Create(o.record)
 		if err != nil {

@@ -92,9 +92,7 @@ func (a *app) run(o *runOptions, bot string) error {
 			if speed < 0 {
 				speed = rig.WatchableTicks * d.Scale.Tick.Seconds()
 			}
-			if d.Rig.World != nil {
-				d.Rig.World.Pace(speed)
-			}
+			d.Rig.InWorld(func(world *rig.World) { world.Pace(speed) })
 			outcome, err := d.Play(ctx, game)
 			report = runReport{newResults(outcome.Result), game.Seed, float64(d.Scale.Unit), d.Scale.Tick.Seconds(), outcome.Truth}
 			return err

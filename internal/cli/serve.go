@@ -35,6 +35,7 @@ func (a *app) serve(o *tankOptions) error {
 	if c.MQTT.URL == config.Off && c.HTTP.Listen == config.Off {
 		return usagef("with MQTT and the dashboard both off nothing could reach the tank: use --http 127.0.0.1:8080 or --mqtt embedded")
 	}
+	o.simulation.RealClock = true
 	seed := o.simulation.Seed
 	var tank *rig.Rig
 	o.attach = func(r *rig.Rig) { tank = r }
@@ -46,5 +47,5 @@ func (a *app) serve(o *tankOptions) error {
 		seed++
 		return game, cmp.Or(err, checkRounds("rounds", game.Rounds), game.Check(tank))
 	}
-	return a.withTank(o, c, daemon.Options{Cast: cast, Bots: a.bots.Names()}, (*daemon.Daemon).Serve)
+	return a.withTank(o, c, daemon.Options{Serving: true, Cast: cast, Bots: a.bots.Names()}, (*daemon.Daemon).Serve)
 }

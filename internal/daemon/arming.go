@@ -12,6 +12,7 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/tank/loop"
+	"tankd/internal/tank/rig"
 	"tankd/internal/watch/telemetry"
 )
 
@@ -77,8 +78,8 @@ func (d *Daemon) Arm(ctx context.Context) error {
 
 // putBack takes the tank to be on its mark. If that was asked for, a simulated person makes it so.
 func (d *Daemon) putBack(ctx context.Context, askedFor bool) error {
-	if askedFor && d.Rig.World != nil {
-		return d.Rig.World.Put(ctx, d.home())
+	if askedFor {
+		return d.Rig.PutDown(ctx, d.home())
 	}
 	d.Rig.Place(d.home())
 	return nil
@@ -123,27 +124,21 @@ func (d *Daemon) AskToArm(ctx context.Context, request string) error {
 	return nil
 }
 
-// person is whoever puts a lost tank back on its mark in a game.
-type person struct{ *Daemon }
-
-func (p person) Put(ctx context.Context, pose hal.Pose) error {
-	if world := p.Rig.World; world != nil {
-		p.publish(telemetry.Notice{
-			Text: "the tank may have drifted as far as the margin allows, " +
-				"so a simulated person puts it back on its mark",
+// attendant puts a lost tank back on its mark in a game.
+func (d *Daemon) attendant() rig.Attendant {
+	attendant := d.Rig.Attendant(rig.Handling{Cause: control.Lost, Ask: func(ctx context.Context, _ hal.Pose) error {
+		d.handling.moved.Store(true)
+		if err := d.AskToArm(ctx, putOnMark); err != nil {
+			return fmt.Errorf("the tank stopped: %w (%w)", control.Lost, err)
+		}
+		return nil
+	}})
+	return rig.AttendantFunc(func(ctx context.Context, mark hal.Pose) error {
+		d.publish(telemetry.Notice{
+			Text: "the tank may have drifted as far as the margin allows, so it has to be put back on its mark",
 		})
-		return world.Put(ctx, pose)
-	}
-	// No hand should go near a tank that is armed.
-	p.handling.moved.Store(true)
-	p.asking.Store(true)
-	defer p.asking.Store(false)
-	p.Rig.Stop(control.Lost)
-	if err := p.Rig.NextStep(ctx); err != nil {
-		return err
-	}
-	if err := p.AskToArm(ctx, putOnMark); err != nil {
-		return fmt.Errorf("the tank stopped: %w (%w)", control.Lost, err)
-	}
-	return nil
+		d.asking.Store(true)
+		defer d.asking.Store(false)
+		return attendant.Put(ctx, mark)
+	})
 }

@@ -27,7 +27,7 @@ func (c commands) Arm(ctx context.Context) error {
 	if d.asking.Load() {
 		return c.armInTime(ctx)
 	}
-	if d.Cast == nil {
+	if !d.Serving {
 		return errNotServing
 	}
 	if err := d.awaitIdle(ctx); err != nil && !d.Rig.Armed() {
@@ -56,7 +56,7 @@ func (c commands) armInTime(ctx context.Context) error {
 
 // ready says why the tank cannot be given something new to do, if it cannot.
 func (c commands) ready(ctx context.Context, needsArming bool) error {
-	if c.d.Cast == nil {
+	if !c.d.Serving {
 		return errNotServing
 	}
 	if needsArming && !c.d.Rig.Armed() {
@@ -113,11 +113,7 @@ func (c commands) SetPose(ctx context.Context, pose hal.Pose) error {
 		return fmt.Errorf("(%.2f, %.2f) is off the field: measure from the floor's bottom left corner, in metres", pose.X, pose.Y)
 	}
 	d.handling.moved.Store(false)
-	if d.Rig.World != nil {
-		return d.Rig.World.Put(ctx, pose)
-	}
-	d.Rig.Place(pose)
-	return nil
+	return d.Rig.PutDown(ctx, pose)
 }
 
 func (c commands) Drive(ctx context.Context, drive command.Drive) error {

@@ -32,8 +32,10 @@ type Options struct {
 	Version string
 	// Enter has a value whenever the person at the terminal presses that key. It is nil if there is no terminal.
 	Enter <-chan struct{}
-	// Cast makes the game that a start command asks for. If it is set, the daemon serves: it takes every command, and
-	// a simulated tank runs on the real clock. Otherwise it only takes stop, and arm while it is asking for that.
+	// Serving has the daemon take every command. Otherwise it takes only stop, and arm while it is asking for that.
+	// A daemon that serves needs Cast, a Scale, and a rig that is not Stepped.
+	Serving bool
+	// Cast makes the game that a start command asks for.
 	Cast func(command.Start) (driven.Game, error)
 	// Bots are the names that Cast knows, for the page to offer.
 	Bots []string
@@ -73,12 +75,12 @@ func Open(ctx context.Context, o Options) (*Daemon, error) {
 	d.commands = command.NewDispatcher(recordedCommands{commands{d}, d.Recorder})
 	d.Rig.Watch(d.watch)
 	d.recordScans()
-	if d.Rig.World != nil && d.Scale != nil {
-		d.Rig.World.Stand(d.home())
+	if d.Scale != nil {
+		d.Rig.Stand(d.home())
 	} else {
 		d.Rig.Place(d.home())
 	}
-	if d.realClock() {
+	if !d.Rig.Stepped {
 		d.Rig.Start()
 	}
 
@@ -105,11 +107,6 @@ func Open(ctx context.Context, o Options) (*Daemon, error) {
 	})
 	return d, nil
 }
-
-// RealClock reports whether the loop keeps time by itself, and so cannot wait for anyone.
-func (o Options) RealClock() bool { return o.Rig.World == nil || o.Cast != nil }
-
-func (d *Daemon) realClock() bool { return d.RealClock() }
 
 // home is where the tank is taken to be when it has been put down: its mark.
 func (d *Daemon) home() hal.Pose {

@@ -29,7 +29,7 @@ type page struct {
 func (d *Daemon) openPage() error {
 	c := &d.Rig.Config
 	// Without a field a simulation is unpaced, and over before a browser could open.
-	if c.HTTP.Listen == config.Off || d.Scale == nil && d.Rig.World != nil {
+	if c.HTTP.Listen == config.Off || d.Scale == nil && d.Rig.Stepped {
 		return nil
 	}
 	about := dashboard.About{Name: c.ID, Kind: d.Rig.Kind(), Version: d.Version, Bots: d.Bots}

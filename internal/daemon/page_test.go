@@ -115,7 +115,7 @@ func BenchmarkEightHours(b *testing.B) {
 		})
 		w := open(b, r, daemon.Options{})
 		w.watchPage()
-		game := duel(b, entry(b, "bubonic").Bot, "randommovement")
+		game := duel(b, builtIn(b, "bubonic"), "randommovement")
 		game.Rounds, game.Ticks = 100000, int((8*time.Hour+time.Minute)/w.Scale.Tick)
 		_, err := w.start(game)()
 		must(b, err)

@@ -8,6 +8,7 @@ import (
 	"tankd/arena"
 	"tankd/control"
 	"tankd/internal/game/driven"
+	"tankd/internal/tank/rig"
 	"tankd/internal/watch/recording"
 )
 
@@ -42,12 +43,10 @@ func (d *Daemon) Play(ctx context.Context, game driven.Game) (Outcome, error) {
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	m := &match{Daemon: d, abandon: abandon, body: driven.New(ctx, d.recordGame(game, driven.Setup{
-		Tank: d.Rig, Person: person{d}, Scale: *d.Scale, Model: d.Rig.Model, SpeedLimit: d.Rig.SpeedLimit,
+		Tank: d.Rig, Person: d.attendant(), Scale: *d.Scale, Model: d.Rig.Model, SpeedLimit: d.Rig.SpeedLimit,
 		Hunting: game.Hunting,
 	}))}
-	if !d.realClock() {
-		m.truth = new(Truth)
-	}
+	d.Rig.InWorld(func(*rig.World) { m.truth = new(Truth) })
 	b, seats, err := game.Battle(m.body)
 	if err != nil {
 		return Outcome{}, err
@@ -66,11 +65,11 @@ func (d *Daemon) Play(ctx context.Context, game driven.Game) (Outcome, error) {
 	d.Recorder.Add(recording.Line{GameOver: new(recording.EndingOf(err))})
 	d.reporter.show(nil)
 	d.page.show(nil)
-	if m.truth != nil {
-		m.truth.WallContacts = d.Rig.World.Truth.WallContacts()
-		m.truth.PutBack = m.body.PutBack + d.Rig.World.BatteryChanges()
-		m.truth.ThingContacts = d.Rig.World.Truth.ThingContacts()
-	}
+	d.Rig.InWorld(func(world *rig.World) {
+		m.truth.WallContacts = world.Truth.WallContacts()
+		m.truth.PutBack = m.body.PutBack + world.BatteryChanges()
+		m.truth.ThingContacts = world.Truth.ThingContacts()
+	})
 	return Outcome{result, m.truth}, err
 }
 
@@ -96,9 +95,11 @@ func (m *match) onTick(view *arena.View) {
 		// The rules would only brake it, and a tank whose bot has gone wrong is not to be trusted with that.
 		m.Rig.Stop(control.Panic)
 	}
-	if m.truth != nil && ours.Alive {
-		shown, truly := m.Scale.OnFloor(ours.Pose), m.Rig.World.Truth.Pose()
-		m.truth.add(1000 * math.Hypot(float64(shown.X-truly.X), float64(shown.Y-truly.Y)))
+	if ours.Alive {
+		m.Rig.InWorld(func(world *rig.World) {
+			shown, truly := m.Scale.OnFloor(ours.Pose), world.Truth.Pose()
+			m.truth.add(1000 * math.Hypot(float64(shown.X-truly.X), float64(shown.Y-truly.Y)))
+		})
 	}
 	if m.seats != nil {
 		m.Recorder.Add(recording.Line{Tick: m.seats.Tick(view)})

@@ -110,9 +110,8 @@ func (d *Daemon) recordGame(game driven.Game, setup driven.Setup) driven.Setup {
 
 // recordedBody stands between a game's body and the world, where the real clock comes in.
 type recordedBody struct {
-	// Rig is embedded so that a body finds all else that it may ask of a tank, and plays as it would unrecorded.
 	*rig.Rig
-	person   driven.Person
+	person   rig.Attendant
 	recorder *recording.Recorder
 	plan     control.Plan
 	sighting driven.Sighting
@@ -130,7 +129,7 @@ func (b *recordedBody) Await(ctx context.Context) (loop.Step, error) {
 	step, err := b.Rig.Await(ctx)
 	seen := step
 	seen.Orders = loop.Orders{} // they point into the loop, which has moved on
-	b.sighting, _ = driven.SightingOf(b.Sight())
+	b.sighting, _ = b.Rig.Sighting()
 	b.recorder.Add(recording.Line{Followed: &recording.Answer{
 		Plan: recording.PlanOf(b.plan), Step: *recording.StepOf(&seen), Sighting: recording.SightingOf(b.sighting), Ending: recording.EndingOf(err),
 	}})

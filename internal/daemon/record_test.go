@@ -33,7 +33,7 @@ func recordedOn(tb testing.TB, sink recording.Sink, r *rig.Rig, serves bool) *wo
 	var o daemon.Options
 	if seed := uint64(0); serves {
 		o.Cast = func(s command.Start) (driven.Game, error) {
-			game := duel(tb, entry(tb, s.Bot).Bot, "ramfire")
+			game := duel(tb, builtIn(tb, s.Bot), "ramfire")
 			game.Entries[0].Name = s.Bot
 			seed++
 			game.Ticks, game.Seed = 30, seed
@@ -44,7 +44,7 @@ func recordedOn(tb testing.TB, sink recording.Sink, r *rig.Rig, serves bool) *wo
 	must(tb, err)
 	header, err := recording.Describe(r, &scale)
 	must(tb, err)
-	o.Recorder = recording.New(recording.Options{Header: header, Sink: sink, Simulated: r.World != nil && !serves, Sayf: tb.Logf})
+	o.Recorder = recording.New(recording.Options{Header: header, Sink: sink, Simulated: r.Stepped && !serves, Sayf: tb.Logf})
 	return open(tb, r, o)
 }
 

@@ -149,7 +149,7 @@ func (d *Daemon) reportChange(s *loop.Step) {
 	d.send(event)
 	// A simulated tank that arms itself and finishes its run has nothing to warn anyone of, and a tank that waits for a
 	// person says so by its question.
-	if d.realClock() && s.State.Stopped != control.Attended {
+	if !d.Rig.Stepped && s.State.Stopped != control.Attended {
 		d.Console.Sayf("%s", line)
 	}
 }

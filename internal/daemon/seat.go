@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"tankd/arena"
-	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/field"
 	"tankd/internal/match/guest"
@@ -18,10 +17,7 @@ import (
 // unless the match is under way.
 func (d *Daemon) Join(ctx context.Context, o guest.Options, consent bool) (protocol.Result, error) {
 	s := &seated{match: match{Daemon: d}, consent: consent}
-	o.Tank = &guest.Tank{Rig: d.Rig, Person: s}
-	if !d.realClock() {
-		o.Tank = guest.Simulated(d.Rig)
-	}
+	o.Tank = guest.NewTank(d.Rig, s.ask)
 	o.Tank.OnTerms = func(scale field.Scale, underWay bool) {
 		// The same command, repeated to rejoin, finds the tank wherever it stopped. Believing itself on a mark, it would
 		// drive through the others.
@@ -44,23 +40,14 @@ type seated struct {
 	heat, power float64
 }
 
-// Put implements [driven.Person].
-func (s *seated) Put(ctx context.Context, pose hal.Pose) (err error) {
-	if s.consent {
-		s.consent = false
-		s.handling.moved.Store(false)
-		err = s.Arm(ctx)
-	} else {
-		// No hand should go near a tank that is armed.
-		s.Rig.Stop(control.Attended)
-		if err = s.Rig.NextStep(ctx); err == nil {
-			err = s.AskToArm(ctx, "put the tank "+protocol.Directions(pose))
-		}
+// ask has a person put the tank at a pose and arm it, unless they have consented already.
+func (s *seated) ask(ctx context.Context, pose hal.Pose) error {
+	if !s.consent {
+		return s.AskToArm(ctx, "put the tank "+protocol.Directions(pose))
 	}
-	if err == nil {
-		s.Rig.Place(pose)
-	}
-	return err
+	s.consent = false
+	s.handling.moved.Store(false)
+	return s.Arm(ctx)
 }
 
 // onTurn reports a tick. A seat knows only its own tank, so the others are on the host's page alone.

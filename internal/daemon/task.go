@@ -63,7 +63,7 @@ func (d *Daemon) Do(name string, work func(context.Context) error) error {
 	}
 	defer d.finish(t)
 	// A process that makes one run would otherwise arm the tank after a stop that came while it was starting.
-	if d.Cast == nil && d.Rig.ToldToStop() {
+	if !d.Serving && d.Rig.ToldToStop() {
 		return fmt.Errorf("the tank has not moved: %w", control.StopCommand)
 	}
 	return work(t.ctx)

@@ -95,6 +95,9 @@ func open(tb testing.TB, r *rig.Rig, o daemon.Options) *workbench {
 	if r.Config.HTTP == config.Default().HTTP {
 		r.Config.HTTP.Listen = config.Off // a socket would keep simulated time from passing
 	}
+	if o.Cast != nil {
+		o.Serving, r.Stepped = true, false
+	}
 	w := &workbench{tb: tb, screen: new(screen), enter: make(chan struct{})}
 	o.Rig, o.Scale, o.Console, o.Enter = r, &scale, console.New(w.screen), w.enter
 	var ctx context.Context

@@ -53,6 +53,12 @@ func NewScale(c config.Config, model control.Model, speedLimit hal.MetresPerSeco
 	return s, s.chooseTick(c, model, speedLimit)
 }
 
+// Mark is where the tank starts on the configured floor. It can be had before the tank's model is known.
+func Mark(c config.Config) hal.Pose {
+	s := laidOut(c)
+	return s.OnFloor(s.Mark)
+}
+
 func largestUnit(c config.Config) hal.Metres {
 	floor, field := c.Floor, c.Field
 	return hal.Metres(min(float64(floor.Width-2*floor.Margin)/field.Width, float64(floor.Height-2*floor.Margin)/field.Height))

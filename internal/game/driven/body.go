@@ -12,24 +12,21 @@ import (
 	"tankd/hal"
 	"tankd/internal/field"
 	"tankd/internal/tank/loop"
+	"tankd/internal/tank/rig"
 )
 
-// Tank is a running control loop.
-type Tank interface {
+// Drivetrain is what a body drives: a rig, or a recording of one.
+type Drivetrain interface {
 	Follow(control.Plan)
 	Await(context.Context) (loop.Step, error)
-}
-
-// Person moves the tank by hand.
-type Person interface {
-	// Put returns when the tank stands at the pose, its controller knows so, and it may drive on.
-	Put(context.Context, hal.Pose) error
+	// Sighting reports false unless a lidar has measured the arena.
+	Sighting() (Sighting, bool)
 }
 
 // Setup is what a Body is made of.
 type Setup struct {
-	Tank       Tank
-	Person     Person
+	Tank       Drivetrain
+	Person     rig.Attendant
 	Scale      field.Scale
 	Model      control.Model
 	SpeedLimit hal.MetresPerSecond
@@ -64,14 +61,14 @@ type Body struct {
 // New returns a body whose waits end with ctx.
 func New(ctx context.Context, setup Setup) *Body { return &Body{Setup: setup, ctx: ctx} }
 
-// PutDown has the person put a tank that has yet to drive at a pose.
+// PutDown has the attendant put a tank that has yet to drive at a pose.
 func (b *Body) PutDown(at arena.Pose) error {
 	b.goal = b.Scale.OnFloor(at)
 	b.measured = b.goal
 	return b.Person.Put(b.ctx, b.goal)
 }
 
-// Place implements [arena.Body]. The tank drives to its start, and the person is asked only if it is lost.
+// Place implements [arena.Body]. The tank drives to its start, and the attendant is asked only if it is lost.
 func (b *Body) Place(start arena.Pose) error {
 	b.impact, b.reprieve = recovery{}, 0
 	if err := b.Rest(); err != nil {

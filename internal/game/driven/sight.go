@@ -8,40 +8,15 @@ import (
 	"tankd/arena/rules"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/tank/perception"
-	"tankd/internal/tank/perception/objects"
 	"tankd/internal/tank/plane"
+	"tankd/internal/tank/rig"
 )
 
 // Sighting is all that a lidar tells a game.
-type Sighting struct {
-	Objects  []objects.Object
-	Obstacle perception.Obstacle
-}
-
-// SightingOf is what a lookout sees now. It reports false for a nil one.
-func SightingOf(k *perception.Pipeline) (Sighting, bool) {
-	if k == nil {
-		return Sighting{}, false
-	}
-	return Sighting{k.Objects(), k.Obstacle()}, true
-}
-
-// sighting reports false unless a lidar has measured the arena. A [Tank] either has a lookout, or, to be recorded or
-// replayed, says itself what was seen as its last plan ended.
-func (b *Body) sighting() (Sighting, bool) {
-	switch tank := b.Tank.(type) {
-	case interface{ Sighting() (Sighting, bool) }:
-		return tank.Sighting()
-	case interface{ Sight() *perception.Pipeline }:
-		return SightingOf(tank.Sight())
-	default:
-		return Sighting{}, false
-	}
-}
+type Sighting = rig.Sighting
 
 func (b *Body) sighted() bool {
-	_, is := b.sighting()
+	_, is := b.Tank.Sighting()
 	return is
 }
 
@@ -50,7 +25,7 @@ type Object = arena.Object
 
 // Objects is what the lidar tracks, as it stands at the end of the last tick. It is empty without one.
 func (b *Body) Objects() (all []Object) {
-	seen, _ := b.sighting()
+	seen, _ := b.Tank.Sighting()
 	for _, o := range seen.Objects {
 		all = append(all, Object{
 			ID: o.ID, Pose: b.Scale.InGame(o.After(b.awaited + control.Period)),
@@ -82,7 +57,7 @@ type Collision = arena.Obstacle
 
 // Blocked reports whether the guard kept the tank from following the last tick's plan, and what was in the way.
 func (b *Body) Blocked() (Collision, bool) {
-	seen, _ := b.sighting()
+	seen, _ := b.Tank.Sighting()
 	o := seen.Obstacle
 	// A tank still rolls toward a thing after its bot has turned back, which is no second collision.
 	wanted := [...]bool{control.Ahead: b.speed > 0, control.Behind: b.speed < 0, control.Left: b.turn < 0, control.Right: b.turn > 0}

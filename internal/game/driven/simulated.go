@@ -14,7 +14,8 @@ func Simulated(ctx context.Context, r *rig.Rig) (*Body, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.World.Stand(scale.OnFloor(scale.Mark))
-	setup := Setup{Tank: r, Person: r.World, Scale: scale, Model: r.Model, SpeedLimit: r.SpeedLimit}
+	r.Stand(scale.OnFloor(scale.Mark))
+	attendant := r.Attendant(rig.Handling{})
+	setup := Setup{Tank: r, Person: attendant, Scale: scale, Model: r.Model, SpeedLimit: r.SpeedLimit}
 	return New(ctx, setup), r.Arm(ctx)
 }

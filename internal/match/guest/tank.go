@@ -15,38 +15,32 @@ import (
 	"tankd/internal/match/protocol"
 	"tankd/internal/quantity"
 	"tankd/internal/tank/loop"
-	"tankd/internal/tank/perception"
 	"tankd/internal/tank/rig"
 	"tankd/sim"
 )
 
 // Tank is a guest's body.
 type Tank struct {
-	Rig *rig.Rig
-	// Stepped says that the rig is simulated, and that its time passes only while the guest waits for it.
-	Stepped bool
+	*rig.Rig
 	// Person puts the tank down and arms it.
-	Person driven.Person
+	Person rig.Attendant
 	// OnTerms, if set, is told how the host has laid the field, and whether the match has begun without this process.
 	OnTerms func(scale field.Scale, underWay bool)
 }
 
-// Simulated returns a tank that places and arms itself, for a rig whose loop has not been started.
-func Simulated(r *rig.Rig) *Tank {
-	middle := hal.Pose{X: hal.Metres(r.Config.Floor.Width / 2), Y: hal.Metres(r.Config.Floor.Height / 2)}
-	r.World.Truth.Place(middle)
-	r.Place(middle)
-	return &Tank{Rig: r, Stepped: true, Person: simulatedPerson{r}}
+// NewTank returns a rig as a guest's body. A real tank is put down by the person whom ask reaches.
+// A simulated tank waits in the middle of its floor, and places and arms itself.
+func NewTank(r *rig.Rig, ask func(context.Context, hal.Pose) error) *Tank {
+	r.InWorld(func(world *rig.World) {
+		middle := hal.Pose{X: hal.Metres(r.Config.Floor.Width / 2), Y: hal.Metres(r.Config.Floor.Height / 2)}
+		world.Truth.Place(middle)
+		r.Place(middle)
+	})
+	return &Tank{Rig: r, Person: r.Attendant(rig.Handling{Cause: control.Attended, Ask: ask, Rearm: true})}
 }
 
-type simulatedPerson struct{ *rig.Rig }
-
-func (p simulatedPerson) Put(ctx context.Context, pose hal.Pose) error {
-	if err := p.World.Put(ctx, pose); err != nil {
-		return err
-	}
-	return p.Arm(ctx)
-}
+// Simulated is NewTank for a simulated rig, which asks nobody.
+func Simulated(r *rig.Rig) *Tank { return NewTank(r, nil) }
 
 func (t *Tank) describe() *protocol.Tank {
 	c, motor := t.Rig.Config, t.Rig.Model.Left.Forward
@@ -67,16 +61,11 @@ type chassis struct {
 	ctx    context.Context //nolint:containedctx // of the work in hand, for the body's waits
 }
 
-// Follow, Await and Sight make the chassis its body's [driven.Tank], so that each piece of work can be abandoned.
-func (c *chassis) Follow(plan control.Plan) { c.Rig.Follow(plan) }
-
+// Await waits within the work in hand, so that each piece of work can be abandoned.
 func (c *chassis) Await(context.Context) (loop.Step, error) { return c.Rig.Await(c.ctx) }
 
-func (c *chassis) Sight() *perception.Pipeline { return c.Rig.Sight() }
-
 // showOthers stands the other tanks on a simulated floor, where a lidar sees them and they are solid.
-func (c *chassis) showOthers(others []protocol.Outline) {
-	truth := c.Rig.World.Truth
+func (c *chassis) showOthers(truth *sim.Tank, others []protocol.Outline) {
 	for _, thing := range c.things {
 		truth.MoveThing(thing, hal.Pose{X: -1000}) // unless it is still on the floor
 	}
@@ -94,8 +83,8 @@ func (c *chassis) do(ctx context.Context, w work) work {
 	c.ctx = ctx
 	call := w.call
 	report := arena.Report{Leash: c.scale.Leash}
-	if c.Stepped && c.body != nil {
-		c.showOthers(call.Others)
+	if c.body != nil {
+		c.InWorld(func(world *rig.World) { c.showOthers(world.Truth, call.Others) })
 	}
 	switch {
 	case call.Terms != nil:
@@ -121,10 +110,10 @@ func (c *chassis) do(ctx context.Context, w work) work {
 		Done: call.Seq, Pose: protocol.Pose(report.Pose), Uncertainty: float64(state.Uncertainty / c.scale.Unit),
 		Leash: report.Leash.Distance, LeashAngle: report.Leash.Angle, Sensors: protocol.Sensors(report.Sensors),
 	}
-	if c.Stepped {
-		w.report.Truth = new(protocol.Pose(c.scale.InGame(c.Rig.World.Truth.Pose())))
-		w.report.BatteryChanges = c.Rig.World.BatteryChanges()
-	}
+	c.InWorld(func(world *rig.World) {
+		w.report.Truth = new(protocol.Pose(c.scale.InGame(world.Truth.Pose())))
+		w.report.BatteryChanges = world.BatteryChanges()
+	})
 	return w
 }
 

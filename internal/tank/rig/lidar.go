@@ -1,18 +1,16 @@
 package rig
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
-	"time"
 
-	"tankd/control"
-	"tankd/hal"
 	"tankd/internal/config"
+	"tankd/internal/field"
 	"tankd/internal/quantity"
 	"tankd/internal/tank/perception"
 	"tankd/internal/tank/perception/locate"
+	"tankd/internal/tank/perception/objects"
 	"tankd/internal/tank/plane"
 )
 
@@ -37,9 +35,9 @@ func (r *Rig) Survey(ctx context.Context) {
 	c := &r.Config
 	var arena locate.Arena
 	setup := perception.Configured(*c)
-	scans, err := setup.Gather(ctx, r.tank, r.pause)
+	scans, err := setup.Gather(ctx, r.tank, r.pass)
 	if err == nil {
-		arena, err = locate.Measure(scans, roughMark(*c).Heading)
+		arena, err = locate.Measure(scans, field.Mark(*c).Heading)
 	}
 	// To the centimetre, so that the field is the same from one run to the next.
 	floor := c.Floor
@@ -73,30 +71,16 @@ func lidarMargin(c config.Config) quantity.Length {
 	return quantity.Length(math.Ceil((math.Hypot(float64(c.Tank.Length), float64(c.Tank.Width))/2+spare)*100) / 100)
 }
 
-// pause lets a period pass, before the loop runs.
-func (r *Rig) pause() {
-	if r.World != nil {
-		r.World.pass()
-	} else {
-		time.Sleep(control.Period)
-	}
+// Sighting is all that a lidar tells a game.
+type Sighting struct {
+	Objects  []objects.Object
+	Obstacle perception.Obstacle
 }
 
-// roughMark is about where the mark is on the configured floor, before the field has been laid on it.
-func roughMark(c config.Config) hal.Pose {
-	floor, field := c.Floor, c.Field
-	unit := cmp.Or(float64(field.Unit), min(float64(floor.Width-2*floor.Margin)/field.Width, float64(floor.Height-2*floor.Margin)/field.Height))
-	return hal.Pose{
-		X:       hal.Metres(float64(floor.Width)/2 + (field.MarkX-field.Width/2)*unit),
-		Y:       hal.Metres(float64(floor.Height)/2 + (field.MarkY-field.Height/2)*unit),
-		Heading: hal.Radians(math.Pi/2 - field.MarkHeading),
-	}
-}
-
-// Sight is the lookout of a tank whose lidar has measured its arena, or else nil.
-func (r *Rig) Sight() *perception.Pipeline {
+// Sighting is what the lidar sees now. It reports false unless a lidar has measured the arena.
+func (r *Rig) Sighting() (Sighting, bool) {
 	if !r.Surveyed {
-		return nil
+		return Sighting{}, false
 	}
-	return r.Perception
+	return Sighting{r.Perception.Objects(), r.Perception.Obstacle()}, true
 }

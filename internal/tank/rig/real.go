@@ -31,7 +31,8 @@ func Real(c config.Config, host pi.Host) (*Rig, error) {
 		ReportPeriod: board.ReportPeriod, IMUPeriod: board.Period, TravelError: board.TravelError,
 		TimeLimit: c.Safety.TimeLimit.Std(),
 	}
-	r := assemble(c, board.Tank, setup, nil, measured)
+	r := assemble(c, board.Tank, setup, measured, nil)
+	r.surroundings = room{r}
 	r.board, r.Warnings, r.release = board, board.Warnings, board.Close
 	r.Warnings = append(slices.Clip(r.Warnings), unnoticedWalls(r.Setup, r.Perception != nil)...)
 	if measured == nil {

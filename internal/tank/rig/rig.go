@@ -16,19 +16,29 @@ import (
 	"tankd/internal/tank/perception"
 )
 
+// These are the values of --hal.
+const (
+	KindReal      = "pi"
+	KindSimulated = "sim"
+)
+
 // Rig is a disarmed tank and its control loop.
 type Rig struct {
 	*loop.Loop
-	Config config.Config
-	Model  control.Model
-	Setup  control.Setup
+	surroundings
+	// Stepped says that the tank is simulated, and that its time passes only while someone waits for it. Any other
+	// tank keeps the real clock, once it has been started.
+	Stepped bool
+	Config  config.Config
+	Model   control.Model
+	Setup   control.Setup
 	// Calibration is where Model came from, or nil if it is the nominal one.
 	Calibration *calibration.Calibration
 	// SpeedLimit is infinite, except on a real tank that has not been calibrated.
 	SpeedLimit hal.MetresPerSecond
 	// Warnings are for whoever arms the tank: above all, the failsafes that it lacks.
 	Warnings []string
-	// World is the simulation, or nil on hardware.
+	// World is the simulation, or nil on hardware. Code that serves both kinds of tank uses [Rig.InWorld].
 	World *World
 	// Perception is nil without a lidar.
 	Perception *perception.Pipeline
@@ -42,7 +52,10 @@ type Rig struct {
 	release func() error
 }
 
-func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World, measured *calibration.Calibration) *Rig {
+// assemble leaves the surroundings to the caller. For a simulated tank, advance lets one control period pass.
+func assemble(
+	c config.Config, tank hal.Tank, setup control.Setup, measured *calibration.Calibration, advance func(),
+) *Rig {
 	if measured != nil && !measured.HasEncoders() {
 		// Counts of an unknown length would be worse than the motor model.
 		tank.Encoders = nil
@@ -55,7 +68,7 @@ func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World,
 		setup.TriggerPulse = c.Trigger.Pulse.Std()
 	}
 	r := &Rig{
-		Config: c, Model: nominal(c, setup.Encoders), Setup: setup, World: world, tank: tank,
+		Config: c, Model: nominal(c, setup.Encoders), Setup: setup, tank: tank,
 		SpeedLimit: hal.MetresPerSecond(math.Inf(1)), release: func() error { return nil },
 	}
 	if measured != nil {
@@ -64,11 +77,7 @@ func assemble(c config.Config, tank hal.Tank, setup control.Setup, world *World,
 	if c.Tank.BalancePoint != 0 {
 		r.Model.Pivot = hal.Metres(c.Tank.BalancePoint)
 	}
-	var pass func()
-	if world != nil {
-		pass = world.pass
-	}
-	r.Loop = loop.New(tank, control.New(r.Model, setup), pass)
+	r.Loop = loop.New(tank, control.New(r.Model, setup), advance)
 	if tank.Lidar != nil {
 		r.attachPerception()
 	}
@@ -99,12 +108,12 @@ func (r *Rig) Navigation() field.Navigation {
 	}
 }
 
-// Kind is what --hal calls this tank.
-func (r *Rig) Kind() string {
-	if r.World == nil {
-		return "pi"
+// InWorld gives a function the simulator's world, to report the truth or to set a scene. It does nothing unless the
+// rig is Stepped: a real tank has no such world, and on the real clock the world belongs to the loop.
+func (r *Rig) InWorld(use func(*World)) {
+	if r.Stepped {
+		use(r.World)
 	}
-	return "sim"
 }
 
 // Start runs the loop on the real clock, and the lidar's work beside it, until Close.

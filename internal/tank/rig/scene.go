@@ -3,6 +3,7 @@ package rig
 import (
 	"tankd/hal"
 	"tankd/internal/config"
+	"tankd/internal/field"
 	"tankd/sim"
 )
 
@@ -33,7 +34,7 @@ func furnish(truth *sim.Tank, c config.Config) {
 		{c.Floor.People, sim.Thing{Form: sim.Legs, Length: 0.11, Width: 0.32, Speed: 0.6, Roams: true}},
 	} {
 		for range kind.count {
-			truth.Scatter(kind.thing, roughMark(c))
+			truth.Scatter(kind.thing, field.Mark(c))
 		}
 	}
 }

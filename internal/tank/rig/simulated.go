@@ -10,6 +10,7 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/config"
+	"tankd/internal/field"
 	"tankd/internal/quantity"
 	"tankd/internal/tank/perception"
 	"tankd/sim"
@@ -21,6 +22,8 @@ type Simulation struct {
 	Chassis, Seed uint64
 	// OpenFloor leaves out the walls.
 	OpenFloor bool
+	// RealClock makes a tank that is not Stepped, for commands that may come at any time.
+	RealClock bool
 	// NoAccelerometer leaves that out, as on a base whose reports lack it.
 	NoAccelerometer bool
 	// Calibration, if set, replaces the nominal model. With Twin it also replaces the chassis.
@@ -28,7 +31,7 @@ type Simulation struct {
 	Twin        bool
 }
 
-// World is a simulated tank with its floor, and a person to look after it.
+// World is a simulated tank with its floor and its attendant.
 type World struct {
 	// Truth is the tank as it really is, for tests and reports. While the loop has a goroutine of its own, reach it
 	// only through [loop.Loop.Between].
@@ -40,7 +43,7 @@ type World struct {
 	pacer   Pacer
 }
 
-// Simulated returns a simulated tank at the floor's origin, whose loop steps only while someone waits for it.
+// Simulated returns a simulated tank at the floor's origin.
 // One with a lidar and walls stands near its mark instead, and has made its [Rig.Survey].
 func Simulated(c config.Config, s Simulation) *Rig {
 	chassis := described(c)
@@ -71,12 +74,14 @@ func Simulated(c config.Config, s Simulation) *Rig {
 	if !c.Battery.Enabled {
 		tank.Battery = nil
 	}
-	world.rig = assemble(c, tank, control.Setup{}, world, s.Calibration)
+	r := assemble(c, tank, control.Setup{}, s.Calibration, world.pass)
+	r.surroundings, r.World, r.Stepped = world, world, !s.RealClock
+	world.rig = r
 	if c.Lidar.Fitted() && !s.OpenFloor {
-		world.Truth.Place(roughMark(c))
-		world.rig.Survey(context.Background())
+		world.Truth.Place(field.Mark(c))
+		r.Survey(context.Background())
 	}
-	return world.rig
+	return r
 }
 
 // described is a typical tank with the size, motors and battery that the configuration gives.

@@ -1,8 +1,6 @@
 package rig
 
 import (
-	"context"
-	"math"
 	"time"
 
 	"tankd/control"
@@ -10,31 +8,7 @@ import (
 	"tankd/internal/config"
 )
 
-// Here is the simulated person, who does for a tank only what a real one would be asked to.
-
-// Stand has the person put the tank down to begin with, a little off as anyone would. Call it before the loop runs.
-func (w *World) Stand(pose hal.Pose) {
-	w.Truth.Place(w.byHand(pose))
-	w.rig.Place(pose)
-}
-
-// Put is Stand for a tank whose loop is running.
-func (w *World) Put(ctx context.Context, pose hal.Pose) error {
-	err := w.rig.Between(ctx, func() { w.Truth.Place(w.byHand(pose)) })
-	w.rig.Place(pose)
-	return err
-}
-
-func (w *World) byHand(pose hal.Pose) hal.Pose {
-	const offBy, askewBy = 0.002, 0.5 * math.Pi / 180
-	return hal.Pose{
-		X:       pose.X + hal.Metres(offBy*w.hands.NormFloat64()),
-		Y:       pose.Y + hal.Metres(offBy*w.hands.NormFloat64()),
-		Heading: pose.Heading + hal.Radians(askewBy*w.hands.NormFloat64()),
-	}
-}
-
-// BatteryChanges is how many times the person has changed the battery. While the loop has a goroutine of its own, ask
+// BatteryChanges is how many times the simulated attendant has changed the battery. While the loop has a goroutine of its own, ask
 // only through [loop.Loop.Between].
 func (w *World) BatteryChanges() int { return w.battery.changes }
 

@@ -10,7 +10,7 @@ import (
 	"tankd/internal/tank/rig"
 )
 
-func TestThePersonChangesTheBatteryOnlyWhenItHasRunDown(t *testing.T) {
+func TestTheAttendantChangesTheBatteryOnlyWhenItHasRunDown(t *testing.T) {
 	r := rig.Simulated(config.Default(), rig.Simulation{Seed: 1, OpenFloor: true})
 	r.World.Truth.SetCharge(0.15)
 	if err := r.Arm(t.Context()); err != nil {
@@ -18,7 +18,7 @@ func TestThePersonChangesTheBatteryOnlyWhenItHasRunDown(t *testing.T) {
 	}
 	lowest := hal.Volts(100)
 	for r.World.BatteryChanges() == 0 && r.Latest().Readings.Now < time.Hour {
-		if err := r.World.Put(t.Context(), hal.Pose{}); err != nil {
+		if err := r.PutDown(t.Context(), hal.Pose{}); err != nil {
 			t.Fatal(err)
 		}
 		plan := control.Plan{OpenLoop: true, Left: 0.5, Right: 0.5, Lasts: time.Second, Last: true}
