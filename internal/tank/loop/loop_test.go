@@ -69,6 +69,19 @@ func TestAStopVoidsWhatCameBeforeAndHasAStepToItself(t *testing.T) {
 	}
 }
 
+func TestAStopForTheAttendantDoesNotHideAStopCommand(t *testing.T) {
+	for _, first := range []control.Cause{control.Attended, control.Lost} {
+		l, _ := simulated(nil)
+		must(t, l.Arm(t.Context()))
+		l.Stop(first)
+		l.Stop(control.StopCommand)
+		must(t, l.NextStep(t.Context()))
+		if got := l.Latest().Orders.Stop; got != control.StopCommand {
+			t.Errorf("after %s, the step was ordered to stop by %s", string(first), string(got))
+		}
+	}
+}
+
 func TestAStopEndsTheWaitToArm(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l, _ := simulated(nil)

@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"cmp"
 	"errors"
 	"time"
 
@@ -79,7 +78,14 @@ func passes(refusal error) bool {
 
 // halt voids whatever was ordered before a stop, so that nothing can overtake it.
 func (m *mailbox) halt(why control.Cause) {
-	m.stop, m.planned, m.stoppedBy = cmp.Or(m.stop, why), false, m.collected+1
+	// The first cause in a period stands. But a tank that is stopped for its attendant is armed again afterwards,
+	// so such a stop must not hide a stop command.
+	forAttendant := m.stop == control.Attended || m.stop == control.Lost
+	if m.stop == "" || (forAttendant && why == control.StopCommand) {
+		m.stop = why
+	}
+	m.planned = false
+	m.stoppedBy = m.collected + 1
 	m.told = m.told || why == control.StopCommand
 	if m.arming {
 		m.arming, m.armRefusal = false, why
