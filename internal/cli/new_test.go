@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"tankd/internal/cli/scaffold"
 )
 
 func TestNewNamesTheBotAfterItsFolder(t *testing.T) {
@@ -14,7 +16,7 @@ func TestNewNamesTheBotAfterItsFolder(t *testing.T) {
 	if err := a.execute([]string{"new", filepath.Join("bots", "MyBot"), "--json"}); err != nil {
 		t.Fatal(err)
 	}
-	var made newBot
+	var made scaffold.Project
 	if err := json.Unmarshal(printed.Bytes(), &made); err != nil {
 		t.Fatal(err)
 	}
