@@ -36,19 +36,19 @@ func Open(host Host, d Description) (*Board, error) {
 	if err := d.Check(); err != nil {
 		return nil, err
 	}
-	w := newWiring(host, d)
-	for _, step := range w.steps() {
+	o := newOpener(host, d)
+	for _, step := range o.steps() {
 		if _, err := step.run(); err != nil {
 			// Later steps would have stopped their own outputs. What fails here adds nothing to the first error.
-			_ = w.board.Close()
+			_ = o.board.Close()
 			_, _ = Stop(host, d)
 			return nil, fmt.Errorf("%s: %w", step.part, err)
 		}
 	}
-	if w.bus != nil {
-		w.bus.start()
+	if o.bus != nil {
+		o.bus.start()
 	}
-	return w.board, nil
+	return o.board, nil
 }
 
 // Finding is how one part of a tank answered.
@@ -66,13 +66,14 @@ func Survey(host Host, d Description) []Finding {
 		return []Finding{{Part: "wiring", Err: err}}
 	}
 	findings := []Finding{{Part: "wiring", Detail: "no pin or address is unsafe or used twice"}}
-	w := newWiring(host, d)
-	for _, step := range w.steps() {
-		if detail, err := step.run(); !errors.Is(err, errBlocked) {
+	o := newOpener(host, d)
+	for _, step := range o.steps() {
+		detail, err := step.run()
+		if !errors.Is(err, errBlocked) {
 			findings = append(findings, Finding{step.part, detail, err})
 		}
 	}
-	if err := w.board.Close(); err != nil {
+	if err := o.board.Close(); err != nil {
 		findings = append(findings, Finding{Part: "closing", Err: err})
 	}
 	return findings

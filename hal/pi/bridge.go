@@ -13,8 +13,12 @@ import (
 
 func bridgeWires(m Motors) []Wire {
 	wires := []Wire{
-		{m.Left.PWM, "left motor PWM", true}, {m.Left.In1, "left motor IN1", true}, {m.Left.In2, "left motor IN2", true},
-		{m.Right.PWM, "right motor PWM", true}, {m.Right.In1, "right motor IN1", true}, {m.Right.In2, "right motor IN2", true},
+		{m.Left.PWM, "left motor PWM", true},
+		{m.Left.In1, "left motor IN1", true},
+		{m.Left.In2, "left motor IN2", true},
+		{m.Right.PWM, "right motor PWM", true},
+		{m.Right.In1, "right motor IN1", true},
+		{m.Right.In2, "right motor IN2", true},
 	}
 	if m.Standby != 0 {
 		wires = append(wires, Wire{m.Standby, "motor standby", true})
@@ -24,8 +28,10 @@ func bridgeWires(m Motors) []Wire {
 
 func checkBridge(d Description, p *problems) {
 	m := d.Motors
-	channel := map[int]int{12: 1, 18: 1, 13: 2, 19: 2} // as before the Pi 5; 0 is none
-	p.when(channel[m.Left.PWM]+channel[m.Right.PWM] != 1+2,
+	// Before the Pi 5, GPIO12 and 18 share one channel, and so do GPIO13 and 19. Other pins have none.
+	channel := map[int]int{12: 1, 18: 1, 13: 2, 19: 2}
+	left, right := channel[m.Left.PWM], channel[m.Right.PWM]
+	p.addIf(left == 0 || right == 0 || left == right,
 		"GPIO%d and GPIO%d are not two hardware PWM channels: use 12 or 18 for one motor, and 13 or 19 for the other",
 		m.Left.PWM, m.Right.PWM)
 }
@@ -41,7 +47,8 @@ func (m Motors) PWMOverlay() string {
 		first, second = second, first
 	}
 	function := map[int]int{12: 4, 13: 4, 18: 2, 19: 2}
-	return fmt.Sprintf("dtoverlay=pwm-2chan,pin=%d,func=%d,pin2=%d,func2=%d", first, function[first], second, function[second])
+	return fmt.Sprintf("dtoverlay=pwm-2chan,pin=%d,func=%d,pin2=%d,func2=%d",
+		first, function[first], second, function[second])
 }
 
 func openPWM(host Host, m Motors, number int) (pin *syspwm.Pin, chipName string, err error) {
@@ -53,42 +60,47 @@ func openPWM(host Host, m Motors, number int) (pin *syspwm.Pin, chipName string,
 	return pin, chipName, explain(err, "gpio", fmt.Sprintf("add `%s` to config.txt and reboot", m.PWMOverlay()))
 }
 
-// openBridge goes from the surest cut to the least: standby low, then duty 0, then the direction inputs low.
-func (w *wiring) openBridge() (detail string, err error) {
-	m := w.d.Motors
-	if w.header == nil {
+// openBridge may find the motors running, so it takes the surest way to cut them first. It lowers standby, then sets
+// duty 0, then lowers the direction inputs.
+func (o *opener) openBridge() (detail string, err error) {
+	m := o.d.Motors
+	if o.header == nil {
 		return "", errBlocked
 	}
 	var standby gpio.PinOut
 	if m.Standby != 0 {
-		if standby, err = w.pin(m.Standby, true); err != nil {
+		standby, err = o.pin(m.Standby, true)
+		if err != nil {
 			return "", err
 		}
 	}
 	var motors [2]hbridge.Motor
 	for i, motor := range [2]Motor{m.Left, m.Right} {
-		pwm, chip, err := openPWM(w.host, m, motor.PWM)
+		pwm, chip, err := openPWM(o.host, m, motor.PWM)
 		if err != nil {
 			return "", err
 		}
-		w.board.closers = append(w.board.closers, pwm)
-		motors[i].PWM, detail = pwm, fmt.Sprintf("%s on %s at %s", m.Driver, chip, m.frequency())
+		o.board.closers = append(o.board.closers, pwm)
+		motors[i].PWM = pwm
+		detail = fmt.Sprintf("%s on %s at %s", m.Driver, chip, m.frequency())
 	}
 	for i, motor := range [2]Motor{m.Left, m.Right} {
-		if motors[i].In1, err = w.pin(motor.In1, true); err != nil {
+		motors[i].In1, err = o.pin(motor.In1, true)
+		if err != nil {
 			return "", err
 		}
-		if motors[i].In2, err = w.pin(motor.In2, true); err != nil {
+		motors[i].In2, err = o.pin(motor.In2, true)
+		if err != nil {
 			return "", err
 		}
 	}
-	if !w.header.releasesOutputs() {
-		w.warn("this kernel keeps a dead program's pins as they were, so killing tankd would leave the motors running; " +
-			"add `dtparam=strict_gpiod` to config.txt and reboot")
+	if !o.header.releasesOutputs() {
+		o.warn("this kernel keeps a dead program's pins as they were, " +
+			"so killing tankd would leave the motors running; add `dtparam=strict_gpiod` to config.txt and reboot")
 	}
 	bridge, err := hbridge.New(motors[0], motors[1], standby)
-	w.tank.Tracks = tracks{bridge, m.Sides, func() {}}
-	w.board.outputs = append(w.board.outputs, bridge)
+	o.tank.Tracks = tracks{bridge, m.Sides, func() {}}
+	o.board.outputs = append(o.board.outputs, bridge)
 	return detail, err
 }
 

@@ -31,7 +31,8 @@ type bus struct {
 func openBus(host Host, number int) (*bus, error) {
 	opened, err := host.OpenI2C(number)
 	if err != nil {
-		return nil, explain(err, "i2c", "on a Raspberry Pi, add `dtparam=i2c_arm=on` to config.txt and `i2c-dev` to /etc/modules, then reboot")
+		return nil, explain(err, "i2c",
+			"on a Raspberry Pi, add `dtparam=i2c_arm=on` to config.txt and `i2c-dev` to /etc/modules, then reboot")
 	}
 	return &bus{BusCloser: opened, wake: make(chan struct{}, 1), quit: make(chan struct{})}, nil
 }
@@ -40,19 +41,22 @@ func openBus(host Host, number int) (*bus, error) {
 func (b *bus) Tx(address uint16, w, r []byte) (err error) {
 	start := time.Now()
 	for range attempts {
-		if err = b.BusCloser.Tx(address, w, r); err == nil || time.Since(start) > pollPeriod {
+		err = b.BusCloser.Tx(address, w, r)
+		stuck := time.Since(start) > pollPeriod
+		if err == nil || stuck {
 			break
 		}
 	}
 	return err
 }
 
-// unanswered adds the remedy to a chip's failure to start.
-func unanswered(err error, busNumber int) error {
+// explainI2C adds the remedy to a chip's failure to start.
+func explainI2C(err error, busNumber int) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%w; check its power, SDA (header pin 3) and SCL (pin 5), and its address with `i2cdetect -y %d`", err, busNumber)
+	return fmt.Errorf("%w; check its power, SDA (header pin 3) and SCL (pin 5), and its address with `i2cdetect -y %d`",
+		err, busNumber)
 }
 
 // start polls once before it returns, since the first chips have waited while the later ones were set up.

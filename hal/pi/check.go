@@ -86,7 +86,7 @@ func (d Description) HeaderSerialPort() string {
 // problems collects what is wrong with a description.
 type problems []error
 
-func (p *problems) when(wrong bool, format string, args ...any) {
+func (p *problems) addIf(wrong bool, format string, args ...any) {
 	if wrong {
 		*p = append(*p, fmt.Errorf(format, args...))
 	}
@@ -105,7 +105,7 @@ func (d Description) Check() error {
 	d.checkTurret(&p)
 	d.checkLidar(&p)
 	length := math.Hypot(d.Gyro.Up[0], math.Hypot(d.Gyro.Up[1], d.Gyro.Up[2]))
-	p.when(!(length > 0) || math.IsInf(length, 0), "the gyro's up axis %v is not a direction", d.Gyro.Up)
+	p.addIf(!(length > 0) || math.IsInf(length, 0), "the gyro's up axis %v is not a direction", d.Gyro.Up)
 	return errors.Join(p...)
 }
 
@@ -117,14 +117,17 @@ func (d Description) checkPins(p *problems) {
 	if d.HeaderSerialPort() != "" {
 		uses[parts.SerialTX], uses[parts.SerialRX] = "serial port", "serial port"
 	}
-	for _, w := range d.Wires() {
-		p.when(w.GPIO < 0 || w.GPIO > lastHeader,
+	for _, wire := range d.Wires() {
+		p.addIf(wire.GPIO < 0 || wire.GPIO > lastHeader,
 			"the %s is on GPIO%d, which the header lacks: give a GPIO (BCM) number up to %d, not a header position",
-			w.Use, w.GPIO, lastHeader)
-		p.when(w.Live && w.GPIO >= 0 && w.GPIO <= lastPulledUp,
-			"the %s is on GPIO%d, which is high from power-on until tankd starts: move it to one of GPIO9 to GPIO27", w.Use, w.GPIO)
-		p.when(uses[w.GPIO] != "", "GPIO%d is given to both the %s and the %s: move one of them", w.GPIO, uses[w.GPIO], w.Use)
-		uses[w.GPIO] = w.Use
+			wire.Use, wire.GPIO, lastHeader)
+		pulledUp := wire.GPIO >= 0 && wire.GPIO <= lastPulledUp
+		p.addIf(wire.Live && pulledUp,
+			"the %s is on GPIO%d, which is high from power-on until tankd starts: move it to one of GPIO9 to GPIO27",
+			wire.Use, wire.GPIO)
+		p.addIf(uses[wire.GPIO] != "", "GPIO%d is given to both the %s and the %s: move one of them",
+			wire.GPIO, uses[wire.GPIO], wire.Use)
+		uses[wire.GPIO] = wire.Use
 	}
 }
 
@@ -134,8 +137,10 @@ func (d Description) checkAddresses(p *problems) {
 		uses[0x70] = "all-call address of every PCA9685"
 	}
 	for _, c := range d.chips() {
-		p.when(c.address < 0x08 || c.address > 0x77, "the %s's I2C address %#02x is not from 0x08 to 0x77", c.name, c.address)
-		p.when(uses[c.address] != "", "I2C address %#02x is given to both the %s and the %s: change one with its solder jumpers",
+		p.addIf(c.address < 0x08 || c.address > 0x77, "the %s's I2C address %#02x is not from 0x08 to 0x77",
+			c.name, c.address)
+		p.addIf(uses[c.address] != "",
+			"I2C address %#02x is given to both the %s and the %s: change one with its solder jumpers",
 			c.address, uses[c.address], c.name)
 		uses[c.address] = c.name
 	}
@@ -146,10 +151,12 @@ func (d Description) checkTurret(p *problems) {
 	if !t.Enabled {
 		return
 	}
-	p.when(t.Channel < 0 || t.Channel > 15, "the turret's channel is %d: choose from 0 to 15", t.Channel)
-	p.when(!(t.Travel > 0 && t.Travel <= 2*math.Pi), "the turret's travel must be more than nothing and at most a full turn")
-	p.when(t.Left == t.Right || min(t.Left, t.Right) < 400*time.Microsecond || max(t.Left, t.Right) > 2600*time.Microsecond,
+	p.addIf(t.Channel < 0 || t.Channel > 15, "the turret's channel is %d: choose from 0 to 15", t.Channel)
+	p.addIf(!(t.Travel > 0 && t.Travel <= 2*math.Pi),
+		"the turret's travel must be more than nothing and at most a full turn")
+	outOfRange := min(t.Left, t.Right) < 400*time.Microsecond || max(t.Left, t.Right) > 2600*time.Microsecond
+	p.addIf(t.Left == t.Right || outOfRange,
 		"the turret's pulses are %v and %v: give two different widths from 0.4ms to 2.6ms", t.Right, t.Left)
-	p.when(t.OscillatorHz != 0 && (t.OscillatorHz < 20e6 || t.OscillatorHz > 30e6),
+	p.addIf(t.OscillatorHz != 0 && (t.OscillatorHz < 20e6 || t.OscillatorHz > 30e6),
 		"the turret's oscillator is %d Hz: a PCA9685's is near 25000000", t.OscillatorHz)
 }

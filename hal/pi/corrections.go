@@ -22,7 +22,8 @@ type tracks struct {
 
 func (t tracks) Drive(left, right hal.Duty) error {
 	defer t.flush()
-	if left, right = signed(t.sides, left, right); t.sides.Swap {
+	left, right = signed(t.sides, left, right)
+	if t.sides.Swap {
 		left, right = right, left
 	}
 	return t.wired.Drive(left, right)

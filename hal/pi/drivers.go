@@ -20,15 +20,15 @@ type motorProtocol struct {
 	// wires lists its GPIO pins. It is nil for a driver that has none.
 	wires func(Motors) []Wire
 	check func(Description, *problems)
-	open  func(*wiring) (detail string, err error)
+	open  func(*opener) (detail string, err error)
 	// stop zeroes the outputs from any state, with nothing open.
 	stop func(*stopper)
 }
 
 var motorProtocols = map[parts.Protocol]motorProtocol{
-	parts.PWMBridge:     {wires: bridgeWires, check: checkBridge, open: (*wiring).openBridge, stop: (*stopper).bridge},
-	parts.MotorHAT:      {check: checkHAT, open: (*wiring).openHAT, stop: (*stopper).hat},
-	parts.WaveshareBase: {check: checkBase, open: (*wiring).openBase, stop: (*stopper).base},
+	parts.PWMBridge:     {wires: bridgeWires, check: checkBridge, open: (*opener).openBridge, stop: (*stopper).bridge},
+	parts.MotorHAT:      {check: checkHAT, open: (*opener).openHAT, stop: (*stopper).hat},
+	parts.WaveshareBase: {check: checkBase, open: (*opener).openBase, stop: (*stopper).base},
 }
 
 // row is zero for a driver that is unknown.

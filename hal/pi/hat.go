@@ -10,13 +10,13 @@ import (
 func checkHAT(d Description, p *problems) {
 	terminals := len(d.Motors.Driver.row().Terminals)
 	left, right := d.Motors.Left.Terminal, d.Motors.Right.Terminal
-	p.when(left == right || min(left, right) < 1 || max(left, right) > terminals,
+	p.addIf(left == right || min(left, right) < 1 || max(left, right) > terminals,
 		"the motors are on terminals %d and %d: choose two different ones from 1 to %d", left, right, terminals)
 }
 
-func (w *wiring) openHAT() (string, error) {
-	m := w.d.Motors
-	chip, err := w.openPCA9685(pca9685.Options{Address: m.Address, Frequency: m.frequency()})
+func (o *opener) openHAT() (string, error) {
+	m := o.d.Motors
+	chip, err := o.openPCA9685(pca9685.Options{Address: m.Address, Frequency: m.frequency()})
 	if err != nil {
 		return "", err
 	}
@@ -25,7 +25,7 @@ func (w *wiring) openHAT() (string, error) {
 		return hbridge.Motor{PWM: chip.Pin(channels[0]), In1: chip.Pin(channels[1]), In2: chip.Pin(channels[2])}
 	}
 	bridge, err := hbridge.New(onTerminal(m.Left), onTerminal(m.Right), nil)
-	w.tank.Tracks = tracks{bridge, m.Sides, w.bus.flush}
+	o.tank.Tracks = tracks{bridge, m.Sides, o.bus.flush}
 	return fmt.Sprintf("%s at %#02x", m.Driver, m.Address), err
 }
 

@@ -55,7 +55,8 @@ func (h *header) request(r LineRequest) (Lines, error) {
 	r.Chip = h.Name
 	lines, err := h.host.RequestLines(r)
 	if err != nil {
-		return nil, explain(fmt.Errorf("GPIO%v: %w", r.Offsets, err), "gpio", "check that no overlay in config.txt uses the pin")
+		err = fmt.Errorf("GPIO%v: %w", r.Offsets, err)
+		return nil, explain(err, "gpio", "check that no overlay in config.txt uses the pin")
 	}
 	return lines, nil
 }
@@ -66,7 +67,8 @@ func (h *header) pin(number int, output bool) (*headerPin, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &headerPin{Label: pins.Label{Text: fmt.Sprintf("GPIO%d", number), Index: number}, Lines: lines, output: output}, nil
+	label := pins.Label{Text: fmt.Sprintf("GPIO%d", number), Index: number}
+	return &headerPin{Label: label, Lines: lines, output: output}, nil
 }
 
 // encoder requests A and B together, so that the kernel numbers their edges in one sequence.
@@ -106,7 +108,8 @@ func (p *headerPin) Out(level gpio.Level) error {
 	}
 	p.level[0] = value
 	err := p.SetValues(p.level[:])
-	if p.stale = err != nil; p.stale {
+	p.stale = err != nil
+	if p.stale {
 		return fmt.Errorf("%s: %w", p, err)
 	}
 	return nil

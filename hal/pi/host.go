@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -65,14 +66,17 @@ func Local() Host {
 	}
 }
 
+// serialCauses turns the serial library's codes into the errors that a Host promises.
+var serialCauses = map[serial.PortErrorCode]error{
+	serial.PortBusy:         syscall.EBUSY,
+	serial.PermissionDenied: fs.ErrPermission,
+	serial.PortNotFound:     fs.ErrNotExist,
+}
+
 func openLocalSerial(device string, baud int) (io.ReadWriteCloser, error) {
 	port, err := serial.Open(device, &serial.Mode{BaudRate: baud})
 	if portErr, ok := errors.AsType[*serial.PortError](err); ok {
-		if cause, known := map[serial.PortErrorCode]error{
-			serial.PortBusy: syscall.EBUSY, serial.PermissionDenied: fs.ErrPermission, serial.PortNotFound: fs.ErrNotExist,
-		}[portErr.Code()]; known {
-			err = cause
-		}
+		err = cmp.Or(serialCauses[portErr.Code()], err)
 	}
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: device, Err: err}

@@ -30,30 +30,35 @@ func (d Description) checkLidar(p *problems) {
 	if !d.Lidar.Enabled {
 		return
 	}
-	p.when(lidarDrivers[parts.FindLidar(d.Lidar.Model).Name].open == nil,
+	p.addIf(lidarDrivers[parts.FindLidar(d.Lidar.Model).Name].open == nil,
 		"the lidar model %q is unknown: choose %s", d.Lidar.Model, oneOf(parts.LidarNames()))
-	p.when(d.Lidar.Port == "", "the lidar's serial port is not set: give its device, such as /dev/ttyUSB0")
-	p.when(d.Motors.Driver.row().Bus == parts.Serial && (d.Lidar.Port == d.Base.Port || d.Lidar.OnHeader() && onHeader(d.Base.Port)),
-		"the serial port %s is given to both the base and the lidar: put the lidar on a USB adapter, and set lidar.port to that", d.Lidar.Port)
+	p.addIf(d.Lidar.Port == "", "the lidar's serial port is not set: give its device, such as /dev/ttyUSB0")
+	// The header's one serial port has several names.
+	samePort := d.Lidar.Port == d.Base.Port || (d.Lidar.OnHeader() && onHeader(d.Base.Port))
+	p.addIf(d.Motors.Driver.row().Bus == parts.Serial && samePort,
+		"the serial port %s is given to both the base and the lidar: "+
+			"put the lidar on a USB adapter, and set lidar.port to that", d.Lidar.Port)
 }
 
-func (w *wiring) openLidar() (string, error) {
-	device, dialled := w.d.Lidar.Port, false
-	model := parts.FindLidar(w.d.Lidar.Model)
+func (o *opener) openLidar() (string, error) {
+	device, dialled := o.d.Lidar.Port, false
+	model := parts.FindLidar(o.d.Lidar.Model)
 	driver := lidarDrivers[model.Name]
 	lidar, err := driver.open(func() (io.ReadWriteCloser, error) {
-		port, err := w.host.OpenSerial(device, driver.baud)
+		port, err := o.host.OpenSerial(device, driver.baud)
 		dialled = dialled || err == nil
-		return port, explain(err, "dialout", "set lidar.port to the lidar's device, which for USB is in /dev/serial/by-id, or lidar.model to none")
-	}, w.tank.Clock)
+		return port, explain(err, "dialout",
+			"set lidar.port to the lidar's device, which for USB is in /dev/serial/by-id, or lidar.model to none")
+	}, o.tank.Clock)
 	if err != nil && dialled {
-		err = fmt.Errorf("%s: %w; check that the lidar has 5 V and spins, and that its data wire goes to this port's RX", device, err)
+		err = fmt.Errorf("%s: %w; check that the lidar has 5 V and spins, "+
+			"and that its data wire goes to this port's RX", device, err)
 	}
 	if err != nil {
 		return "", err
 	}
-	w.board.closers = append(w.board.closers, lidar)
-	w.tank.Lidar = lidar
+	o.board.closers = append(o.board.closers, lidar)
+	o.tank.Lidar = lidar
 	scan, err := lidar.Scan()
 	return fmt.Sprintf("%s on %s, %d beams a turn", model.Title, device, len(scan.Beams)), err
 }

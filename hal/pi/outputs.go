@@ -8,47 +8,47 @@ import (
 	"tankd/hal/internal/servo"
 )
 
-func (w *wiring) openPCA9685(o pca9685.Options) (*pca9685.Dev, error) {
-	if w.bus == nil {
+func (o *opener) openPCA9685(options pca9685.Options) (*pca9685.Dev, error) {
+	if o.bus == nil {
 		return nil, errBlocked
 	}
-	chip, err := pca9685.New(w.bus, w.tank.Clock, o)
+	chip, err := pca9685.New(o.bus, o.tank.Clock, options)
 	if err != nil {
-		return nil, unanswered(err, w.d.I2CBus)
+		return nil, explainI2C(err, o.d.I2CBus)
 	}
-	w.bus.outputs = append(w.bus.outputs, chip)
-	w.board.outputs = append(w.board.outputs, chip)
+	o.bus.outputs = append(o.bus.outputs, chip)
+	o.board.outputs = append(o.board.outputs, chip)
 	return chip, nil
 }
 
-func (w *wiring) openTurret() (string, error) {
-	t := w.d.Turret
-	chip, err := w.openPCA9685(pca9685.Options{
+func (o *opener) openTurret() (string, error) {
+	t := o.d.Turret
+	chip, err := o.openPCA9685(pca9685.Options{
 		Address: t.Address, Frequency: servo.Frequency, Oscillator: physic.Frequency(t.OscillatorHz) * physic.Hertz,
 	})
 	if err != nil {
 		return "", err
 	}
 	pin := chip.Pin(t.Channel)
-	w.tank.Turret = turret{servo.Turret{Pin: pin, Travel: t.Travel, Right: t.Right, Left: t.Left}, w.bus.flush}
+	o.tank.Turret = turret{servo.Turret{Pin: pin, Travel: t.Travel, Right: t.Right, Left: t.Left}, o.bus.flush}
 	return pin.Name(), nil
 }
 
-func (w *wiring) openTrigger() (string, error) {
-	pin, err := w.pin(w.d.Trigger, true)
+func (o *opener) openTrigger() (string, error) {
+	pin, err := o.pin(o.d.Trigger, true)
 	if err != nil {
 		return "", err
 	}
-	w.tank.Trigger = line.Trigger{Pin: pin}
-	w.board.outputs = append(w.board.outputs, pin)
+	o.tank.Trigger = line.Trigger{Pin: pin}
+	o.board.outputs = append(o.board.outputs, pin)
 	return pin.Name(), nil
 }
 
-func (w *wiring) openHeartbeat() (string, error) {
-	pin, err := w.pin(w.d.Heartbeat, true)
+func (o *opener) openHeartbeat() (string, error) {
+	pin, err := o.pin(o.d.Heartbeat, true)
 	if err != nil {
 		return "", err
 	}
-	w.tank.Heartbeat = &line.Heartbeat{Pin: pin}
+	o.tank.Heartbeat = &line.Heartbeat{Pin: pin}
 	return pin.Name(), nil
 }

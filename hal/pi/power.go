@@ -50,10 +50,10 @@ type baseTracks struct {
 	timeoutAt, haltedAt time.Duration
 }
 
-func (w *wiring) watchBase() {
-	base := &baseTracks{Tracks: w.tank.Tracks, tank: new(*w.tank)}
-	w.tank.Tracks = base
-	w.board.outputs = append(w.board.outputs, base)
+func (o *opener) watchBase() {
+	base := &baseTracks{Tracks: o.tank.Tracks, tank: new(*o.tank)}
+	o.tank.Tracks = base
+	o.board.outputs = append(o.board.outputs, base)
 }
 
 func (t *baseTracks) Drive(left, right hal.Duty) error {

@@ -59,7 +59,8 @@ func (s *stopper) lower(part string, number int) {
 		return
 	}
 	header, err := findHeader(s.host)
-	if s.noHeader = err != nil; s.noHeader {
+	if err != nil {
+		s.noHeader = true
 		s.note("GPIO", err)
 		return
 	}
@@ -76,7 +77,7 @@ func (s *stopper) pca9685(address uint16) error {
 		return err
 	}
 	if err = pca9685.AllOff(bus, address); err != nil {
-		err = unanswered(fmt.Errorf("%w at %#02x: %w", ErrNoAnswer, address, err), s.d.I2CBus)
+		err = explainI2C(fmt.Errorf("%w at %#02x: %w", ErrNoAnswer, address, err), s.d.I2CBus)
 	}
 	return errors.Join(err, bus.Close())
 }

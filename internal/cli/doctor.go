@@ -59,10 +59,10 @@ func (a *app) doctorCommand() *cobra.Command {
 func (a *app) examine(ctx context.Context, host pi.Host, c config.Config, o doctorOptions) error {
 	exam := doctor.Examination{
 		Host: host, Retry: o.retry,
-		Show: func(report doctor.Report) error { return a.printCheckup(report, o.asJSON) },
+		Show: func(report doctor.Report) error { return a.printChecks(report, o.asJSON) },
 	}
 	if o.guided {
-		exam.Person = a.person()
+		exam.Operator = a.prompter()
 	}
 	if !o.asJSON { // which prints only one object
 		exam.Reload = func() (config.Config, error) { return o.load() }
@@ -70,7 +70,7 @@ func (a *app) examine(ctx context.Context, host pi.Host, c config.Config, o doct
 	return exam.Run(ctx, c)
 }
 
-func (a *app) printCheckup(report doctor.Report, asJSON bool) error {
+func (a *app) printChecks(report doctor.Report, asJSON bool) error {
 	if asJSON {
 		return a.printJSON(struct {
 			OK     bool          `json:"ok"`

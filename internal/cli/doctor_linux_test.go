@@ -20,7 +20,8 @@ func absentBase(t *testing.T) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "tank.toml")
 	a, _ := typing(t, "")
-	if err := a.execute([]string{"init", "--preset", "waveshare-ugv", "--config", path, "--set", "base.port=" + path + ".tty"}); err != nil {
+	args := []string{"init", "--preset", "waveshare-ugv", "--config", path, "--set", "base.port=" + path + ".tty"}
+	if err := a.execute(args); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -28,9 +29,14 @@ func absentBase(t *testing.T) string {
 
 func TestDoctorFailsWhereTheHardwareIsMissing(t *testing.T) {
 	path := absentBase(t)
-	for args, want := range map[string]string{"--json": `"verdict"`, "--guided": "set base.port", "--set=motors.driver=none": "tankd init"} {
+	for args, want := range map[string]string{
+		"--json":                   `"verdict"`,
+		"--guided":                 "set base.port",
+		"--set=motors.driver=none": "tankd init",
+	} {
 		a, printed := typing(t, "yes\n")
-		if err := a.execute([]string{"doctor", "--config", path, args}); exitStatus(err) != exitFailed || !strings.Contains(printed.String(), want) {
+		err := a.execute([]string{"doctor", "--config", path, args})
+		if exitStatus(err) != exitFailed || !strings.Contains(printed.String(), want) {
 			t.Errorf("%s: %v, after:\n%s", args, err, printed)
 		}
 	}
@@ -68,7 +74,8 @@ func TestDoctorTakesTypedAnswers(t *testing.T) {
 			tank := fakepi.New(t, "tb6612", fakepi.Options{})
 			a, printed := typing(t, input)
 			err := a.examine(t.Context(), tank.Host(), tank.Config, doctorOptions{guided: true})
-			if said := fmt.Sprint(printed, err); !strings.Contains(said, want) || (err == nil) != (want == "nothing to correct") {
+			said := fmt.Sprint(printed, err)
+			if !strings.Contains(said, want) || (err == nil) != (want == "nothing to correct") {
 				t.Errorf("after %q:\n%s", input, said)
 			}
 		})

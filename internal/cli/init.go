@@ -20,12 +20,14 @@ func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init --preset NAME",
 		Short: "Write the configuration of a real tank, and print its wiring",
-		Long: "Write a commented configuration, never over an existing one, and print the wiring and the lines for config.txt.\n" +
+		Long: "Write a commented configuration, never over an existing one, " +
+			"and print the wiring and the lines for config.txt.\n" +
 			"At a terminal, ask for the size of the floor and of the tank.",
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return a.initialise(name, s) },
 	}
-	cmd.Flags().StringVar(&name, "preset", "", "the `NAME` of the tank's motor driver: "+strings.Join(preset.Names(), ", "))
+	cmd.Flags().StringVar(&name, "preset", "",
+		"the `NAME` of the tank's motor driver: "+strings.Join(preset.Names(), ", "))
 	cmd.Flags().StringVar(&s.file, "config", "", "the `FILE` to write (default: the user's)")
 	cmd.Flags().StringArrayVar(&s.sets, "set", nil, "set any configuration key in the file, as `KEY=VALUE`")
 	return cmd
@@ -52,7 +54,8 @@ func (a *app) initialise(name string, s settings) error {
 		return usage(err)
 	}
 	if a.atTerminal() {
-		if c, err = a.askSizes(c); err != nil {
+		c, err = a.askSizes(c)
+		if err != nil {
 			return err
 		}
 	}
@@ -66,7 +69,7 @@ func (a *app) initialise(name string, s settings) error {
 }
 
 func (a *app) askSizes(c config.Config) (config.Config, error) {
-	p := a.person()
+	p := a.prompter()
 	p.Tell("Give each size with its unit, such as 3.5 m or 23 cm, or press Enter to keep the one shown.")
 	for _, size := range []struct {
 		key, question string

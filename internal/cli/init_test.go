@@ -30,7 +30,9 @@ func TestInitWritesEachPresetOnce(t *testing.T) {
 			t.Errorf("printed:\n%s", text)
 		}
 		err := a.execute([]string{"init", "--preset", "l298n", "--config", path})
-		if c, loadErr := config.Load(path, nil); exitStatus(err) != exitUsage || loadErr != nil || c.Motors.Driver != name || c.ID != "red" {
+		c, loadErr := config.Load(path, nil)
+		unchanged := loadErr == nil && c.Motors.Driver == name && c.ID == "red"
+		if exitStatus(err) != exitUsage || !unchanged {
 			t.Errorf("%s: the second init gave %v; the file gives %v, %+v", name, err, loadErr, c.Motors)
 		}
 	}
@@ -47,7 +49,8 @@ func TestInitWritesNothingAfterAMistake(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "tank.toml")
 		a, _ := typing(t, "")
 		err := a.execute(append([]string{"init", "--config", path}, strings.Fields(args)...))
-		if _, statErr := os.Stat(path); exitStatus(err) != exitUsage || !strings.Contains(err.Error(), want) || statErr == nil {
+		_, statErr := os.Stat(path)
+		if exitStatus(err) != exitUsage || !strings.Contains(err.Error(), want) || statErr == nil {
 			t.Errorf("%q: %v", args, err)
 		}
 	}

@@ -21,7 +21,8 @@ func (a *app) stopCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "stop",
 		Short: "Stop the real tank, whether or not tankd is running",
-		Long: "Disarm every tankd on this computer that is driving hardware, or with --config only the one that is driving that tank.\n" +
+		Long: "Disarm every tankd on this computer that is driving hardware, " +
+			"or with --config only the one that is driving that tank.\n" +
 			"Then set every output of the configured tank to zero.\n" +
 			"While a chip does not answer, keep trying until a second Ctrl-C.",
 		Args: cobra.NoArgs,

@@ -11,13 +11,15 @@ import (
 func TestAStopWhileTheHardwareOpensIsNotLost(t *testing.T) {
 	t.Parallel()
 	b := newBase(t)
-	cmd, said := b.tankd("move", "ahead", "20m", "--hal", "pi", "--arm", "--mqtt", "off", "--http", "off"), new(strings.Builder)
+	cmd := b.tankd("move", "ahead", "20m", "--hal", "pi", "--arm", "--mqtt", "off", "--http", "off")
+	said := new(strings.Builder)
 	cmd.Stderr = said
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
 	mqtttest.Eventually(t, "it hears a stop", func() bool { return strings.Contains(b.bareStop(), "is disarmed") })
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != exitFailed || !strings.Contains(said.String(), "told to stop") {
+	_ = cmd.Wait()
+	if cmd.ProcessState.ExitCode() != exitFailed || !strings.Contains(said.String(), "told to stop") {
 		t.Errorf("%v, after:\n%s", cmd.ProcessState, said)
 	}
 }
@@ -30,7 +32,7 @@ func (b base) bareStop() string {
 	return string(out)
 }
 
-func TestStopZeroesTheOutputsDespiteASlipInTheFile(t *testing.T) {
+func TestStopZeroesTheOutputsDespiteAMistakeInTheFile(t *testing.T) {
 	t.Parallel()
 	b := newBase(t)
 	text, err := os.ReadFile(b.config)
@@ -42,7 +44,8 @@ func TestStopZeroesTheOutputsDespiteASlipInTheFile(t *testing.T) {
 	}
 	cmd := b.tankd("stop")
 	out, _ := cmd.CombinedOutput()
-	if cmd.ProcessState.ExitCode() != exitUsage || !strings.Contains(string(out), "are at zero") || !strings.Contains(string(out), "idd") {
+	saidBoth := strings.Contains(string(out), "are at zero") && strings.Contains(string(out), "idd")
+	if cmd.ProcessState.ExitCode() != exitUsage || !saidBoth {
 		t.Errorf("%v: %s", cmd.ProcessState, out)
 	}
 }

@@ -16,7 +16,8 @@ type Calibration struct {
 // check also folds the floor's case, since some file systems do.
 func (k *Calibration) check(c *Config) error {
 	if !safeInTopic.MatchString(k.Floor) {
-		return c.Errorf("calibration.floor", "%.70q cannot name a file: use 1 to 64 letters, digits, - and _, as in club-carpet", k.Floor)
+		return c.Errorf("calibration.floor",
+			"%.70q cannot name a file: use 1 to 64 letters, digits, - and _, as in club-carpet", k.Floor)
 	}
 	k.Floor = strings.ToLower(k.Floor)
 	return nil

@@ -58,7 +58,8 @@ type Path string
 // File returns the file that c was loaded from, or "" if there was none.
 func (c Config) File() string { return c.file }
 
-// IsSet reports whether the user gave the key a value, even if that equals the default. It panics if there is no such key.
+// IsSet reports whether the user gave the key a value, even if that equals the default.
+// It panics if there is no such key.
 func (c Config) IsSet(name string) bool {
 	return c.places[mustFind(name).name] != ""
 }
@@ -94,7 +95,8 @@ var safeInTopic = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
 
 func (c *Config) checkID() error {
 	if !safeInTopic.MatchString(c.ID) {
-		return c.Errorf("id", "%.70q cannot be part of an MQTT topic: use 1 to 64 letters, digits, - and _, as in red-tank", c.ID)
+		return c.Errorf("id",
+			"%.70q cannot be part of an MQTT topic: use 1 to 64 letters, digits, - and _, as in red-tank", c.ID)
 	}
 	return nil
 }

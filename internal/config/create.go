@@ -8,10 +8,12 @@ import (
 	"path/filepath"
 )
 
-// NewFile returns where a new configuration belongs: at path, or in the user's file if path is "". Nothing may be there.
+// NewFile returns where a new configuration belongs: at path, or in the user's file if path is "".
+// It fails if something is there already.
 func NewFile(path string) (_ string, err error) {
 	if path == "" {
-		if path, err = UserFile(); err != nil {
+		path, err = UserFile()
+		if err != nil {
 			return "", err
 		}
 	}

@@ -26,7 +26,8 @@ func (d *Direction) UnmarshalText(text []byte) error {
 		*d = axis
 		return nil
 	}
-	wrong := fmt.Errorf("%.40q is not a direction: write an axis, such as +z or -y, or three numbers from -1 to 1, such as 0 0.5 0.87", text)
+	wrong := fmt.Errorf("%.40q is not a direction: "+
+		"write an axis, such as +z or -y, or three numbers from -1 to 1, such as 0 0.5 0.87", text)
 	fields := strings.Fields(typed)
 	if len(fields) != len(d) {
 		return wrong
@@ -34,7 +35,8 @@ func (d *Direction) UnmarshalText(text []byte) error {
 	var read Direction
 	for i, field := range fields {
 		var err error
-		if read[i], err = quantity.ParseNumber(strings.TrimSuffix(field, ",")); err != nil || read[i] < -1 || read[i] > 1 {
+		read[i], err = quantity.ParseNumber(strings.TrimSuffix(field, ","))
+		if err != nil || read[i] < -1 || read[i] > 1 {
 			return wrong
 		}
 	}

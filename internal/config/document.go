@@ -55,12 +55,14 @@ func unreadable(path string, err error) error {
 	if cause := errors.Unwrap(err); cause != nil {
 		err = cause // without the path a second time
 	}
-	return &Error{Place: path, Err: fmt.Errorf("%w: give --config a file that you can read, or write one with tankd init", err)}
+	const remedy = "give --config a file that you can read, or write one with tankd init"
+	return &Error{Place: path, Err: fmt.Errorf("%w: %s", err, remedy)}
 }
 
 func scan(file string, data []byte) (*document, error) {
 	if len(data) > maxSize {
-		return nil, &Error{Place: file, Err: fmt.Errorf("a configuration is %d KiB at most: check that this is the right file", maxSize>>10)}
+		err := fmt.Errorf("a configuration is %d KiB at most: check that this is the right file", maxSize>>10)
+		return nil, &Error{Place: file, Err: err}
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
@@ -77,7 +79,8 @@ func scan(file string, data []byte) (*document, error) {
 			continue
 		}
 		header := d.entryFor(node, "")
-		header.isHeader, header.table, table = true, header.name, header.name
+		header.isHeader, header.table = true, header.name
+		table = header.name
 		d.entries = append(d.entries, header)
 	}
 	if err := parser.Error(); err != nil {
@@ -121,12 +124,18 @@ func (d *document) lineAt(offset int) int { return 1 + bytes.Count(d.text[:offse
 
 func (d *document) place(line int) string { return fmt.Sprintf("%s:%d", d.file, line) }
 
+// errorAt names a line, and its key unless that is "".
+func (d *document) errorAt(line int, key, format string, args ...any) error {
+	return &Error{Place: d.place(line), Key: key, Err: fmt.Errorf(format, args...)}
+}
+
 func (d *document) syntaxError(parser *unstable.Parser, err error) error {
 	offset := len(d.text)
 	if at, ok := errors.AsType[*unstable.ParserError](err); ok && len(at.Highlight) > 0 {
 		offset = int(parser.Range(at.Highlight).Offset)
 	}
-	remedy := `write each line as [section], # comment or key = value, with text and units in straight quotes: width = "30 cm"`
+	remedy := "write each line as [section], # comment or key = value, " +
+		`with text and units in straight quotes: width = "30 cm"`
 	switch {
 	case strings.Contains(err.Error(), "UTF-8"):
 		remedy = "save the file as UTF-8"
@@ -139,7 +148,7 @@ func (d *document) syntaxError(parser *unstable.Parser, err error) error {
 	case strings.Contains(err.Error(), "escape"):
 		remedy = `put text that has backslashes in single quotes: 'C:\tank\ca.pem'`
 	}
-	return &Error{Place: d.place(d.lineAt(offset)), Err: fmt.Errorf("not TOML (%w): %s", err, remedy)}
+	return d.errorAt(d.lineAt(offset), "", "not TOML (%w): %s", err, remedy)
 }
 
 // quote writes a TOML string. JSON's escapes are TOML's too, but JSON leaves the delete character bare.

@@ -22,7 +22,8 @@ func Edit(path string, sets ...string) error {
 		return err
 	}
 	for _, set := range sets {
-		if text, err = edited(path, text, set); err != nil {
+		text, err = edited(path, text, set)
+		if err != nil {
 			return err
 		}
 	}
@@ -61,7 +62,11 @@ func (d *document) with(name, literal string) []byte {
 	}
 	section, leaf := split(name)
 	for _, e := range slices.Backward(d.entries) {
-		if within, _ := split(e.name); e.isHeader && e.name != section || !e.isHeader && within != section {
+		within, _ := split(e.name)
+		if e.isHeader {
+			within = e.name
+		}
+		if within != section {
 			continue
 		}
 		assignment := strings.TrimPrefix(name, e.table+".") + " = " + literal

@@ -19,7 +19,8 @@ func (f *Floor) check(c *Config) error {
 	if 2*f.Margin < min(f.Width, f.Height) {
 		return nil
 	}
-	return c.Errorf("floor.margin", "%v on each side leaves no field on a floor of %v by %v: make the margin smaller or the floor larger",
+	return c.Errorf("floor.margin",
+		"%v on each side leaves no field on a floor of %v by %v: make the margin smaller or the floor larger",
 		f.Margin, f.Width, f.Height)
 }
 
@@ -48,7 +49,8 @@ func (f *Field) check(c *Config) error {
 			*axis.mark = axis.size / 2
 		}
 		if *axis.mark < halfTank || *axis.mark > axis.size-halfTank {
-			return c.Errorf(axis.key, "at %v the tank is not wholly on the field: use %v to %v", *axis.mark, halfTank, axis.size-halfTank)
+			return c.Errorf(axis.key, "at %v the tank is not wholly on the field: use %v to %v",
+				*axis.mark, halfTank, axis.size-halfTank)
 		}
 	}
 	return nil

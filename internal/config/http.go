@@ -18,8 +18,11 @@ func (h *HTTP) check(c *Config) error {
 	} else if net.ParseIP(text) != nil || text == "localhost" {
 		text = net.JoinHostPort(text, "8080")
 	}
-	if host, port, err := net.SplitHostPort(text); text != Off && (err != nil || !isPort(port) || host != "" && !isHost(host)) {
-		return c.Errorf("http.listen", "%.60q is not an address and a port: write 127.0.0.1:8080 for this computer alone, 0.0.0.0:8080 for the network, or off", h.Listen)
+	host, port, err := net.SplitHostPort(text)
+	isAddress := err == nil && isPort(port) && (host == "" || isHost(host))
+	if text != Off && !isAddress {
+		return c.Errorf("http.listen", "%.60q is not an address and a port: "+
+			"write 127.0.0.1:8080 for this computer alone, 0.0.0.0:8080 for the network, or off", h.Listen)
 	}
 	h.Listen = text
 	return nil

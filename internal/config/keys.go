@@ -91,7 +91,8 @@ func mustFind(name string) key {
 	return k
 }
 
-// nearest first looks for the same key in another section, since a line added at the end of a file lands in the last one.
+// nearest suggests a key. It first looks for the same key in another section, since a line that is added at the end of
+// a file lands in the last section.
 func nearest(name string) string {
 	section, leaf := split(name)
 	candidates := slices.DeleteFunc(names(keys), func(valid string) bool {
@@ -106,7 +107,8 @@ func nearest(name string) string {
 		return best + ", above the first [section]"
 	}
 	// The same word means something else in another section: a base's port is not a broker's.
-	if own := slices.DeleteFunc(names(keys), func(valid string) bool { return !strings.HasPrefix(valid, section+".") }); len(own) > 0 {
+	own := slices.DeleteFunc(names(keys), func(valid string) bool { return !strings.HasPrefix(valid, section+".") })
+	if len(own) > 0 {
 		return best + ", or one of " + strings.Join(own, ", ")
 	}
 	return best

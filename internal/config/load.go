@@ -71,7 +71,7 @@ func blank() Config {
 // A Flag is a command-line flag that stands for a key. Without a value it sets nothing.
 type Flag struct{ Name, Key, Value string }
 
-// Load returns the defaults, overridden in turn by the file, the environment, sets, which are each KEY=VALUE, and flags.
+// Load returns the defaults, overridden in turn by the file, the environment, sets (each KEY=VALUE) and flags.
 // If path is "" it uses the user's or the system's file, where there is one. Its errors are of type *Error.
 func Load(path string, sets []string, flags ...Flag) (Config, error) {
 	c, err := Salvage(path, sets, flags...)
@@ -86,9 +86,11 @@ func Load(path string, sets []string, flags ...Flag) (Config, error) {
 func Salvage(path string, sets []string, flags ...Flag) (Config, error) {
 	c := blank()
 	var problem error
-	if c.file = cmp.Or(path, usualFile()); c.file != "" {
+	c.file = cmp.Or(path, usualFile())
+	if c.file != "" {
 		var data []byte
-		if data, problem = readFile(c.file); problem == nil {
+		data, problem = readFile(c.file)
+		if problem == nil {
 			problem = c.applyFile(c.file, data)
 		}
 	}
@@ -158,7 +160,8 @@ func readSet(set string) (key, string, error) {
 	name, text, ok := strings.Cut(set, "=")
 	if !ok {
 		// Only the key is repeated, since the rest may be a password.
-		return key{}, "", &Error{Place: "--set", Key: leadingKey.FindString(set), Err: errors.New("there is no = sign: write KEY=VALUE, as in floor.width=3m")}
+		err := errors.New("there is no = sign: write KEY=VALUE, as in floor.width=3m")
+		return key{}, "", &Error{Place: "--set", Key: leadingKey.FindString(set), Err: err}
 	}
 	k, err := find(standardName(name))
 	if err != nil {
@@ -207,13 +210,14 @@ func (c *Config) applyFile(file string, data []byte) error {
 				err = d.checkHeader(e)
 			}
 		case firstLine[e.name] != 0:
-			err = &Error{Place: d.place(e.line), Key: e.name, Err: fmt.Errorf("already set on line %d: remove one of them", firstLine[e.name])}
+			err = d.errorAt(e.line, e.name, "already set on line %d: remove one of them", firstLine[e.name])
 		default:
 			firstLine[e.name] = e.line
 			err = c.applyEntry(d, e)
 		}
 		if err != nil {
-			problems, err = append(problems, err), nil
+			problems = append(problems, err)
+			err = nil
 		}
 	}
 	return cmp.Or(d.checkVersion(), errors.Join(problems...))
@@ -229,7 +233,7 @@ func (c *Config) applyEntry(d *document, e entry) error {
 	case err != nil:
 		return &Error{Place: d.place(e.line), Err: err}
 	case e.isList:
-		return &Error{Place: d.place(e.line), Key: name, Err: errors.New("takes one value, not a list: remove the brackets")}
+		return d.errorAt(e.line, name, "takes one value, not a list: remove the brackets")
 	case isDefault && c.IsSet(name):
 		return nil
 	case isDefault:
@@ -245,20 +249,22 @@ func (d *document) checkHeader(e entry) error {
 	if slices.Contains(names(sections), e.name) {
 		return nil
 	}
-	return &Error{Place: d.place(e.line), Err: fmt.Errorf("unknown section %.60q: did you mean [%s]?", e.name, suggest.Nearest(e.name, names(sections)))}
+	return d.errorAt(e.line, "", "unknown section %.60q: did you mean [%s]?",
+		e.name, suggest.Nearest(e.name, names(sections)))
 }
 
 func (d *document) checkVersion() error {
 	i := slices.IndexFunc(d.entries, func(e entry) bool { return e.name == "version" && !e.isHeader })
 	if i < 0 {
-		return &Error{Place: d.place(1), Err: fmt.Errorf("the version is missing: make the first line version = %d", version)}
+		return d.errorAt(1, "", "the version is missing: make the first line version = %d", version)
 	}
 	e := d.entries[i]
 	switch n, _ := strconv.ParseFloat(e.text, 64); {
 	case n == version:
 		return nil
 	case n > version:
-		return &Error{Place: d.place(e.line), Err: fmt.Errorf("version %.20s is for a newer tankd, and this one reads version %d: upgrade tankd", e.text, version)}
+		return d.errorAt(e.line, "", "version %.20s is for a newer tankd, and this one reads version %d: upgrade tankd",
+			e.text, version)
 	}
-	return &Error{Place: d.place(e.line), Err: fmt.Errorf("there is no version %.20q: write version = %d", e.text, version)}
+	return d.errorAt(e.line, "", "there is no version %.20q: write version = %d", e.text, version)
 }

@@ -26,7 +26,8 @@ func must[T any](value T, err error) T {
 
 func write(t *testing.T, path, text string) string {
 	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -41,18 +42,26 @@ func TestReadsTheFrozenSample(t *testing.T) {
 	want := Default()
 	want.ID = "red-tank"
 	want.Floor = Floor{Width: 3.6576, Height: 3, Margin: 0.3}
-	want.Field = Field{Width: 600, Height: 400, Unit: 0.004, Tick: 0.25, Leash: 8, LeashAngle: 12 * degree, MarkX: 100, MarkY: 200, MarkHeading: 90 * degree}
-	want.Tank = Tank{Length: 0.25, Width: 0.19, TrackSpacing: 0.14, SprocketDiameter: 0.0508, Skid: 1.4, TopSpeed: 0.55,
-		TimeConstant: 0.15, DeadBand: 0.15, SpinDeadBand: 0.35, UncalibratedSpeed: 0.1}
+	want.Field = Field{
+		Width: 600, Height: 400, Unit: 0.004, Tick: 0.25, Leash: 8, LeashAngle: 12 * degree,
+		MarkX: 100, MarkY: 200, MarkHeading: 90 * degree,
+	}
+	want.Tank = Tank{
+		Length: 0.25, Width: 0.19, TrackSpacing: 0.14, SprocketDiameter: 0.0508, Skid: 1.4, TopSpeed: 0.55,
+		TimeConstant: 0.15, DeadBand: 0.15, SpinDeadBand: 0.35, UncalibratedSpeed: 0.1,
+	}
 	want.Encoders.Enabled, want.Encoders.CountsPerTurn = false, 1980
 	want.Battery.Nominal, want.Battery.Cutoff = 11.1, 9.9
 	want.Safety.TimeLimit, want.Safety.MaxTilt = 300, 40*degree
-	want.MQTT = MQTT{URL: "mqtts://broker.example:8883", Listen: "127.0.0.1:1884", Username: "red", Password: "swordfish",
-		CAFile: beside("ca.pem"), CertFile: beside("red.pem"), KeyFile: beside("red.key")}
+	want.MQTT = MQTT{
+		URL: "mqtts://broker.example:8883", Listen: "127.0.0.1:1884", Username: "red", Password: "swordfish",
+		CAFile: beside("ca.pem"), CertFile: beside("red.pem"), KeyFile: beside("red.key"),
+	}
 	got := must(Load("testdata/v1.toml", nil))
 	for _, k := range keys {
 		g, w := k.in(&got), k.in(&want)
-		if g.CanFloat() && math.Abs(g.Float()-w.Float()) > 1e-12 || !g.CanFloat() && !g.Equal(w) {
+		same := g.Equal(w) || (g.CanFloat() && math.Abs(g.Float()-w.Float()) <= 1e-12)
+		if !same {
 			t.Errorf("%s = %v, want %v", k.name, g, w)
 		}
 	}
@@ -77,24 +86,25 @@ func TestReadsFilesAsPeopleSaveThem(t *testing.T) {
 func TestFaultsNameThePlaceTheCauseAndTheRemedy(t *testing.T) {
 	const v1 = "version = 1\n"
 	for text, want := range map[string]string{
-		"":                                     "c:1: the version is missing: make the first line version = 1",
-		"\nversion = 2\nwings = 2":             "c:2: version 2 is for a newer tankd",
-		"version =\u00a01":                     "U+00A0 is outside quotes",
-		"version = 1\rid = 'a'":                "Unix or Windows line ends",
-		"version = 'one'":                      `c:1: there is no version "one"`,
-		v1 + "[floor]\nwidht = '3 m'":          `c:3: unknown key "floor.widht": did you mean floor.width?`,
-		v1 + "[flor]\nmargin = '3 cm'":         "did you mean floor.margin?",
-		v1 + "[flor]":                          `c:2: unknown section "flor": did you mean [floor]?`,
-		v1 + "[mqtt]\nid = 'red'":              "did you mean id, above the first [section]?",
-		v1 + "[floor]\nwidth = 3":              "c:3: floor.width: 3 has no unit: add mm",
-		v1 + "[floor]\nwidth = 3m":             `in straight quotes: width = "30 cm"`,
-		v1 + "floor = {width = '3 mm'}":        "c:2: floor.width: 3 mm is out of range: use 50 cm to 200 m",
-		v1 + "floor.width = ['3 m']":           "not a list",
-		v1 + "\nfloor.margin = '2 m'":          "c:3: floor.margin: 2 m on each side leaves no field",
-		v1 + "tank.skid = nan":                 `c:2: tank.skid: "nan" is not a plain number`,
-		v1 + "field.mark_y = 590":              "use 18 to 582",
-		v1 + "encoders.enabled = 'maybe'":      "write true or false",
-		v1 + "battery.nominal = '11.1 V'":      "battery.cutoff: the default of 6.6 V would let a 11.1 V battery run flat",
+		"":                                "c:1: the version is missing: make the first line version = 1",
+		"\nversion = 2\nwings = 2":        "c:2: version 2 is for a newer tankd",
+		"version =\u00a01":                "U+00A0 is outside quotes",
+		"version = 1\rid = 'a'":           "Unix or Windows line ends",
+		"version = 'one'":                 `c:1: there is no version "one"`,
+		v1 + "[floor]\nwidht = '3 m'":     `c:3: unknown key "floor.widht": did you mean floor.width?`,
+		v1 + "[flor]\nmargin = '3 cm'":    "did you mean floor.margin?",
+		v1 + "[flor]":                     `c:2: unknown section "flor": did you mean [floor]?`,
+		v1 + "[mqtt]\nid = 'red'":         "did you mean id, above the first [section]?",
+		v1 + "[floor]\nwidth = 3":         "c:3: floor.width: 3 has no unit: add mm",
+		v1 + "[floor]\nwidth = 3m":        `in straight quotes: width = "30 cm"`,
+		v1 + "floor = {width = '3 mm'}":   "c:2: floor.width: 3 mm is out of range: use 50 cm to 200 m",
+		v1 + "floor.width = ['3 m']":      "not a list",
+		v1 + "\nfloor.margin = '2 m'":     "c:3: floor.margin: 2 m on each side leaves no field",
+		v1 + "tank.skid = nan":            `c:2: tank.skid: "nan" is not a plain number`,
+		v1 + "field.mark_y = 590":         "use 18 to 582",
+		v1 + "encoders.enabled = 'maybe'": "write true or false",
+		v1 + "battery.nominal = '11.1 V'": "battery.cutoff: the default of 6.6 V " +
+			"would let a 11.1 V battery run flat",
 		v1 + "battery.cutoff = '8 V'":          "would stop a healthy 7.4 V battery",
 		v1 + "id = 'a/#'":                      "cannot be part of an MQTT topic",
 		v1 + "id = 'a'\nID = 'b'":              "c:3: id: already set on line 2",
@@ -149,7 +159,8 @@ func TestLaterSourcesWin(t *testing.T) {
 
 func TestSet(t *testing.T) {
 	before := Default()
-	c := must(before.With("floor.width = 5,5 m", `id="blue"`, "Encoders.Enabled=off", "tank.skid=1.5", "field.width=400"))
+	c := must(before.With("floor.width = 5,5 m", `id="blue"`, "Encoders.Enabled=off",
+		"tank.skid=1.5", "field.width=400"))
 	if c.Floor.Width != 5.5 || c.ID != "blue" || c.Encoders.Enabled || c.Field.MarkX != 200 {
 		t.Errorf("got %+v", c)
 	}
@@ -184,7 +195,12 @@ func TestPasswordsAreNeverShown(t *testing.T) {
 		t.Errorf("the URL's user and password were not taken: %+v", c.MQTT)
 	}
 	shown := fmt.Sprintf("%+v %s %s", c, c.Snapshot(), c.Commented("mqtt"))
-	for _, set := range []string{"mqtt.url=http://red:swordfish@pi", "mqtt.url=mqtt://red:swordfish", "mqtt.password:swordfish", "mqtt.pasword=swordfish"} {
+	for _, set := range []string{
+		"mqtt.url=http://red:swordfish@pi",
+		"mqtt.url=mqtt://red:swordfish",
+		"mqtt.password:swordfish",
+		"mqtt.pasword=swordfish",
+	} {
 		_, err := c.With(set)
 		shown += err.Error()
 	}
@@ -205,7 +221,9 @@ func TestWholeNumbersAndWords(t *testing.T) {
 		{model, "LD19", `"ld19"`}, {model, "ld91", "did you mean ld19?"},
 	} {
 		value, err := c.key.read(c.text)
-		if err != nil && !strings.Contains(err.Error(), c.want) || err == nil && c.key.literal(value) != c.want {
+		wrongError := err != nil && !strings.Contains(err.Error(), c.want)
+		wrongValue := err == nil && c.key.literal(value) != c.want
+		if wrongError || wrongValue {
 			t.Errorf("%s gave %v, %v; want %s", c.text, value, err, c.want)
 		}
 	}

@@ -30,7 +30,8 @@ type MQTT struct {
 
 func (m *MQTT) check(c *Config) error {
 	if _, port, err := net.SplitHostPort(m.Listen); err != nil || !isPort(port) {
-		return c.Errorf("mqtt.listen", "%.60q is not an address and a port: write 127.0.0.1:1883 for this computer alone, or 0.0.0.0:1883 for the network", m.Listen)
+		return c.Errorf("mqtt.listen", "%.60q is not an address and a port: "+
+			"write 127.0.0.1:1883 for this computer alone, or 0.0.0.0:1883 for the network", m.Listen)
 	}
 	if m.CertFile != "" && m.KeyFile == "" {
 		return c.Errorf("mqtt.cert_file", "a certificate needs its key: set mqtt.key_file too")
@@ -46,7 +47,8 @@ func (m *MQTT) check(c *Config) error {
 		return err
 	}
 	if strings.HasPrefix(m.URL, "mqtt:") && (m.CAFile != "" || m.CertFile != "") {
-		return c.Errorf("mqtt.url", "certificates are configured, but this address is not encrypted: start it with mqtts://, or remove them")
+		return c.Errorf("mqtt.url",
+			"certificates are configured, but this address is not encrypted: start it with mqtts://, or remove them")
 	}
 	return nil
 }
@@ -60,29 +62,37 @@ var (
 func (m *MQTT) standardiseURL(c *Config) error {
 	text := m.URL
 	// Any other lone word is more likely a mistyped "embedded" than a host.
-	if !strings.Contains(text, "://") && (strings.ContainsAny(text, ".:") || text == "localhost") {
+	looksLikeHost := strings.ContainsAny(text, ".:") || text == "localhost"
+	if !strings.Contains(text, "://") && looksLikeHost {
 		text = "mqtt://" + text
 	}
 	u, err := url.Parse(text)
-	if err != nil || standardScheme[u.Scheme] == "" || !isHost(u.Hostname()) || !isPort(cmp.Or(u.Port(), "0")) ||
-		strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
+	if err != nil || !isBrokerURL(u) {
 		// Neither the text nor the parser's complaint is quoted, as they may hold a password.
-		return c.Errorf("mqtt.url", "not a broker's address: write embedded, off, mqtt://HOST:1883 or mqtts://HOST:8883")
+		return c.Errorf("mqtt.url",
+			"not a broker's address: write embedded, off, mqtt://HOST:1883 or mqtts://HOST:8883")
 	}
 	if u.User != nil {
-		m.Username, c.places["mqtt.username"] = strings.ToValidUTF8(u.User.Username(), "\ufffd"), c.places["mqtt.url"]
+		m.Username = strings.ToValidUTF8(u.User.Username(), "\ufffd")
+		c.places["mqtt.username"] = c.places["mqtt.url"]
 	}
 	if password, ok := u.User.Password(); ok {
-		m.Password, c.places["mqtt.password"] = secret.Text(password), c.places["mqtt.url"]
+		m.Password = secret.Text(password)
+		c.places["mqtt.password"] = c.places["mqtt.url"]
 	}
 	scheme := standardScheme[u.Scheme]
 	m.URL = scheme + "://" + net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), usualPort[scheme]))
 	return nil
 }
 
+func isBrokerURL(u *url.URL) bool {
+	hasMore := strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != ""
+	return standardScheme[u.Scheme] != "" && isHost(u.Hostname()) && isPort(cmp.Or(u.Port(), "0")) && !hasMore
+}
+
 func isHost(text string) bool {
 	const hostCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_"
-	return net.ParseIP(text) != nil || text != "" && strings.Trim(text, hostCharacters) == ""
+	return net.ParseIP(text) != nil || (text != "" && strings.Trim(text, hostCharacters) == "")
 }
 
 func isPort(text string) bool {

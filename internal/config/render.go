@@ -37,7 +37,9 @@ func (c Config) Commented(chosen ...string) []byte {
 	}
 	w := newWriter()
 	for _, k := range keys {
-		isChosen := slices.ContainsFunc(chosen, func(name string) bool { return strings.HasPrefix(k.name+".", name+".") })
+		isChosen := slices.ContainsFunc(chosen, func(name string) bool {
+			return strings.HasPrefix(k.name+".", name+".")
+		})
 		switch {
 		case c.IsSet(k.name) && !k.isSecret():
 			w.assign(k.comment(), k.name, k.literal(k.in(&c)))

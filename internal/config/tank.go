@@ -46,7 +46,8 @@ func (b *Battery) check(c *Config) error {
 	case b.Cutoff >= b.Nominal:
 		return c.Errorf("battery.cutoff", "%v would stop a healthy %v battery: %s", b.Cutoff, b.Nominal, remedy)
 	case !c.IsSet("battery.cutoff") && b.Cutoff < 0.75*b.Nominal:
-		return c.Errorf("battery.cutoff", "the default of %v would let a %v battery run flat and be ruined: %s", b.Cutoff, b.Nominal, remedy)
+		return c.Errorf("battery.cutoff", "the default of %v would let a %v battery run flat and be ruined: %s",
+			b.Cutoff, b.Nominal, remedy)
 	}
 	return nil
 }

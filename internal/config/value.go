@@ -31,7 +31,8 @@ func (k key) read(text string) (reflect.Value, error) {
 	if words := k.words(); len(words) > 0 {
 		i := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, text) })
 		if i < 0 {
-			return reflect.Value{}, fmt.Errorf("%.40q is not one of %s: did you mean %s?", text, strings.Join(words, ", "), suggest.Nearest(text, words))
+			return reflect.Value{}, fmt.Errorf("%.40q is not one of %s: did you mean %s?",
+				text, strings.Join(words, ", "), suggest.Nearest(text, words))
 		}
 		text = words[i]
 	}
@@ -57,7 +58,10 @@ func (k key) limit(text string) float64 {
 
 func number(v reflect.Value) float64 { return v.Convert(reflect.TypeFor[float64]()).Float() }
 
-var truth = map[string]bool{"true": true, "yes": true, "on": true, "1": true, "false": false, "no": false, "off": false, "0": false}
+var truth = map[string]bool{
+	"true": true, "yes": true, "on": true, "1": true,
+	"false": false, "no": false, "off": false, "0": false,
+}
 
 func convert(text string, t reflect.Type) (reflect.Value, error) {
 	v := reflect.New(t).Elem()

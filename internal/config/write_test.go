@@ -48,13 +48,18 @@ func readsBack(t *testing.T, c Config, text []byte) {
 	}
 	for _, k := range keys {
 		if !k.isSecret() && (!k.in(&back).Equal(k.in(&c)) || back.IsSet(k.name) != c.IsSet(k.name)) {
-			t.Errorf("%s was %v (set: %v), and came back %v (set: %v)", k.name, k.in(&c), c.IsSet(k.name), k.in(&back), back.IsSet(k.name))
+			t.Errorf("%s was %v (set: %v), and came back %v (set: %v)",
+				k.name, k.in(&c), c.IsSet(k.name), k.in(&back), back.IsSet(k.name))
 		}
 	}
 }
 
 func FuzzWhatIsAcceptedIsWrittenBackExactly(f *testing.F) {
-	for _, seed := range []string{sample(), "version=1", "version=1\ntank={skid=1.23456789012345,length='0.7ft'}\nmqtt.username=\"\\u007f\\t'\""} {
+	for _, seed := range []string{
+		sample(),
+		"version=1",
+		"version=1\ntank={skid=1.23456789012345,length='0.7ft'}\nmqtt.username=\"\\u007f\\t'\"",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

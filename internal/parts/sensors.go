@@ -8,7 +8,7 @@ type Gyro struct {
 	Chips map[byte]string
 }
 
-// Gyros is every supported family. A chip that none of them lists is treated as one of the first, which has many clones.
+// Gyros is every supported family. An unlisted chip is treated as one of the first family, which has many clones.
 var Gyros = []Gyro{
 	{Name: "MPU-6050", IdentityRegister: 0x75, Chips: map[byte]string{
 		0x68: "MPU-6050", 0x70: "MPU-6500", 0x71: "MPU-9250", 0x72: "MPU-6050 clone", 0x73: "MPU-9255",

@@ -3,6 +3,7 @@
 package hbridge
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -63,7 +64,8 @@ func (b *Bridge) drive(left, right float64) error {
 
 func (h *half) drive(duty float64) error {
 	// At duty 0 the direction stays as it is, in which state a TB6612FNG brakes.
-	if direction := math.Copysign(1, duty); duty != 0 && direction != h.direction {
+	direction := math.Copysign(1, duty)
+	if duty != 0 && direction != h.direction {
 		// The old duty must not reach the motor in the new direction.
 		if err := h.PWM.PWM(0, 0); err != nil {
 			return err
@@ -86,16 +88,16 @@ func (b *Bridge) Halt() error {
 func (b *Bridge) halt() error {
 	left, right := &b.halves[0], &b.halves[1]
 	left.direction, right.direction = 0, 0
-	for _, err := range [...]error{
-		b.enable(gpio.Low), left.PWM.PWM(0, 0), right.PWM.PWM(0, 0),
+	// cmp.Or is given the result of every write, so one that fails does not keep the rest from being made.
+	err := cmp.Or(
+		b.enable(gpio.Low),
+		left.PWM.PWM(0, 0), right.PWM.PWM(0, 0),
 		left.In1.Out(gpio.Low), left.In2.Out(gpio.Low), right.In1.Out(gpio.Low), right.In2.Out(gpio.Low),
-	} {
-		if err != nil {
-			return err
-		}
+	)
+	if err == nil {
+		b.halted = true
 	}
-	b.halted = true
-	return nil
+	return err
 }
 
 // MayBeOn reports whether the bridge has been driven since the last Halt that its pins accepted.

@@ -77,7 +77,8 @@ func (d *Dev) voltage() (hal.Volts, error) {
 	var words [3]uint16
 	for register := range words {
 		var err error
-		if words[register], err = d.read(byte(register)); err != nil {
+		words[register], err = d.read(byte(register))
+		if err != nil {
 			return 0, err
 		}
 	}

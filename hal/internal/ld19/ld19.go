@@ -75,15 +75,16 @@ func redial(ctx context.Context, dial func() (io.ReadCloser, error)) io.ReadClos
 
 // read serves one port until it fails or ctx ends, and closes it.
 func (l *Lidar) read(ctx context.Context, port io.ReadCloser) {
-	hangUp := sync.OnceFunc(func() { _ = port.Close() }) // nothing is left to do with a port that will not close
-	defer hangUp()
-	defer context.AfterFunc(ctx, hangUp)()
+	closePort := sync.OnceFunc(func() { _ = port.Close() }) // nothing is left to do with a port that will not close
+	defer closePort()
+	defer context.AfterFunc(ctx, closePort)()
 
-	var gathering turns
+	var assembler scanAssembler
 	packets := bufio.NewScanner(port)
-	for packets.Split(frame); packets.Scan(); {
+	packets.Split(frame)
+	for packets.Scan() {
 		p := parse(packets.Bytes())
-		if scan, whole := gathering.add(&p, l.clock.Now()); whole {
+		if scan, whole := assembler.add(&p, l.clock.Now()); whole {
 			l.publish(scan)
 		}
 	}

@@ -18,12 +18,14 @@ import (
 )
 
 // The worked example of LDROBOT's manual.
-var example, _ = hex.DecodeString(strings.ReplaceAll("54 2C 68 08 AB 7E E0 00 E4 DC 00 E2 D9 00 E5 D5 00 E3 D3 00 E4 D0 00 E9 CD 00 E4 "+
-	"CA 00 E2 C7 00 E9 C5 00 E5 C2 00 E5 C0 00 E5 BE 82 3A 1A 50", " ", ""))
+var example, _ = hex.DecodeString(strings.ReplaceAll(
+	"54 2C 68 08 AB 7E E0 00 E4 DC 00 E2 D9 00 E5 D5 00 E3 D3 00 E4 D0 00 E9 CD 00 E4 "+
+		"CA 00 E2 C7 00 E9 C5 00 E5 C2 00 E5 C0 00 E5 BE 82 3A 1A 50", " ", ""))
 
 func decode(r io.Reader) (packets []packet) {
 	scanner := bufio.NewScanner(r)
-	for scanner.Split(frame); scanner.Scan(); {
+	scanner.Split(frame)
+	for scanner.Scan() {
 		packets = append(packets, parse(scanner.Bytes()))
 	}
 	return packets
@@ -44,7 +46,8 @@ func TestDecodesTheManualsExampleAmongNoise(t *testing.T) {
 		[packetBeams]int{224, 220, 217, 213, 211, 208, 205, 202, 199, 197, 194, 192},
 		[packetBeams]byte{228, 226, 229, 227, 228, 233, 228, 226, 233, 229, 229, 229},
 	}
-	got := decode(bytes.NewReader(slices.Concat(example[9:], example[:20], example, []byte{0x54}, example, example[:46])))
+	noisy := slices.Concat(example[9:], example[:20], example, []byte{0x54}, example, example[:46])
+	got := decode(bytes.NewReader(noisy))
 	if !slices.Equal(got, []packet{want, want}) || checksum([]byte("123456789")) != 0xC3 {
 		t.Errorf("%+v", got)
 	}
@@ -58,15 +61,22 @@ func TestDecodesRealCaptures(t *testing.T) {
 		firstEnds                                            [2]int
 	}
 	for name, want := range map[string]figures{
-		"ld06-clean.bin":   {863, 49, 17, 5665, 22559525, 23, 21, [4]int{3595, 31106, 31972, 17179}, [4]int{3604, 22543, 23395, 19454}, [2]int{5088, 4433}},
-		"ld06-spliced.bin": {3548, 150, 38, 5790, 93438375, 95, 86, [4]int{3601, 1064, 1931, 20797}, [4]int{3589, 143, 1015, 1094}, [2]int{3732, 3592}},
+		"ld06-clean.bin": {
+			863, 49, 17, 5665, 22559525, 23, 21,
+			[4]int{3595, 31106, 31972, 17179}, [4]int{3604, 22543, 23395, 19454}, [2]int{5088, 4433},
+		},
+		"ld06-spliced.bin": {
+			3548, 150, 38, 5790, 93438375, 95, 86,
+			[4]int{3601, 1064, 1931, 20797}, [4]int{3589, 143, 1015, 1094}, [2]int{3732, 3592},
+		},
 		"ld06-mangled.bin": {skipped: 975, least: math.MaxInt},
 	} {
 		data := capture(t, name)
 		packets := decode(iotest.OneByteReader(bytes.NewReader(data)))
 		got := figures{packets: len(packets), skipped: len(data) - packetSize*len(packets), least: math.MaxInt}
 		for i, p := range packets {
-			if got.last = [4]int{p.speed, p.start, p.end, p.milliseconds}; i == 0 {
+			got.last = [4]int{p.speed, p.start, p.end, p.milliseconds}
+			if i == 0 {
 				got.first, got.firstEnds = got.last, [2]int{p.millimetres[0], p.millimetres[packetBeams-1]}
 			} else if p.start < packets[i-1].start {
 				got.wraps++
@@ -87,10 +97,10 @@ func TestDecodesRealCaptures(t *testing.T) {
 // gather plays packets at their own pace, through an adapter that passes them on every 16 ms.
 func gather(packets []packet) (scans []hal.Scan) {
 	const holds = 16 * time.Millisecond
-	var gathering turns
+	var assembler scanAssembler
 	for i := range packets {
 		arrived := (time.Duration(i) * 2639 * time.Microsecond).Truncate(holds) + holds
-		if scan, whole := gathering.add(&packets[i], arrived); whole {
+		if scan, whole := assembler.add(&packets[i], arrived); whole {
 			scans = append(scans, scan)
 		}
 	}
@@ -106,7 +116,8 @@ func TestRealCapturesGiveWholeEvenTurns(t *testing.T) {
 		}
 		for i, scan := range scans {
 			lasts := scan.At - scan.Beams[0].At
-			if len(scan.Beams) < 440 || len(scan.Beams) > 465 || lasts < 85*time.Millisecond || lasts > 105*time.Millisecond {
+			whole := len(scan.Beams) >= 440 && len(scan.Beams) <= 465
+			if !whole || lasts < 85*time.Millisecond || lasts > 105*time.Millisecond {
 				t.Errorf("%s: scan %d has %d beams in %v", name, i, len(scan.Beams), lasts)
 			}
 		}
@@ -181,7 +192,9 @@ func FuzzOnlySoundScansComeOfAnyBytes(f *testing.F) {
 		}
 		for _, scan := range gather(packets) {
 			for i, b := range scan.Beams {
-				if b.Angle <= 0 || b.Angle > 2*math.Pi || b.Range < 0 || b.At > scan.At || i > 0 && b.At < scan.Beams[i-1].At || i >= mostBeams {
+				outOfRange := b.Angle <= 0 || b.Angle > 2*math.Pi || b.Range < 0
+				outOfOrder := b.At > scan.At || (i > 0 && b.At < scan.Beams[i-1].At)
+				if outOfRange || outOfOrder || i >= mostBeams {
 					t.Fatalf("beam %d is %+v in a scan at %v", i, b, scan.At)
 				}
 			}

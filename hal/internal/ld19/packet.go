@@ -33,17 +33,18 @@ func frame(data []byte, _ bool) (advance int, token []byte, err error) {
 		if found < 0 {
 			return max(at, len(data)-1), nil, nil
 		}
-		if at += found; len(data)-at < packetSize {
+		at += found
+		if len(data)-at < packetSize {
 			return at, nil, nil
 		}
-		if candidate := data[at : at+packetSize]; sound(candidate) {
+		if candidate := data[at : at+packetSize]; valid(candidate) {
 			return at + packetSize, candidate, nil
 		}
 	}
 }
 
-// sound asks for sense too, since one false packet in 256 passes the checksum.
-func sound(data []byte) bool {
+// valid also checks the angles, since one false packet in 256 passes the checksum.
+func valid(data []byte) bool {
 	p := parse(data)
 	const widest = 1800 // half as much again as at its top speed, of 13 turns a second
 	return checksum(data[:packetSize-1]) == data[packetSize-1] &&

@@ -46,5 +46,7 @@ func weak(intensities []byte) bool {
 		sum += int(intensity)
 	}
 	beams, mean := len(intensities), sum/len(intensities)
-	return beams <= loneBeams && mean < loneIntensity || beams <= smallBeams && mean <= smallIntensity
+	lone := beams <= loneBeams && mean < loneIntensity
+	small := beams <= smallBeams && mean <= smallIntensity
+	return lone || small
 }

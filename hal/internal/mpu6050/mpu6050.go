@@ -64,7 +64,7 @@ type Dev struct {
 	identity byte
 
 	// These belong to Poll. The buffers live here so that a transfer allocates nothing.
-	upset        error // why the chip needs setting up, until it has given a good sample again
+	fault        error // why the chip needs setting up, until it has given a good sample again
 	configured   bool
 	awake        time.Duration // when samples can be trusted
 	changed      time.Duration
@@ -84,7 +84,8 @@ func New(bus i2c.Bus, clock hal.Clock, o Options) (*Dev, error) {
 	}
 	d := &Dev{dev: i2c.Dev{Bus: bus, Addr: o.Address}, clock: clock, tracker: inertial.Tracker{Up: o.Up}}
 	var err error
-	if d.identity, err = d.read(regIdentity); err != nil {
+	d.identity, err = d.read(regIdentity)
+	if err != nil {
 		return nil, d.named(err)
 	}
 	if d.identity == 0x00 || d.identity == 0xFF {
@@ -139,7 +140,7 @@ func (d *Dev) poll() error {
 		}
 	}
 	if d.clock.Now() < d.awake {
-		return d.upset
+		return d.fault
 	}
 	if err := d.dev.Tx(append(d.out[:0], regSample), d.sample[:]); err != nil {
 		return err
@@ -148,18 +149,19 @@ func (d *Dev) poll() error {
 	// Some chips come out of a reset awake and four times as sensitive. The range is read after each sample, so that
 	// not one such sample reaches the heading.
 	gyroRange, err := d.read(regGyroRange)
+	frozen := d.sample == [14]byte{} || (d.sample == d.last && at-d.changed >= frozenAfter)
 	switch {
 	case err != nil:
 		return err
 	case gyroRange != range1000:
-		d.configured, d.upset = false, errReset
-	case d.sample == [14]byte{} || (d.sample == d.last && at-d.changed >= frozenAfter):
-		d.configured, d.upset = false, errFrozen
+		d.configured, d.fault = false, errReset
+	case frozen:
+		d.configured, d.fault = false, errFrozen
 	case d.sample != d.last:
-		d.last, d.changed, d.upset = d.sample, at, nil
+		d.last, d.changed, d.fault = d.sample, at, nil
 		return d.accept(at)
 	}
-	return d.upset
+	return d.fault
 }
 
 func (d *Dev) accept(at time.Duration) error {

@@ -30,11 +30,11 @@ const (
 
 	// checkEvery is how often MODE1 is read: a chip that has reset acknowledges every write, and sleeps.
 	checkEvery = 20 * time.Millisecond
-	// patience is how long without a finished transfer means a stuck bus, which takes a second to fail by itself.
-	patience = 50 * time.Millisecond
+	// stuckAfter is how long without a finished transfer means a stuck bus, which takes a second to fail by itself.
+	stuckAfter = 50 * time.Millisecond
 )
 
-var errSilent = errors.New("the bus is stuck")
+var errStuck = errors.New("the bus is stuck")
 
 // Options are a chip's settings.
 type Options struct {
@@ -95,7 +95,8 @@ func (d *Dev) Poll() error {
 	d.mu.Unlock()
 	now := d.clock.Now()
 	due := now-d.checked >= checkEvery
-	if d.ready && d.known && wanted == d.written && !due {
+	upToDate := d.ready && d.known && wanted == d.written
+	if upToDate && !due {
 		return nil
 	}
 	err := d.update(wanted, due)
@@ -210,8 +211,8 @@ func (d *Dev) set(channel int, high uint16) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.wanted[channel] = high
-	if d.err == nil && d.clock.Now()-d.confirmed > patience {
-		return fmt.Errorf("PCA9685 at %#02x: %w", d.dev.Addr, errSilent)
+	if d.err == nil && d.clock.Now()-d.confirmed > stuckAfter {
+		return fmt.Errorf("PCA9685 at %#02x: %w", d.dev.Addr, errStuck)
 	}
 	return d.err
 }

@@ -111,7 +111,8 @@ func (c *Counter) crossGap() {
 	newest := c.waiting[len(c.waiting)-1]
 	edges, elapsed := c.ahead(newest), newest.At-c.at
 	var guess float64
-	if c.bothChannelsWait() && elapsed <= longestGap && !c.endsInSpike() {
+	keptRunning := c.bothChannelsWait() && elapsed <= longestGap && !c.endsInSpike()
+	if keptRunning {
 		guess = max(-float64(edges), min(mostSpeedUp*c.speed*elapsed.Seconds(), float64(edges)))
 	}
 	before := phase(c.levels)

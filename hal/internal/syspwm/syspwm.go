@@ -20,8 +20,8 @@ import (
 
 const (
 	class = "sys/class/pwm"
-	// udevPatience is how long the files of a newly exported channel may stay closed to all but root.
-	udevPatience = 3 * time.Second
+	// udevTimeout is how long the files of a newly exported channel may stay closed to all but root.
+	udevTimeout = 3 * time.Second
 )
 
 // ErrNoChip means that no PWM chip serves the header.
@@ -82,11 +82,13 @@ func (c *Chip) Open(number int, frequency physic.Frequency) (*Pin, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pin{Label: pins.Label{Text: fmt.Sprintf("GPIO%d", number), Index: number}, frequency: frequency, duty: duty, written: -1}
+	label := pins.Label{Text: fmt.Sprintf("GPIO%d", number), Index: number}
+	p := &Pin{Label: label, frequency: frequency, duty: duty, written: -1}
 	// A running channel must be zeroed before its period can shrink. A fresh one refuses this write, having no period.
 	_ = p.Halt()
 	period := strconv.FormatInt(frequency.Period().Nanoseconds(), 10)
-	for _, setting := range [][2]string{{"period", period}, {"polarity", "normal"}, {"duty_cycle", "0"}, {"enable", "1"}} {
+	settings := [][2]string{{"period", period}, {"polarity", "normal"}, {"duty_cycle", "0"}, {"enable", "1"}}
+	for _, setting := range settings {
 		if err := c.write(dir+setting[0], setting[1]); err != nil {
 			return nil, errors.Join(err, duty.Close())
 		}
@@ -97,8 +99,8 @@ func (c *Chip) Open(number int, frequency physic.Frequency) (*Pin, error) {
 func (c *Chip) open(name string) (io.WriteCloser, error) {
 	for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
 		file, err := c.tree.OpenWrite(name)
-		early := errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist)
-		if !early || time.Since(start) > udevPatience {
+		awaitingUdev := errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist)
+		if !awaitingUdev || time.Since(start) > udevTimeout {
 			return file, err
 		}
 	}

@@ -50,14 +50,14 @@ type Base struct {
 	cancel  context.CancelFunc
 	done    chan struct{}
 
-	mu                sync.Mutex
-	sensors           sensors
-	orders            orders
-	firstHeard, heard time.Duration // when the first and the last report were made
-	lines             int
-	booting           bool // boot text has come
-	linkErr           error
-	tripped           error // set by a restart under power, until the next Halt
+	mu                      sync.Mutex
+	sensors                 sensors
+	orders                  orders
+	firstReport, lastReport time.Duration // when the first and the last report were made
+	lines                   int
+	booting                 bool // boot text has come
+	linkErr                 error
+	tripped                 error // set by a restart under power, until the next Halt
 }
 
 // Open stops the base, sets it up, and waits until it has reported for long enough to be timed. It takes over the
@@ -94,10 +94,14 @@ func (b *Base) Drive(left, right hal.Duty) error {
 	if b.tripped != nil {
 		return b.tripped
 	}
-	if b.linkErr == nil && b.orders.drive(left, right) {
-		b.nudge()
+	if b.linkErr != nil {
+		return b.linkErr
 	}
-	return b.linkErr
+	changed := b.orders.drive(left, right)
+	if changed {
+		b.wakeWriter()
+	}
+	return nil
 }
 
 // Halt implements hal.Tracks. The stop is repeated until the next Drive, and sent first to a port that comes back.
@@ -105,13 +109,14 @@ func (b *Base) Halt() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.tripped = nil
-	if b.orders.halt() {
-		b.nudge()
+	stopDue := b.orders.halt()
+	if stopDue {
+		b.wakeWriter()
 	}
 	return b.linkErr
 }
 
-func (b *Base) nudge() {
+func (b *Base) wakeWriter() {
 	select {
 	case b.wake <- struct{}{}:
 	default:
@@ -135,7 +140,8 @@ func (b *Base) Acceleration() (hal.Acceleration, error) {
 // imuErr names the cause of an old sample, once the reports have repeated it for twice as long as they should.
 func (b *Base) imuErr() error {
 	imu := &b.sensors.imu
-	if b.linkErr == nil && imu.reports.last-imu.changes.last > 2*b.traits.IMUPeriod && imu.noisy() {
+	overdue := imu.reports.last-imu.changes.last > 2*b.traits.IMUPeriod
+	if b.linkErr == nil && overdue && imu.noisy() {
 		return errFrozen
 	}
 	return b.linkErr

@@ -61,9 +61,9 @@ func (f *filter) observe(a, b int, measured, deviation float64) {
 		withSum[i] = row[a] + row[b]
 	}
 	variance := withSum[a] + withSum[b] + deviation*deviation
-	surprise := measured - f.mean[a] - f.mean[b]
+	innovation := measured - f.mean[a] - f.mean[b]
 	for i := range f.mean {
-		f.mean[i] += withSum[i] / variance * surprise
+		f.mean[i] += withSum[i] / variance * innovation
 		for j := range f.mean {
 			f.covariance[i][j] -= withSum[i] * withSum[j] / variance
 		}

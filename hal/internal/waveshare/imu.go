@@ -12,8 +12,8 @@ const (
 	degree = math.Pi / 180
 	// The IMU's counts have 16 bits, which end at these degrees a second and g, or sooner. More is a garbled line.
 	gyroRange, accelRange = 2048, 16
-	// yawPlay is the jitter, in degrees, that is taken out of a yaw. As a rate it would look like a tank in motion.
-	yawPlay = 0.5
+	// yawJitter is the jitter, in degrees, that is taken out of a yaw. As a rate it would look like a tank in motion.
+	yawJitter = 0.5
 )
 
 // imu turns the readings in reports into samples. The ROS firmware has a new one only every 73 ms or so, and repeats it
@@ -26,7 +26,7 @@ type imu struct {
 	last     reading
 	repeated bool // a report has repeated the reading before it
 	// reports times all that carry a reading. changes times those that differ from the last as noise makes them differ.
-	reports, changes pace
+	reports, changes periodMeter
 
 	yaw   number
 	slack float64 // degrees of yaw not yet passed on
@@ -111,7 +111,9 @@ func (m *imu) addRate(at time.Duration, r *report, powered bool) {
 	if m.noisy() && m.repeated {
 		taken = m.takenBetween(previousReport, at)
 	}
-	if m.hasRate && (m.noisy() || !powered && read.noisyAfter(m.last)) {
+	// Only a change at rest proves noise, since a quiet IMU changes too while the tank moves.
+	noiseAtRest := !powered && read.noisyAfter(m.last)
+	if m.hasRate && (m.noisy() || noiseAtRest) {
 		m.changes.add(at)
 	}
 	m.last, m.hasRate, m.arm = read, true, r.Arm.given
@@ -139,7 +141,7 @@ func (m *imu) addYaw(at time.Duration, r *report) {
 	turn := math.Remainder(r.Yaw.value-m.yaw.value, 360)
 	if m.yaw.given && gap <= inertial.LongestGap {
 		turn += m.slack
-		m.slack = max(-yawPlay, min(turn, yawPlay))
+		m.slack = max(-yawJitter, min(turn, yawJitter))
 		turn -= m.slack
 		rotation.Turned += hal.Radians(turn * degree)
 		rotation.Rate = hal.RadiansPerSecond(turn * degree / max(gap, rosPeriod).Seconds())

@@ -88,14 +88,14 @@ func (b *Base) serve(ctx context.Context, port io.ReadWriteCloser) error {
 }
 
 func (b *Base) read(port io.Reader) error {
-	lines := bufio.NewReaderSize(dotWatcher{port, b.heardBoot}, longestLine)
+	lines := bufio.NewReaderSize(dotWatcher{port, b.noteBooting}, longestLine)
 	for {
 		line, err := lines.ReadSlice('\n')
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
 		behind, _ := lines.Peek(lines.Buffered()) // which cannot fail, and leaves the line in place
-		b.hear(line, b.clock.Now()-leastAge(line, behind))
+		b.receive(line, b.clock.Now()-leastAge(line, behind))
 	}
 }
 
@@ -108,14 +108,14 @@ func leastAge(line, behind []byte) time.Duration {
 	return time.Duration(len(line))*byteTime + waited
 }
 
-func (b *Base) heardBoot() {
+func (b *Base) noteBooting() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.booting = true
 }
 
-// hear takes a line that was made no later than some time.
-func (b *Base) hear(line []byte, made time.Duration) {
+// receive takes a line that was made no later than some time.
+func (b *Base) receive(line []byte, made time.Duration) {
 	r, ok := decode(line)
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -128,24 +128,26 @@ func (b *Base) hear(line []byte, made time.Duration) {
 		}
 		return
 	}
-	made = max(made, b.heard+byteTime) // samples keep their order, however the port bunches them
+	made = max(made, b.lastReport+byteTime) // samples keep their order, however the port bunches them
 	if !b.sensors.reporting() {
-		b.firstHeard = made
+		b.firstReport = made
 	}
-	if !b.sensors.reporting() || made-b.heard > bootSilence {
+	if !b.sensors.reporting() || made-b.lastReport > bootSilence {
 		b.setUpAgain()
 	}
-	b.heard = made
+	b.lastReport = made
 	if b.orders.sent != [2]int{} {
 		b.sensors.powered = made
 	}
-	if b.sensors.add(made, &r) {
+	restarted := b.sensors.add(made, &r)
+	if restarted {
 		b.restarted()
 	}
 }
 
 func (b *Base) restarted() {
-	if b.orders.halt() {
+	wasDriving := b.orders.halt()
+	if wasDriving {
 		b.tripped = errRestarted
 	}
 	b.setUpAgain()
@@ -155,5 +157,5 @@ func (b *Base) restarted() {
 func (b *Base) setUpAgain() {
 	b.orders.nextSettings = 0
 	b.orders.chassisSet = b.orders.chassisSet && b.sensors.ros
-	b.nudge()
+	b.wakeWriter()
 }

@@ -64,7 +64,8 @@ func (o *orders) halt() bool {
 
 // due appends the lines to send now.
 func (o *orders) due(out []byte, now time.Duration, s *sensors) []byte {
-	if o.stopDue || (!o.driving && now >= o.nextOrder) {
+	repeatStop := !o.driving && now >= o.nextOrder
+	if o.stopDue || repeatStop {
 		out = append(out, stop...)
 		o.stopDue, o.sent, o.nextOrder = false, [2]int{}, now+2*repeatEvery
 	}
@@ -78,11 +79,13 @@ func (o *orders) due(out []byte, now time.Duration, s *sensors) []byte {
 		o.nextSettings = now + settingsEvery
 	}
 	// The ROS firmware writes this setting to flash, so it goes once, when the base is known to be listening.
-	if o.chassis != 0 && !o.chassisSet && s.reporting() {
+	chassisDue := o.chassis != 0 && !o.chassisSet
+	if chassisDue && s.reporting() {
 		out = fmt.Appendf(out, `{"T":900,"main":%d,"module":0}`+"\n", o.chassis)
 		o.chassisSet = true
 	}
-	if o.renewed && (o.pwm != o.sent || now >= o.nextOrder) {
+	changed, repeatDue := o.pwm != o.sent, now >= o.nextOrder
+	if o.renewed && (changed || repeatDue) {
 		out = fmt.Appendf(out, `{"T":11,"L":%d,"R":%d}`+"\n", o.pwm[0], o.pwm[1])
 		o.renewed, o.sent, o.nextOrder = false, o.pwm, now+repeatEvery
 	}

@@ -21,7 +21,7 @@ type sensors struct {
 	ros     bool
 	powered time.Duration // when the motors last had power, or 0
 
-	feedback pace
+	feedback periodMeter
 	tracks   [2]track
 	travel   hal.Travel
 	supply   hal.Supply
@@ -67,7 +67,7 @@ func (s *sensors) addTravel(at time.Duration, r *report) {
 	s.feedback.add(at)
 	left, right := r.Left, r.Right
 	if resting := s.powered == 0 || at-s.powered > coastTime; resting {
-		left, right = hushed(left), hushed(right)
+		left, right = withoutRestingNoise(left), withoutRestingNoise(right)
 	}
 	powered := s.powered == at
 	s.tracks[0].add(gap, left, r.OdometerLeft, powered)
@@ -80,8 +80,8 @@ func (s *sensors) addTravel(at time.Duration, r *report) {
 
 func (s *sensors) travelKnown() bool { return s.tracks[0].known() && s.tracks[1].known() }
 
-// hushed drops the noise from a resting track's speed, since the gyro's bias is learnt only while nothing counts.
-func hushed(reported number) number {
+// withoutRestingNoise zeroes a resting track's speed, since the gyro's bias is learnt only while nothing counts.
+func withoutRestingNoise(reported number) number {
 	if math.Abs(reported.value) < restingNoise {
 		reported.value = 0
 	}

@@ -61,16 +61,16 @@ func (b *Base) await() (Traits, error) {
 		time.Sleep(tick)
 		now := b.clock.Now()
 		b.mu.Lock()
-		s, lines, booting, linkErr, firstHeard := b.sensors, b.lines, b.booting, b.linkErr, b.firstHeard
+		s, lines, booting, linkErr, firstReport := b.sensors, b.lines, b.booting, b.linkErr, b.firstReport
 		b.mu.Unlock()
 		limit := answerTime
 		if booting {
 			limit = bootTime
 		}
 		switch {
-		case s.timed(now, firstHeard):
+		case s.timed(now, firstReport):
 			return s.traits(), nil
-		case now-start < limit:
+		case now-start < limit: // keep waiting
 		case linkErr != nil:
 			return Traits{}, linkErr
 		case s.reporting():
@@ -86,9 +86,10 @@ func (b *Base) await() (Traits, error) {
 }
 
 // timed says whether the periods of the reports and of the IMU are both known.
-func (s *sensors) timed(now, firstHeard time.Duration) bool {
+func (s *sensors) timed(now, firstReport time.Duration) bool {
 	quiet := s.imu.reports.last-s.imu.changes.last >= settleTime || s.imu.changes.samples == 0
-	return now-firstHeard >= settleTime && s.feedback.known() && s.imu.reports.known() && (s.imu.noisy() || quiet)
+	reportsTimed := now-firstReport >= settleTime && s.feedback.known() && s.imu.reports.known()
+	return reportsTimed && (s.imu.noisy() || quiet)
 }
 
 func (s *sensors) traits() Traits {

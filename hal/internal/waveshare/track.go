@@ -37,9 +37,9 @@ type track struct {
 	filter
 	started bool
 
-	step                    float64 // between the speeds that the base can report, as learnt from their jumps
-	lastSpeed               float64
-	odometer, heardOdometer number // in centimetres: the last reading used, and the last reported
+	step                       float64 // between the speeds that the base can report, as learnt from their jumps
+	lastSpeed                  float64
+	odometer, reportedOdometer number // in centimetres: the last reading used, and the last reported
 
 	sinceSpeed, sinceOdometer time.Duration // since a reading of each was used
 	sinceCount                time.Duration // since either showed movement
@@ -57,12 +57,13 @@ func (t *track) add(gap time.Duration, reported, odometer number, powered bool) 
 	speedUsable := reported.given && t.couldRunAt(reported.value)
 	ticked := odometer.given && t.odometer.given && odometer != t.odometer
 	odometerUsable := odometer.given && (!ticked || t.couldBeAt(odometer.value, gap))
-	if speedUsable && reported.value != 0 || odometerUsable && ticked {
+	moving := (speedUsable && reported.value != 0) || (odometerUsable && ticked)
+	if moving {
 		t.sinceCount = 0
 	}
 
 	before := t.mean[distance]
-	standing := t.sinceCount >= standsUnderPowerAfter || !powered && t.sinceCount >= standsAfter
+	standing := t.sinceCount >= standsUnderPowerAfter || (!powered && t.sinceCount >= standsAfter)
 	t.advance(gap, standing)
 	if speedUsable {
 		t.useSpeed(reported.value)
@@ -73,10 +74,11 @@ func (t *track) add(gap time.Duration, reported, odometer number, powered bool) 
 	case odometer.given && (!t.odometer.given || t.startedAfresh(odometer)):
 		t.anchorOdometer(odometer)
 	}
-	t.heardOdometer = odometer
+	t.reportedOdometer = odometer
 
 	t.unusable++
-	if speedUsable == reported.given && odometerUsable == odometer.given && (speedUsable || odometerUsable) {
+	noneGarbled := speedUsable == reported.given && odometerUsable == odometer.given
+	if noneGarbled && (speedUsable || odometerUsable) {
 		t.unusable = 0
 	}
 }
@@ -127,13 +129,13 @@ func (t *track) couldBeAt(centimetres float64, gap time.Duration) bool {
 	expected := t.mean[distance] + t.mean[offset] + t.mean[speed]*gap.Seconds()
 	surprising := math.Abs(centimetres*centimetre-expected) > 3*centimetre
 	reachable := math.Abs(centimetres-t.odometer.value)*centimetre <= reachIn(t.sinceOdometer)
-	return reachable && (!surprising || t.heardOdometer != t.odometer)
+	return reachable && (!surprising || t.reportedOdometer != t.odometer)
 }
 
 // startedAfresh says whether an odometer has leapt and then stayed there, as it does when the chassis type changes.
 func (t *track) startedAfresh(odometer number) bool {
-	leapt := t.heardOdometer.given && t.heardOdometer != t.odometer
-	return leapt && math.Abs(odometer.value-t.heardOdometer.value)*centimetre <= reachIn(0)
+	leapt := t.reportedOdometer.given && t.reportedOdometer != t.odometer
+	return leapt && math.Abs(odometer.value-t.reportedOdometer.value)*centimetre <= reachIn(0)
 }
 
 // reachIn is how far an odometer can move. Reports can bunch up on their way here, so even one that follows at once

@@ -186,7 +186,7 @@ func TestReportsThatAreHeldUpLeaveNoLastingError(t *testing.T) {
 		if n < 100 {
 			before = off
 		}
-		if !k.known() || n > 150 && math.Abs(off-before) > 0.002 {
+		if !k.known() || (n > 150 && math.Abs(off-before) > 0.002) {
 			t.Fatalf("report %d: %.1f mm further off, known %v", n, 1000*(off-before), k.known())
 		}
 	}

@@ -52,8 +52,9 @@ func TestDecodesARealBaseAtRestAndSkipsRealGarbage(t *testing.T) {
 		t.Fatalf("%d reports; ROS: %v", n, s.ros)
 	}
 	r := s.imu.Rotation
-	if s.supply.Voltage != 11.22 || s.travel.Left != 0 || s.travel.Right != 0 || r.Tilt < degree || r.Tilt > 3*degree ||
-		math.Abs(float64(r.Rate)/degree+6/16.4) > 1e-9 || math.Abs(float64(r.Turned)/degree+30.5/16.4*0.05) > 1e-9 {
+	moved, badTilt := s.travel.Left != 0 || s.travel.Right != 0, r.Tilt < degree || r.Tilt > 3*degree
+	rateOff, turnOff := math.Abs(float64(r.Rate)/degree+6/16.4), math.Abs(float64(r.Turned)/degree+30.5/16.4*0.05)
+	if s.supply.Voltage != 11.22 || moved || badTilt || rateOff > 1e-9 || turnOff > 1e-9 {
 		t.Errorf("%+v %+v %+v", s.supply, s.travel, r)
 	}
 }
@@ -69,13 +70,16 @@ func TestReadsTheGeneralFirmware(t *testing.T) {
 {"T":1001,"L":0,"R":0,"r":0,"p":60,"v":11.9}
 {"T":1001,"L":0,"R":0,"r":0,"p":60,"y":"-178","v":11.8}
 `))
-	if r := s.imu.Rotation; n != 4 || s.ros || s.supply.Voltage != 11.8 || math.Abs(float64(r.Turned)/degree-(3-yawPlay)) > 1e-9 || math.Abs(float64(r.Tilt)/degree-60) > 1e-9 {
+	r := s.imu.Rotation
+	turnOff, tiltOff := math.Abs(float64(r.Turned)/degree-(3-yawJitter)), math.Abs(float64(r.Tilt)/degree-60)
+	if n != 4 || s.ros || s.supply.Voltage != 11.8 || turnOff > 1e-9 || tiltOff > 1e-9 {
 		t.Errorf("%d reports: %+v %+v", n, s.supply, r)
 	}
 	feed(s, []byte(`{"T":1002,"r":0,"p":0,"y":50,"ax":0,"ay":0,"az":1000,"gx":0,"gy":0,"gz":20}
 {"T":1001,"L":0,"R":0,"r":0,"p":0,"y":-170,"v":11.8}
 `))
-	if r := s.imu.Rotation; math.Abs(float64(r.Rate)/degree-20) > 1e-9 || math.Abs(float64(r.Turned)/degree-(3-yawPlay)) > 1e-9 {
+	r = s.imu.Rotation
+	if math.Abs(float64(r.Rate)/degree-20) > 1e-9 || math.Abs(float64(r.Turned)/degree-(3-yawJitter)) > 1e-9 {
 		t.Errorf("the gyro's rate should have replaced the yaw: %+v", r)
 	}
 }
@@ -90,16 +94,20 @@ func TestAnIMUWithoutNoiseIsNotFrozen(t *testing.T) {
 
 func TestOdometersFallingToZeroAreARestart(t *testing.T) {
 	s := newSensors()
-	for i, line := range []string{`"odl":-250,"odr":90`, `"odl":-250,"odr":9000`, `"odl":-250,"odr":90`, `"odl":0,"odr":0`, `"odl":0,"odr":0`} {
+	for i, line := range []string{
+		`"odl":-250,"odr":90`, `"odl":-250,"odr":9000`, `"odl":-250,"odr":90`, `"odl":0,"odr":0`, `"odl":0,"odr":0`,
+	} {
 		r, _ := decode([]byte(`{"T":1001,"L":0,"R":0,` + line + `}`))
-		if restarted := s.add(time.Duration(i)*slowestPeriod, &r); restarted != (i == 3) || s.travel.Left != 0 || s.travel.Right != 0 {
+		restarted := s.add(time.Duration(i)*slowestPeriod, &r)
+		if restarted != (i == 3) || s.travel.Left != 0 || s.travel.Right != 0 {
 			t.Errorf("after %s: restarted %v, %+v", line, restarted, s.travel)
 		}
 	}
 }
 
 func FuzzReports(f *testing.F) {
-	f.Add([]byte(`{"T":1001,"L":0.1,"R":"NaN","az":1e308,"gz":-5,"odl":3,"odr":0,"v":1122}` + "\n" + `{"T":1001,"odl":-1e8}`))
+	f.Add([]byte(`{"T":1001,"L":0.1,"R":"NaN","az":1e308,"gz":-5,"odl":3,"odr":0,"v":1122}` + "\n" +
+		`{"T":1001,"odl":-1e8}`))
 	f.Add([]byte(`{"T":1002,"gz":1,"y":"null"}` + "\n" + `{"T":1001,"y":1e-320,"r":"Inf"}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		s := newSensors()
@@ -116,17 +124,19 @@ type clock struct{ start time.Time }
 
 func (c clock) Now() time.Duration { return time.Since(c.start) }
 
-// chatter opens a base that repeats a line every 50 ms. It returns a count of the orders that contained some text.
-func chatter(t *testing.T, line string) (*Base, func(string) int, error) {
+// openRepeater opens a base that repeats a line every 50 ms. It returns a count of the orders that contained some text.
+func openRepeater(t *testing.T, line string) (*Base, func(string) int, error) {
 	t.Helper()
 	near, far := net.Pipe()
 	var mu sync.Mutex
 	var heard strings.Builder
 	var both sync.WaitGroup
 	both.Go(func() {
-		for lines := bufio.NewScanner(far); lines.Scan(); mu.Unlock() {
+		lines := bufio.NewScanner(far)
+		for lines.Scan() {
 			mu.Lock()
 			heard.Write(lines.Bytes())
+			mu.Unlock()
 		}
 	})
 	both.Go(func() {
@@ -146,7 +156,8 @@ func chatter(t *testing.T, line string) (*Base, func(string) int, error) {
 
 func TestSettingsAreRepeatedButPowerAndFlashWritesAreNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		base, count, err := chatter(t, strings.Repeat("noise", 1000)+"\n"+`{"T":1001,"L":0,"R":0,"gz":0,"odl":0,"odr":0,"v":1200}`+"\r\n")
+		const report = `{"T":1001,"L":0,"R":0,"gz":0,"odl":0,"odr":0,"v":1200}` + "\r\n"
+		base, count, err := openRepeater(t, strings.Repeat("noise", 1000)+"\n"+report)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -155,7 +166,9 @@ func TestSettingsAreRepeatedButPowerAndFlashWritesAreNot(t *testing.T) {
 			t.Fatalf("error %v, period %v", err, base.Traits().ReportPeriod)
 		}
 		time.Sleep(10 * time.Second)
-		if power, flash, heartbeat := count(`{"T":11,"L":128,"R":-255}`), count(`"T":900`), count(`{"T":136,"cmd":300}`); power != 1 || flash != 1 || heartbeat < 10 {
+		power, flash := count(`{"T":11,"L":128,"R":-255}`), count(`"T":900`)
+		heartbeat := count(`{"T":136,"cmd":300}`)
+		if power != 1 || flash != 1 || heartbeat < 10 {
 			t.Errorf("%d orders for power, %d writes to flash, %d heartbeat settings", power, flash, heartbeat)
 		}
 	})
@@ -168,16 +181,21 @@ func TestReportsThatPileUpKeepTheirOwnTimes(t *testing.T) {
 		time.Sleep(time.Second)
 		_ = b.read(strings.NewReader(strings.Repeat(line, 10))) // it ends with the text
 		newest := time.Second - time.Duration(len(line))*byteTime
-		if b.sensors.travel.At != newest || b.firstHeard != newest-9*rosPeriod || b.sensors.feedback.median() != rosPeriod {
-			t.Errorf("from %v to %v, every %v", b.firstHeard, b.sensors.travel.At, b.sensors.feedback.median())
+		oldest := newest - 9*rosPeriod
+		if b.sensors.travel.At != newest || b.firstReport != oldest || b.sensors.feedback.median() != rosPeriod {
+			t.Errorf("from %v to %v, every %v", b.firstReport, b.sensors.travel.At, b.sensors.feedback.median())
 		}
 	})
 }
 
 func TestOpenSaysWhatItHeardInPlaceOfABase(t *testing.T) {
-	for line, want := range map[string]string{"\x00": "nothing came", "login:\n": "none was a base's report", `{"T":1001}` + "\n": "no steady gyro"} {
+	for line, want := range map[string]string{
+		"\x00":              "nothing came",
+		"login:\n":          "none was a base's report",
+		`{"T":1001}` + "\n": "no steady gyro",
+	} {
 		synctest.Test(t, func(t *testing.T) {
-			if _, _, err := chatter(t, line); !strings.Contains(fmt.Sprint(err), want) {
+			if _, _, err := openRepeater(t, line); !strings.Contains(fmt.Sprint(err), want) {
 				t.Errorf("after %q: %v", line, err)
 			}
 		})

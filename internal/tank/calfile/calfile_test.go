@@ -36,7 +36,8 @@ func TestSavingKeepsThePreviousOne(t *testing.T) {
 	for _, c.Floor = range []string{"first", "second", "third"} {
 		previous, err := calfile.Save(path, *c)
 		must(t, err)
-		if floorIn(t, path) != c.Floor || (previous == "") != (before == "") || previous != "" && floorIn(t, previous) != before {
+		kept := (previous == "") == (before == "") && (previous == "" || floorIn(t, previous) == before)
+		if floorIn(t, path) != c.Floor || !kept {
 			t.Errorf("after the %s, the previous one is %q", c.Floor, previous)
 		}
 		before = c.Floor

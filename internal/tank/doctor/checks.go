@@ -58,7 +58,8 @@ func Check(host pi.Host, c config.Config) (r Report, opens bool) {
 		r.add("configuration", Failed, "%v", err)
 		return r, false
 	}
-	if r.checkBoard(host.FS, d) {
+	isPi := r.checkBoard(host.FS, d)
+	if isPi {
 		r.checkBootFile(host.FS, d)
 		r.checkSerialPort(host.FS, d)
 	}
@@ -86,13 +87,15 @@ func Check(host pi.Host, c config.Config) (r Report, opens bool) {
 
 func (r *Report) checkBoard(root fs.FS, d pi.Description) (isPi bool) {
 	model := boardModel(root)
-	switch isPi = strings.HasPrefix(model, "Raspberry Pi"); {
+	isPi = strings.HasPrefix(model, "Raspberry Pi")
+	switch {
 	case isPi:
 		r.add("board", OK, "%s", model)
 	case len(d.Wires()) == 0 && !d.UsesI2C():
 		r.add("board", OK, "not a Raspberry Pi, and a serial base needs none")
 	default:
-		r.add("board", Failed, "this computer is not a Raspberry Pi: run tankd on the tank's Pi, or use `--hal sim` here")
+		r.add("board", Failed,
+			"this computer is not a Raspberry Pi: run tankd on the tank's Pi, or use `--hal sim` here")
 	}
 	return isPi
 }
@@ -118,7 +121,8 @@ func (r *Report) checkParts(findings []pi.Finding) {
 		}
 	}
 	if len(refused) > 0 {
-		r.add("groups", Failed, "this user may not open: %s; run `sudo usermod -aG gpio,i2c,dialout $USER` and log in again",
+		r.add("groups", Failed,
+			"this user may not open: %s; run `sudo usermod -aG gpio,i2c,dialout $USER` and log in again",
 			strings.Join(refused, ", "))
 	} else if allOpened {
 		r.add("groups", OK, "this user may open every device")
@@ -136,15 +140,16 @@ func (r *Report) checkReadings(opened *pi.Board, c config.Config) {
 	}
 	if tank.Battery != nil {
 		if supply, _ := tank.Battery.Supply(); supply.Voltage < hal.Volts(c.Battery.Cutoff) {
-			r.add("charge", Failed, "%.2f V is below the cutoff of %v: switch the battery on, charge it, or correct battery.cutoff",
+			r.add("charge", Failed,
+				"%.2f V is below the cutoff of %v: switch the battery on, charge it, or correct battery.cutoff",
 				supply.Voltage, c.Battery.Cutoff)
 		} else {
 			r.add("charge", OK, "%.2f V, with the cutoff at %v", supply.Voltage, c.Battery.Cutoff)
 		}
 	}
 	if stopPressed(tank) {
-		r.add("stop circuit", Failed, "GPIO%d is not connected to ground: release the button, wire a normally closed one, "+
-			"or set stop_button.pin = 0 to do without", c.StopButton.Pin)
+		r.add("stop circuit", Failed, "GPIO%d is not connected to ground: release the button, "+
+			"wire a normally closed one, or set stop_button.pin = 0 to do without", c.StopButton.Pin)
 	}
 }
 

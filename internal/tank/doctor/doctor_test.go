@@ -31,7 +31,8 @@ func simulated(t *testing.T, name string, test func(*testing.T)) {
 func TestASoundTankPasses(t *testing.T) {
 	for _, v := range fakepi.Variants() {
 		simulated(t, v.Name, func(t *testing.T) {
-			v.Board.BootConfig = strings.Join(wiring.BootLines(fakepi.New(t, v.Preset, fakepi.Options{}).Description()), " # tankd\r\n")
+			lines := wiring.BootLines(fakepi.New(t, v.Preset, fakepi.Options{}).Description())
+			v.Board.BootConfig = strings.Join(lines, " # tankd\r\n")
 			tank := fakepi.New(t, v.Preset, fakepi.Options{Board: v.Board})
 			report, opens := Check(tank.Host(), tank.Config)
 			for _, result := range report {
@@ -51,6 +52,8 @@ func TestEachFailureComesWithItsRemedy(t *testing.T) {
 	built := func(sets ...string) fakepi.Options { return fakepi.Options{Miswired: sets} }
 	booted := func(text string) fakepi.Options { return fakepi.Options{Board: board.Options{BootConfig: text}} }
 	everyLine := strings.Join(wiring.BootLines(fakepi.New(t, "tb6612", fakepi.Options{}).Description()), "\n") + "\n"
+	drain := func(m *fakepi.Tank) { m.Do(func(t *sim.Tank) { t.SetCharge(0) }) }
+	silence := func(m *fakepi.Tank) { m.Inject(board.SilentBase) }
 	headerLidar := on(board.Pi4WithSerialConsole)
 	headerLidar.Sets = []string{"lidar.model=ld19", "lidar.port=/dev/serial0"}
 	pi5Base := on(board.Pi5Kernel612)
@@ -58,7 +61,7 @@ func TestEachFailureComesWithItsRemedy(t *testing.T) {
 	for _, test := range []struct {
 		preset  string
 		options fakepi.Options
-		harm    func(*fakepi.Tank)
+		damage  func(*fakepi.Tank)
 		check   string
 		verdict Verdict
 		remedy  string
@@ -74,13 +77,16 @@ func TestEachFailureComesWithItsRemedy(t *testing.T) {
 		{"tb6612", built("gyro.up=-z"), nil, "level", Failed, `gyro.up = "-z"`},
 		{"waveshare-ugv", built("gyro.up=+y"), nil, "level", Failed, `gyro.up = "+y"`},
 		{"tb6612", built("stop_button.pin=0"), nil, "stop circuit", Failed, "normally closed"},
-		{"tb6612", built(), func(m *fakepi.Tank) { m.Do(func(t *sim.Tank) { t.SetCharge(0) }) }, "charge", Failed, "charge it"},
+		{"tb6612", built(), drain, "charge", Failed, "charge it"},
 		{"adafruit-motor-hat", built("motors.address=0x61"), nil, "motors", Failed, "0x60"},
 		{"waveshare-ugv", built("base.port=/dev/ttyUSB0"), nil, "base", Failed, "set base.port"},
-		{"waveshare-ugv", built(), func(m *fakepi.Tank) { m.Inject(board.SilentBase) }, "base", Failed, "switched on"},
+		{"waveshare-ugv", built(), silence, "base", Failed, "switched on"},
 		{"waveshare-ugv", on(board.Pi4WithoutGroups), nil, "base", Failed, "dialout"},
 		{"tb6612", booted(everyLine + "dtparam=audio=on\n"), nil, "overlays", Warning, "remove dtparam=audio=on"},
-		{"tb6612", booted(everyLine + "dtparam=spi=on,audio\n"), nil, "overlays", Warning, "remove dtparam=spi=on,audio"},
+		{
+			"tb6612", booted(everyLine + "dtparam=spi=on,audio\n"), nil,
+			"overlays", Warning, "remove dtparam=spi=on,audio",
+		},
 		{"tb6612", booted("dtparam=audio=on\n" + everyLine + "#dtparam=audio=on"), nil, "overlays", OK, "every line"},
 		{"waveshare-ugv", on(board.Pi4), nil, "overlays", Warning, "enable_uart=1"},
 		{"waveshare-ugv", on(board.Pi4WithSerialConsole), nil, "serial port", Warning, "do_serial_cons 1"},
@@ -92,8 +98,8 @@ func TestEachFailureComesWithItsRemedy(t *testing.T) {
 	} {
 		simulated(t, test.check+" "+test.remedy, func(t *testing.T) {
 			tank := fakepi.New(t, test.preset, test.options)
-			if test.harm != nil {
-				test.harm(tank)
+			if test.damage != nil {
+				test.damage(tank)
 			}
 			report, _ := Check(tank.Host(), tank.Config)
 			for _, r := range report {
@@ -106,8 +112,8 @@ func TestEachFailureComesWithItsRemedy(t *testing.T) {
 	}
 }
 
-// owner answers as a person would, from what the tank really does.
-type owner struct {
+// fakeOperator answers as an operator would, from what the tank really does.
+type fakeOperator struct {
 	tank          *fakepi.Tank
 	consent, save string
 	onRun         func()
@@ -115,9 +121,9 @@ type owner struct {
 	duties        [2]hal.Duty
 }
 
-func (*owner) Tell(string) {}
+func (*fakeOperator) Tell(string) {}
 
-func (o *owner) Ask(_ context.Context, question string) (string, error) {
+func (o *fakeOperator) Ask(_ context.Context, question string) (string, error) {
 	switch word, _, _ := strings.Cut(question, " "); word {
 	case "Type":
 		return o.consent, nil
@@ -133,7 +139,8 @@ func (o *owner) Ask(_ context.Context, question string) (string, error) {
 		return "", nil
 	case "Which":
 		o.duties = <-o.moved
-		return map[[2]bool]string{{true, false}: "L", {false, true}: "right", {}: "n"}[[2]bool{o.duties[0] != 0, o.duties[1] != 0}], nil
+		answers := map[[2]bool]string{{true, false}: "L", {false, true}: "right", {}: "n"}
+		return answers[[2]bool{o.duties[0] != 0, o.duties[1] != 0}], nil
 	case "Would":
 		return map[bool]string{true: "f", false: " Back"}[o.duties[0]+o.duties[1] > 0], nil
 	case "Test":
@@ -148,8 +155,8 @@ func (o *owner) Ask(_ context.Context, question string) (string, error) {
 	return "", fmt.Errorf("no answer to %q", question)
 }
 
-// patient retries a stop for as long as it takes.
-var patient = wiring.Retry{Failing: func(error) {}}
+// retryForEver retries a stop for as long as it takes.
+var retryForEver = wiring.Retry{Failing: func(error) {}}
 
 func saved(t *testing.T, c config.Config) config.Config {
 	t.Helper()
@@ -170,7 +177,10 @@ func loaded(t *testing.T, path string) config.Config {
 }
 
 func TestGuideFindsAndSavesEveryMiswiring(t *testing.T) {
-	keys := []string{"motors.swap", "motors.invert_left", "motors.invert_right", "encoders.swap", "encoders.invert_left", "encoders.invert_right"}
+	keys := []string{
+		"motors.swap", "motors.invert_left", "motors.invert_right",
+		"encoders.swap", "encoders.invert_left", "encoders.invert_right",
+	}
 	ups, variants := []string{"+z", "-z", "+x", "-x", "+y", "-y", "0 0.6 0.8"}, fakepi.Variants()
 	for combination := range 64 {
 		v := variants[combination%len(variants)]
@@ -185,9 +195,11 @@ func TestGuideFindsAndSavesEveryMiswiring(t *testing.T) {
 		}
 		simulated(t, fmt.Sprint(v.Name, combination), func(t *testing.T) {
 			// The configuration starts with a correction of its own, which may be wrong.
-			tank := fakepi.New(t, v.Preset, fakepi.Options{Sets: []string{"motors.invert_left=true"}, Miswired: miswired, Board: v.Board})
+			o := fakepi.Options{Sets: []string{"motors.invert_left=true"}, Miswired: miswired, Board: v.Board}
+			tank := fakepi.New(t, v.Preset, o)
 			c := saved(t, tank.Config)
-			if err := Guide(t.Context(), tank.Host(), c, &owner{tank: tank, consent: "Yes", save: "y"}, patient); err != nil {
+			operator := &fakeOperator{tank: tank, consent: "Yes", save: "y"}
+			if err := Guide(t.Context(), tank.Host(), c, operator, retryForEver); err != nil {
 				t.Fatal(err)
 			}
 			truth, _ := c.With(miswired...)
@@ -211,9 +223,11 @@ func TestGuideMovesAndSavesNothingUnasked(t *testing.T) {
 		simulated(t, consent, func(t *testing.T) {
 			tank := fakepi.New(t, "tb6612", fakepi.Options{Miswired: []string{"gyro.up=-z"}})
 			c := saved(t, tank.Config)
-			person := &owner{tank: tank, consent: consent, save: "n"}
-			err := Guide(t.Context(), tank.Host(), c, person, patient)
-			if at := tank.Pose(); !errors.Is(err, ErrUnsaved) || at.X != 0 || person.moved != nil || loaded(t, c.File()).Gyro != c.Gyro {
+			operator := &fakeOperator{tank: tank, consent: consent, save: "n"}
+			err := Guide(t.Context(), tank.Host(), c, operator, retryForEver)
+			at := tank.Pose()
+			moved, changed := at.X != 0 || operator.moved != nil, loaded(t, c.File()).Gyro != c.Gyro
+			if !errors.Is(err, ErrUnsaved) || moved || changed {
 				t.Errorf("error %v, at %+v", err, at)
 			}
 		})
@@ -228,7 +242,7 @@ func TestGuideStopsTheMotorsAtOnce(t *testing.T) {
 				ctx, cancel := context.WithCancel(t.Context())
 				defer cancel()
 				after := make(chan hal.Duty, 1)
-				person := &owner{tank: tank, consent: "yes", onRun: func() {
+				operator := &fakeOperator{tank: tank, consent: "yes", onRun: func() {
 					if cause == "canceled" {
 						cancel()
 					} else {
@@ -238,8 +252,9 @@ func TestGuideStopsTheMotorsAtOnce(t *testing.T) {
 					left, _ := tank.Duties()
 					after <- left
 				}}
-				err := Guide(ctx, tank.Host(), tank.Config, person, patient)
-				if before, duty := <-person.moved, <-after; before[0] == 0 || duty != 0 || !strings.Contains(fmt.Sprint(err), cause) {
+				err := Guide(ctx, tank.Host(), tank.Config, operator, retryForEver)
+				before, duty := <-operator.moved, <-after
+				if before[0] == 0 || duty != 0 || !strings.Contains(fmt.Sprint(err), cause) {
 					t.Errorf("duty %v, then %v; error %v", before[0], duty, err)
 				}
 			})
@@ -262,7 +277,7 @@ func TestGuideNamesWhatItCannotCorrect(t *testing.T) {
 			for _, fault := range test.faults {
 				time.AfterFunc(time.Second, func() { tank.Inject(fault) })
 			}
-			err := Guide(t.Context(), tank.Host(), tank.Config, &owner{tank: tank, consent: "yes"}, patient)
+			err := Guide(t.Context(), tank.Host(), tank.Config, &fakeOperator{tank: tank, consent: "yes"}, retryForEver)
 			if !strings.Contains(fmt.Sprint(err), want) {
 				t.Errorf("error: %v", err)
 			}
@@ -275,14 +290,15 @@ func TestGuideDoesNotEndWhileAMotorMayHavePower(t *testing.T) {
 		for _, after := range []time.Duration{0, pulseTime/2 - time.Millisecond} {
 			simulated(t, fmt.Sprint(name, after), func(t *testing.T) {
 				tank := fakepi.New(t, "adafruit-motor-hat", fakepi.Options{})
-				person := &owner{tank: tank, consent: "yes", onRun: func() {
+				operator := &fakeOperator{tank: tank, consent: "yes", onRun: func() {
 					time.Sleep(after)
 					tank.Inject(fault)
 					time.AfterFunc(20*time.Second, func() { tank.Mend(fault) })
 				}}
 				warned := false
-				err := Guide(t.Context(), tank.Host(), tank.Config, person, wiring.Retry{Failing: func(error) { warned = true }})
-				if left, _ := tank.Duties(); left != 0 || err == nil || !warned || person.duties != [2]hal.Duty{} {
+				retry := wiring.Retry{Failing: func(error) { warned = true }}
+				err := Guide(t.Context(), tank.Host(), tank.Config, operator, retry)
+				if left, _ := tank.Duties(); left != 0 || err == nil || !warned || operator.duties != [2]hal.Duty{} {
 					t.Errorf("duty %v, warned %v, error %v", left, warned, err)
 				}
 			})
@@ -295,9 +311,11 @@ func TestGuideSavesNothingForABaseWhoseEncoderOpposesItsMotor(t *testing.T) {
 		simulated(t, miswired, func(t *testing.T) {
 			tank := fakepi.New(t, "waveshare-ugv", fakepi.Options{Miswired: []string{miswired}})
 			c := saved(t, tank.Config)
-			err := Guide(t.Context(), tank.Host(), c, &owner{tank: tank, consent: "yes", save: "y"}, patient)
+			operator := &fakeOperator{tank: tank, consent: "yes", save: "y"}
+			err := Guide(t.Context(), tank.Host(), c, operator, retryForEver)
 			after := loaded(t, c.File())
-			if !strings.Contains(fmt.Sprint(err), "rewire") || after.Motors != c.Motors || after.Encoders != c.Encoders {
+			changed := after.Motors != c.Motors || after.Encoders != c.Encoders
+			if !strings.Contains(fmt.Sprint(err), "rewire") || changed {
 				t.Errorf("error %v, with %+v and %+v", err, after.Motors, after.Encoders)
 			}
 		})

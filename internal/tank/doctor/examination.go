@@ -14,8 +14,8 @@ type Examination struct {
 	Host  pi.Host
 	Retry wiring.Retry
 	Show  func(Report) error
-	// Person is offered the guided tests. Without one there are none.
-	Person Person
+	// Operator is offered the guided tests. Without one there are none.
+	Operator Operator
 	// Reload reads the configuration that the guided tests may have corrected. Without it the checks run only once.
 	Reload func() (config.Config, error)
 }
@@ -26,10 +26,10 @@ func (e Examination) Run(ctx context.Context, c config.Config) error {
 	if err := e.Show(report); err != nil {
 		return err
 	}
-	if !opens || e.Person == nil {
+	if !opens || e.Operator == nil {
 		return report.outcome(ctx)
 	}
-	if err := Guide(ctx, e.Host, c, e.Person, e.Retry); err != nil {
+	if err := Guide(ctx, e.Host, c, e.Operator, e.Retry); err != nil {
 		return err
 	}
 	if report.Failures() == 0 || e.Reload == nil {
@@ -49,7 +49,8 @@ func (e Examination) Run(ctx context.Context, c config.Config) error {
 func (r Report) outcome(ctx context.Context) error {
 	for _, result := range r {
 		if result.Verdict == Failed {
-			return fmt.Errorf("%d of %d checks failed, starting with %s: %s", r.Failures(), len(r), result.Check, result.Detail)
+			return fmt.Errorf("%d of %d checks failed, starting with %s: %s",
+				r.Failures(), len(r), result.Check, result.Detail)
 		}
 	}
 	return context.Cause(ctx)

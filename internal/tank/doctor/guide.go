@@ -13,8 +13,8 @@ import (
 	"tankd/internal/tank/wiring"
 )
 
-// Person is whoever stands by the tank.
-type Person interface {
+// Operator is whoever stands by the tank.
+type Operator interface {
 	Tell(text string)
 	// Ask returns the line typed in answer, or an error if ctx ends or no more can come.
 	Ask(ctx context.Context, question string) (string, error)
@@ -29,20 +29,20 @@ type guide struct {
 	configured pi.Description
 	// raw is the tank as wired, with no corrections, so that what is found does not depend on what was configured.
 	raw         pi.Description
-	person      Person
+	operator    Operator
 	retry       wiring.Retry
 	corrections []string
 }
 
-// Guide runs the tests that need a person: the motors and encoders with the tracks off the ground, and the gyro with
+// Guide runs the tests that need an operator: the motors and encoders with the tracks off the ground, and the gyro with
 // a turn by hand. It offers to save what it finds. The motors stop as soon as ctx ends, and a stop that does not
 // get through is retried.
-func Guide(ctx context.Context, host pi.Host, c config.Config, person Person, retry wiring.Retry) error {
+func Guide(ctx context.Context, host pi.Host, c config.Config, operator Operator, retry wiring.Retry) error {
 	d, err := wiring.Describe(c)
 	if err != nil {
 		return err
 	}
-	g := &guide{host: host, config: c, configured: d, raw: d, person: person, retry: retry}
+	g := &guide{host: host, config: c, configured: d, raw: d, operator: operator, retry: retry}
 	g.raw.Motors.Sides, g.raw.Encoders.Sides, g.raw.Gyro.Invert = pi.Sides{}, pi.Sides{}, false
 	g.raw.Lidar.Enabled = false // no guided test uses it
 	if err := g.testTracks(ctx); err != nil {
@@ -54,8 +54,8 @@ func Guide(ctx context.Context, host pi.Host, c config.Config, person Person, re
 	return g.offerToSave(ctx)
 }
 
-// with opens the hardware for as long as a test runs.
-func (g *guide) with(test func(*pi.Board) error) (err error) {
+// withBoard opens the hardware for as long as a test runs.
+func (g *guide) withBoard(test func(*pi.Board) error) (err error) {
 	opened, err := pi.Open(g.host, g.raw)
 	if err != nil {
 		return err
@@ -80,10 +80,10 @@ func correct[T comparable](g *guide, key string, configured, found T) {
 
 func (g *guide) offerToSave(ctx context.Context) error {
 	if len(g.corrections) == 0 {
-		g.person.Tell("The tests found nothing to correct.")
+		g.operator.Tell("The tests found nothing to correct.")
 		return nil
 	}
-	g.person.Tell("The tank needs these corrections:\n  " + strings.Join(g.corrections, "\n  "))
+	g.operator.Tell("The tank needs these corrections:\n  " + strings.Join(g.corrections, "\n  "))
 	if g.config.File() == "" {
 		return fmt.Errorf("%w: write a configuration with `tankd init`, and put them in it", ErrUnsaved)
 	}
@@ -94,19 +94,20 @@ func (g *guide) offerToSave(ctx context.Context) error {
 	if err := config.Edit(g.config.File(), g.corrections...); err != nil {
 		return errors.Join(ErrUnsaved, err)
 	}
-	g.person.Tell("Saved.")
+	g.operator.Tell("Saved.")
 	return nil
 }
 
 // choose asks until the answer is one of the choices, or the start of one.
 func (g *guide) choose(ctx context.Context, question string, choices ...string) (string, error) {
 	for {
-		answer, err := g.person.Ask(ctx, fmt.Sprintf("%s [%s]", question, strings.Join(choices, "/")))
+		answer, err := g.operator.Ask(ctx, fmt.Sprintf("%s [%s]", question, strings.Join(choices, "/")))
 		if err != nil {
 			return "", err
 		}
 		answer = strings.ToLower(strings.TrimSpace(answer))
-		if i := slices.IndexFunc(choices, func(choice string) bool { return strings.HasPrefix(choice, answer) }); i >= 0 && answer != "" {
+		i := slices.IndexFunc(choices, func(choice string) bool { return strings.HasPrefix(choice, answer) })
+		if i >= 0 && answer != "" {
 			return choices[i], nil
 		}
 	}

@@ -16,15 +16,16 @@ import (
 )
 
 func (g *guide) testGyro(ctx context.Context) error {
-	g.person.Tell("Gyro. Put the tank level on the floor, and let go of it. The motors stay off.")
-	if answer, err := g.choose(ctx, "Test the gyro?", "yes", "no"); err != nil || answer == "no" {
-		g.person.Tell("The gyro is not tested.")
+	g.operator.Tell("Gyro. Put the tank level on the floor, and let go of it. The motors stay off.")
+	answer, err := g.choose(ctx, "Test the gyro?", "yes", "no")
+	if err != nil || answer == "no" {
+		g.operator.Tell("The gyro is not tested.")
 		return err
 	}
-	if err := g.with(func(opened *pi.Board) error { return g.findUp(ctx, opened) }); err != nil {
+	if err := g.withBoard(func(opened *pi.Board) error { return g.findUp(ctx, opened) }); err != nil {
 		return err
 	}
-	return g.with(func(opened *pi.Board) error { return g.findSign(ctx, opened.Tank.Gyro) })
+	return g.withBoard(func(opened *pi.Board) error { return g.findSign(ctx, opened.Tank.Gyro) })
 }
 
 // findUp takes the gyro's axis from gravity. The turn by hand then confirms it.
@@ -42,7 +43,7 @@ func (g *guide) findUp(ctx context.Context, opened *pi.Board) error {
 	}
 	floats.Scale(1/floats.Norm(sum[:], 2), sum[:])
 	configured := g.raw.Gyro.Up
-	if floats.Dot(sum[:], configured[:]) < math.Cos(wiring.Square)*floats.Norm(configured[:], 2) {
+	if floats.Dot(sum[:], configured[:]) < math.Cos(wiring.AxisTolerance)*floats.Norm(configured[:], 2) {
 		g.raw.Gyro.Up = wiring.UpSetting(sum)
 	}
 	correct(g, "gyro.up", g.config.Gyro.Up, config.Direction(g.raw.Gyro.Up))
@@ -60,17 +61,20 @@ func (g *guide) findSign(ctx context.Context, gyro hal.Gyro) error {
 		return errors.Join(errors.New("the gyro has stopped giving samples: check its wiring"), err)
 	}
 	bias := float64(rested.Turned-first.Turned) / (rested.At - first.At).Seconds()
-	if _, err := g.person.Ask(ctx, "Turn the tank a quarter turn to its left (anticlockwise from above), then press Enter:"); err != nil {
+	const request = "Turn the tank a quarter turn to its left (anticlockwise from above), then press Enter:"
+	if _, err := g.operator.Ask(ctx, request); err != nil {
 		return err
 	}
 	turned, _ := gyro.Rotation()
 	degrees := (float64(turned.Turned-rested.Turned) - bias*(turned.At-rested.At).Seconds()) / degree
 	if size := math.Abs(degrees); size < 60 || size > 120 {
-		return fmt.Errorf("the gyro saw %.0f degrees of that quarter turn: check that it is fixed to the hull, and try again", size)
+		return fmt.Errorf("the gyro saw %.0f degrees of that quarter turn: "+
+			"check that it is fixed to the hull, and try again", size)
 	}
-	g.person.Tell(fmt.Sprintf("The gyro saw %.0f degrees about its axis %v.", degrees, config.Direction(g.raw.Gyro.Up)))
+	axis := config.Direction(g.raw.Gyro.Up)
+	g.operator.Tell(fmt.Sprintf("The gyro saw %.0f degrees about its axis %v.", degrees, axis))
 	if degrees < 0 {
-		g.person.Tell("It counts clockwise, which is rare. If you turned the tank to its right, do not save this.")
+		g.operator.Tell("It counts clockwise, which is rare. If you turned the tank to its right, do not save this.")
 	}
 	correct(g, "gyro.invert", g.config.Gyro.Invert, degrees < 0)
 	return nil

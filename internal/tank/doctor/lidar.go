@@ -22,8 +22,10 @@ func (r *Report) checkLidar(tank hal.Tank, c config.Config) {
 		return
 	}
 	r.checkSurroundings(scans[len(scans)-1], setup)
-	if arena, err := locate.Measure(scans, math.Pi/2-hal.Radians(c.Field.MarkHeading)); err != nil {
-		r.add("arena", Warning, "%v: stand the tank in its arena, with walls that reach above the lidar; without them it drifts", err)
+	arena, err := locate.Measure(scans, math.Pi/2-hal.Radians(c.Field.MarkHeading))
+	if err != nil {
+		r.add("arena", Warning,
+			"%v: stand the tank in its arena, with walls that reach above the lidar; without them it drifts", err)
 	} else {
 		r.add("arena", OK, "%.2f m by %.2f m, if the tank faces as on its mark", arena.Width, arena.Height)
 	}
@@ -35,8 +37,10 @@ func (r *Report) checkSurroundings(points []plane.Point, setup perception.Setup)
 	const tooClose = 0.05
 	for _, p := range points {
 		if math.Abs(p.X) < float64(setup.Length)/2+tooClose && math.Abs(p.Y) < float64(setup.Width)/2+tooClose {
-			r.add("lidar's view", Warning, "something is %v from the tank's middle, %.0f degrees anticlockwise from its front: move it or, "+
-				"if it is part of the tank, raise lidar.body_length or lidar.body_width", quantity.Length(p.Length()), p.Angle()/degree)
+			r.add("lidar's view", Warning,
+				"something is %v from the tank's middle, %.0f degrees anticlockwise from its front: move it or, "+
+					"if it is part of the tank, raise lidar.body_length or lidar.body_width",
+				quantity.Length(p.Length()), p.Angle()/degree)
 			return
 		}
 	}

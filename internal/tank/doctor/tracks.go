@@ -22,34 +22,37 @@ const (
 
 var sideNames = [2]string{"left", "right"}
 
-// sighting is what happened when one of the motor outputs ran forward.
-type sighting struct {
-	track     int // the tank's own side, as the person saw it
+// observation is what happened when one of the motor outputs ran forward.
+type observation struct {
+	track     int // the tank's own side, as the operator saw it
 	backwards bool
 	counts    [2]hal.Counts // of the encoders as wired
 }
 
 func (g *guide) testTracks(ctx context.Context) error {
-	g.person.Tell("Motors. Each track will run for under a second at half power. Stand the tank on a box so that " +
+	g.operator.Tell("Motors. Each track will run for under a second at half power. Stand the tank on a box so that " +
 		"both tracks are off the ground, and keep fingers and leads clear. Ctrl-C stops it.")
-	answer, err := g.person.Ask(ctx, "Type yes to run the motors, or press Enter to skip this test:")
+	answer, err := g.operator.Ask(ctx, "Type yes to run the motors, or press Enter to skip this test:")
 	if err != nil || !strings.EqualFold(strings.TrimSpace(answer), "yes") {
-		g.person.Tell("The motors and encoders are not tested.")
+		g.operator.Tell("The motors and encoders are not tested.")
 		return err
 	}
-	var seen [2]sighting
-	if err := g.with(func(opened *pi.Board) (err error) {
+	var seen [2]observation
+	err = g.withBoard(func(opened *pi.Board) (err error) {
 		for output := range seen {
-			if seen[output], err = g.watch(ctx, opened, output); err != nil {
+			seen[output], err = g.observe(ctx, opened, output)
+			if err != nil {
 				return err
 			}
 		}
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	if seen[0].track == seen[1].track {
-		return fmt.Errorf("both outputs moved the %s track: check the motors' wiring, and try again", sideNames[seen[0].track])
+		return fmt.Errorf("both outputs moved the %s track: check the motors' wiring, and try again",
+			sideNames[seen[0].track])
 	}
 	found := g.raw
 	if seen[0].track == 1 {
@@ -61,7 +64,8 @@ func (g *guide) testTracks(ctx context.Context) error {
 	if !found.Encoders.Enabled {
 		return nil
 	}
-	if found.Encoders.Sides, err = judgeEncoders(seen); err != nil {
+	found.Encoders.Sides, err = judgeEncoders(seen)
+	if err != nil {
 		return err
 	}
 	if err := found.Check(); err != nil {
@@ -93,19 +97,23 @@ func differences(d pi.Description) string {
 	return strings.Join(found, ", and ")
 }
 
-// watch runs one output, as often as the person needs to be sure of what moved.
-func (g *guide) watch(ctx context.Context, opened *pi.Board, output int) (s sighting, err error) {
+// observe runs one output, as often as the operator needs to be sure of what moved.
+func (g *guide) observe(ctx context.Context, opened *pi.Board, output int) (s observation, err error) {
 	for answer := "again"; answer == "again"; {
-		if _, err = g.person.Ask(ctx, "Watch the tracks, and press Enter to run one:"); err != nil {
+		_, err = g.operator.Ask(ctx, "Watch the tracks, and press Enter to run one:")
+		if err != nil {
 			return s, err
 		}
-		if s.counts, err = pulse(ctx, opened.Tank, output); err != nil {
+		s.counts, err = pulse(ctx, opened.Tank, output)
+		if err != nil {
 			return s, err
 		}
 		if opened.MayHavePower() {
 			return s, errors.New("the motor driver did not take the order to stop: check its wires")
 		}
-		if answer, err = g.choose(ctx, "Which track moved, as seen from behind the tank?", "left", "right", "neither", "again"); err != nil {
+		const which = "Which track moved, as seen from behind the tank?"
+		answer, err = g.choose(ctx, which, "left", "right", "neither", "again")
+		if err != nil {
 			return s, err
 		}
 		switch answer {
@@ -116,7 +124,8 @@ func (g *guide) watch(ctx context.Context, opened *pi.Board, output int) (s sigh
 			s.track = 1
 		}
 	}
-	answer, err := g.choose(ctx, "Would that drive the tank forward (the top of the track runs to the front) or back?", "forward", "back")
+	const whichWay = "Would that drive the tank forward (the top of the track runs to the front) or back?"
+	answer, err := g.choose(ctx, whichWay, "forward", "back")
 	s.backwards = answer == "back"
 	return s, err
 }
@@ -162,8 +171,8 @@ func travel(tank hal.Tank) (t hal.Travel) {
 	return t
 }
 
-// judgeEncoders takes the sightings of the left and of the right track.
-func judgeEncoders(seen [2]sighting) (pi.Sides, error) {
+// judgeEncoders takes the observations of the left and of the right track.
+func judgeEncoders(seen [2]observation) (pi.Sides, error) {
 	var wiredAs [2]int
 	var inverted [2]bool
 	for track, s := range seen {
@@ -173,7 +182,8 @@ func judgeEncoders(seen [2]sighting) (pi.Sides, error) {
 		}
 		// With one channel dead, an encoder only rocks by a count.
 		const fewest = 4
-		if most := size[wiredAs[track]]; most < fewest || most < 3*size[1-wiredAs[track]] {
+		most, other := size[wiredAs[track]], size[1-wiredAs[track]]
+		if most < fewest || most < 3*other {
 			return pi.Sides{}, fmt.Errorf("while the %s track ran, the encoders counted %d and %d: "+
 				"check its encoder's supply and both of its channels, or set encoders.enabled = false",
 				sideNames[track], s.counts[0], s.counts[1])

@@ -18,13 +18,15 @@ import (
 	"time"
 )
 
-// patience is how long either side waits for the other. An owner that takes longer is hung.
-const patience = 300 * time.Millisecond
+// timeout is how long either side waits for the other. An owner that takes longer is hung.
+const timeout = 300 * time.Millisecond
 
+// These bytes are the whole protocol.
 const stopRequest, stopped = 's', 'k'
 
 // ErrTaken says that another process owns the hardware.
-var ErrTaken = errors.New("another tankd is using the hardware: end it first (if it is the service: sudo systemctl stop tankd)")
+var ErrTaken = errors.New("another tankd is using the hardware: " +
+	"end it first (if it is the service: sudo systemctl stop tankd)")
 
 // Realm keeps tests, which change it, from reaching each other's tanks or a real one.
 var Realm = "tankd"
@@ -53,7 +55,7 @@ func Claim(hardware string, stop func()) (release func(), err error) {
 				return
 			}
 			if err != nil {
-				time.Sleep(patience) // out of descriptors, most likely
+				time.Sleep(timeout) // out of descriptors, most likely
 				continue
 			}
 			served.Go(func() { serve(conn, stop) })
@@ -67,11 +69,12 @@ func Claim(hardware string, stop func()) (release func(), err error) {
 
 func serve(conn net.Conn, stop func()) {
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(patience))
+	_ = conn.SetDeadline(time.Now().Add(timeout))
 	var request [1]byte
-	if _, err := io.ReadFull(conn, request[:]); err == nil && request[0] == stopRequest {
+	_, err := io.ReadFull(conn, request[:])
+	if err == nil && request[0] == stopRequest {
 		stop()
-		_, _ = conn.Write([]byte{stopped}) // an asker that has gone has still had its way
+		_, _ = conn.Write([]byte{stopped}) // the tank has stopped, even if the other process has gone
 	}
 }
 
@@ -86,7 +89,8 @@ func StopAll() (confirmed int, err error) {
 	slices.Sort(addresses)
 	for _, address := range slices.Compact(addresses) {
 		owned, stopErr := stopAt(address)
-		if err = errors.Join(err, stopErr); owned && stopErr == nil {
+		err = errors.Join(err, stopErr)
+		if owned && stopErr == nil {
 			confirmed++
 		}
 	}
@@ -94,7 +98,7 @@ func StopAll() (confirmed int, err error) {
 }
 
 func stopAt(address string) (owned bool, err error) {
-	conn, err := net.DialTimeout("unix", address, patience)
+	conn, err := net.DialTimeout("unix", address, timeout)
 	if errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOENT) {
 		return false, nil
 	}
@@ -102,9 +106,10 @@ func stopAt(address string) (owned bool, err error) {
 		return true, fmt.Errorf("reaching the running tankd: %w", err)
 	}
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(patience))
+	_ = conn.SetDeadline(time.Now().Add(timeout))
 	var answer [1]byte
-	if _, err = conn.Write([]byte{stopRequest}); err == nil {
+	_, err = conn.Write([]byte{stopRequest})
+	if err == nil {
 		_, err = io.ReadFull(conn, answer[:])
 	}
 	if err != nil {

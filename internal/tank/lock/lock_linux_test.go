@@ -27,7 +27,8 @@ func TestOneOwnerAtATime(t *testing.T) {
 		t.Errorf("second claim: %v", err)
 	}
 	release()
-	if release, err = lock.Claim(hardware, func() {}); err != nil {
+	release, err = lock.Claim(hardware, func() {})
+	if err != nil {
 		t.Fatalf("claim after release: %v", err)
 	}
 	release()

@@ -54,11 +54,14 @@ func Stop(c config.Config, host pi.Host) (owned bool, err error) {
 	}
 	owned, ownerErr := lock.Stop(LockName(c))
 	held, err := pi.Stop(host, description)
-	if len(held) > 0 && (!owned || ownerErr != nil) {
-		err = errors.Join(err, ownerErr, fmt.Errorf("another process holds %s, which may still have power: kill it and stop again, or switch the motors off",
-			strings.Join(held, ", ")))
+	confirmed := owned && ownerErr == nil
+	if len(held) > 0 && !confirmed {
+		const remedy = "kill it and stop again, or switch the motors off"
+		outputs := strings.Join(held, ", ")
+		heldErr := fmt.Errorf("another process holds %s, which may still have power: %s", outputs, remedy)
+		err = errors.Join(err, ownerErr, heldErr)
 	}
-	return owned && ownerErr == nil, err
+	return confirmed, err
 }
 
 // StopRequest is the whole of tankd stop.

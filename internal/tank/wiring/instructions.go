@@ -23,7 +23,10 @@ const (
 const SerialConsoleOff = "sudo raspi-config nonint do_serial_cons 1"
 
 // position is each GPIO's place on the 40-pin header.
-var position = [...]int{27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33, 8, 10, 36, 11, 12, 35, 38, 40, 15, 16, 18, 22, 37, 13}
+var position = [...]int{
+	27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33, // GPIO0 to 13
+	8, 10, 36, 11, 12, 35, 38, 40, 15, 16, 18, 22, 37, 13, // GPIO14 to 27
+}
 
 // Instructions says how to wire a checked description, and how to set up the Pi for it.
 func Instructions(d pi.Description) string {
@@ -33,7 +36,8 @@ func Instructions(d pi.Description) string {
 		text += "Add these lines at the top of " + BootFile + ", and remove any below that say otherwise:\n"
 		text += indented(lines) + strings.Join(append(systemSteps(d), "Reboot.\n"), "\n")
 	}
-	if parts.FindMotorDriver(d.Motors.Driver).Bus == parts.Serial && d.HeaderSerialPort() == d.Base.Port {
+	isSerial := parts.FindMotorDriver(d.Motors.Driver).Bus == parts.Serial
+	if isSerial && d.HeaderSerialPort() == d.Base.Port {
 		text += "A base on USB needs none of that for itself: set base.port to its entry in /dev/serial/by-id.\n"
 	}
 	return text
@@ -75,7 +79,8 @@ func connections(d pi.Description) []string {
 		addSerial("the base", d.Base.Port, driver.HeaderWires)
 	}
 	if m := d.Motors; len(driver.Terminals) > 0 {
-		lines = append(lines, fmt.Sprintf("HAT terminals    %d to the left motor, %d to the right", m.Left.Terminal, m.Right.Terminal))
+		lines = append(lines, fmt.Sprintf("HAT terminals    %d to the left motor, %d to the right",
+			m.Left.Terminal, m.Right.Terminal))
 	}
 	if driver.OwnGyro {
 		return lines // the Pi powers no sensor
@@ -113,7 +118,8 @@ func BootLines(d pi.Description) []string {
 	}
 	var live, pwm []int
 	for _, wire := range d.Wires() {
-		if m.Driver.OnGPIO() && (wire.GPIO == m.Left.PWM || wire.GPIO == m.Right.PWM) {
+		isPWM := m.Driver.OnGPIO() && (wire.GPIO == m.Left.PWM || wire.GPIO == m.Right.PWM)
+		if isPWM {
 			pwm = append(pwm, wire.GPIO)
 		} else if wire.Live {
 			live = append(live, wire.GPIO)

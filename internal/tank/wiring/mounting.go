@@ -7,9 +7,9 @@ import (
 	"tankd/internal/config"
 )
 
-// Square is how near to an axis gravity must be to count as on it. An accelerometer's offset is worth 5 degrees, and
-// a gyro that is 10 degrees askew loses only 1.5% of each turn.
-const Square = 10 * math.Pi / 180
+// AxisTolerance is how near to an axis gravity must be to count as on it. An accelerometer's offset is worth
+// 5 degrees, and a gyro that is 10 degrees askew loses only 1.5% of each turn.
+const AxisTolerance = 10 * math.Pi / 180
 
 // UpSetting is the value of gyro.up for an IMU that senses the sky in a direction of any length but zero: the axis
 // that it is near, or else the direction to two places.
@@ -18,7 +18,7 @@ func UpSetting(sensed [3]float64) config.Direction {
 	var slanted config.Direction
 	for i := range sensed {
 		part := sensed[i] / length
-		if math.Abs(part) > math.Cos(Square) {
+		if math.Abs(part) > math.Cos(AxisTolerance) {
 			var axis config.Direction
 			axis[i] = math.Copysign(1, part)
 			return axis

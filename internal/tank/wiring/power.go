@@ -19,7 +19,7 @@ var ErrMayHavePower = errors.New("the motors may still have power: cut the batte
 
 // Retry is how a program keeps trying a stop that does not get through.
 type Retry struct {
-	// GiveUp is closed when a person has had enough. Nothing else ends the tries.
+	// GiveUp is closed when the user gives up. Nothing else ends the tries.
 	GiveUp <-chan struct{}
 	// Failing is called after each failed try, from the time that the stop is overdue. The reason may be nil.
 	Failing func(reason error)

@@ -13,7 +13,8 @@ import (
 )
 
 // ErrNone says that the configuration describes no hardware.
-var ErrNone = errors.New("no hardware is configured: describe your tank with `tankd init --preset NAME`, or name its file with --config")
+var ErrNone = errors.New("no hardware is configured: " +
+	"describe your tank with `tankd init --preset NAME`, or name its file with --config")
 
 // Describe returns the tank's wiring, unchecked: even a tank that is wired unsafely must be stoppable.
 func Describe(c config.Config) (pi.Description, error) {

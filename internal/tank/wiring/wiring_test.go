@@ -60,7 +60,11 @@ func TestBadWiringIsRefusedBeforeAnythingIsTouched(t *testing.T) {
 }
 
 func TestBootLinesHoldEveryMotorPinLow(t *testing.T) {
-	for name, want := range map[string][]int{"tb6612": {12, 13, 20, 21, 22, 23, 24, 25}, "l298n": {12, 13, 20, 21, 22, 23, 24}, "adafruit-motor-hat": {22}} {
+	for name, want := range map[string][]int{
+		"tb6612":             {12, 13, 20, 21, 22, 23, 24, 25},
+		"l298n":              {12, 13, 20, 21, 22, 23, 24},
+		"adafruit-motor-hat": {22},
+	} {
 		d, _ := wiring.Describe(configured(t, name, "trigger.pin=22"))
 		var low []int
 		for _, line := range wiring.BootLines(d) {
@@ -71,7 +75,8 @@ func TestBootLinesHoldEveryMotorPinLow(t *testing.T) {
 				}
 			}
 		}
-		if slices.Sort(low); !slices.Equal(low, want) {
+		slices.Sort(low)
+		if !slices.Equal(low, want) {
 			t.Errorf("%s holds %v low", name, low)
 		}
 	}

@@ -1,8 +1,8 @@
 // Package fakepi assembles a preset's tank from the chip models, for tests and benchmarks of the production wiring.
 //
-// Inside a testing/synctest bubble a mock-up runs in simulated time, and outside one on the real clock:
+// Inside a testing/synctest bubble the tank runs in simulated time, and elsewhere on the real clock:
 //
-//	r := mockup.New(t, "tb6612", mockup.Options{})
+//	r := fakepi.New(t, "tb6612", fakepi.Options{})
 //	hardware := r.Open() // or wiring.Open(r.Host(), r.Config)
 //	r.Inject(board.DeadBus)
 package fakepi
@@ -19,7 +19,7 @@ import (
 	"tankd/sim"
 )
 
-// Options vary a mock-up. The zero value is the preset's typical tank, built just as it is configured.
+// Options vary a tank. The zero value is the preset's typical tank, built just as it is configured.
 type Options struct {
 	// Sets are KEY=VALUE changes to the preset, for both the configuration and the tank as built.
 	Sets []string
@@ -82,7 +82,10 @@ func asUGV(c sim.Chassis) sim.Chassis {
 	const threeCells hal.Volts = 11.1
 	scale := threeCells / c.Battery
 	for _, m := range []*sim.Motor{&c.Left.Forward, &c.Left.Back, &c.Right.Forward, &c.Right.Back} {
-		*m = sim.Motor{DeadBand: m.DeadBand * scale, KS: m.KS * scale, KV: m.KV * float64(scale), KA: m.KA * float64(scale)}
+		m.DeadBand *= scale
+		m.KS *= scale
+		m.KV *= float64(scale)
+		m.KA *= float64(scale)
 	}
 	c.Battery, c.Scrub, c.WindingOhms = threeCells, c.Scrub*scale, c.WindingOhms*float64(scale*scale)
 	c.Spacing, c.Sprocket, c.CountsPerTurn = 0.141, 0.0523, 1092

@@ -22,18 +22,24 @@ func cruising(t *testing.T, preset string, o fakepi.Options) (*fakepi.Tank, driv
 	r := fakepi.New(t, preset, o)
 	d := start(t, r)
 	d.Follow(d.Model.Move(hal.Pose{}, 10, d.SpeedLimit))
-	if time.Sleep(2003 * time.Millisecond); !powered(r) {
+	time.Sleep(2003 * time.Millisecond)
+	if !powered(r) {
 		t.Fatal("not driving")
 	}
 	return r, d
 }
 
 func TestADeadBusDropsTheEnableLineAndStaysAFault(t *testing.T) {
-	for name, fault := range map[string]board.Fault{"dead": board.DeadBus, "stuck": board.StuckBus, "frozen IMU": board.FrozenIMU} {
+	for name, fault := range map[string]board.Fault{
+		"dead":       board.DeadBus,
+		"stuck":      board.StuckBus,
+		"frozen IMU": board.FrozenIMU,
+	} {
 		simulated(t, name, func(t *testing.T) {
 			r, d := cruising(t, "tb6612", fakepi.Options{})
 			r.Inject(fault)
-			if time.Sleep(100 * time.Millisecond); powered(r) || r.Level(standbyPin) {
+			time.Sleep(100 * time.Millisecond)
+			if powered(r) || r.Level(standbyPin) {
 				t.Error("still enabled after 100 ms")
 			}
 			r.Mend(fault)
@@ -47,18 +53,25 @@ func TestADeadBusDropsTheEnableLineAndStaysAFault(t *testing.T) {
 }
 
 func TestAHATBehindADeadBusIsToldToStopUntilItHears(t *testing.T) {
-	for name, fault := range map[string]board.Fault{"dead": board.DeadBus, "stuck": board.StuckBus, "HAT alone": board.DeadHAT} {
+	for name, fault := range map[string]board.Fault{
+		"dead":      board.DeadBus,
+		"stuck":     board.StuckBus,
+		"HAT alone": board.DeadHAT,
+	} {
 		simulated(t, name, func(t *testing.T) {
 			r, d := cruising(t, "adafruit-motor-hat", fakepi.Options{})
 			r.Inject(fault)
-			if time.Sleep(100 * time.Millisecond); d.Latest().State.Armed {
+			time.Sleep(100 * time.Millisecond)
+			if d.Latest().State.Armed {
 				t.Error("still armed after 100 ms")
 			}
-			if time.Sleep(5 * time.Second); !powered(r) || d.Latest().Err == nil {
+			time.Sleep(5 * time.Second)
+			if !powered(r) || d.Latest().Err == nil {
 				t.Errorf("the HAT cannot have heard, yet powered is %v and the error %v", powered(r), d.Latest().Err)
 			}
 			r.Mend(fault)
-			if time.Sleep(1020 * time.Millisecond); powered(r) || d.Latest().State.Armed {
+			time.Sleep(1020 * time.Millisecond)
+			if powered(r) || d.Latest().State.Armed {
 				t.Error("running after the bus came back")
 			}
 			if !strings.Contains(strings.Join(r.Description().Warnings(), ""), "I2C bus dies") {
@@ -70,20 +83,25 @@ func TestAHATBehindADeadBusIsToldToStopUntilItHears(t *testing.T) {
 
 func TestMiswiringIsANamedFaultAndNoRunaway(t *testing.T) {
 	for name, test := range map[string]struct {
-		miswired []string
+		miswired string
 		causes   []control.Cause
 	}{
-		"left encoder reversed":  {[]string{"encoders.invert_left=true"}, []control.Cause{control.EncoderReversed}},
-		"both encoders reversed": {[]string{"encoders.invert_left=true", "encoders.invert_right=true"}, []control.Cause{control.EncoderReversed}},
-		"motor reversed":         {[]string{"motors.invert_right=true"}, []control.Cause{control.EncoderReversed, control.GyroReversed}},
-		"encoder unplugged":      {[]string{"encoders.left_a=9", "encoders.left_b=10"}, []control.Cause{control.EncoderDead}},
-		"gyro reversed":          {[]string{"gyro.invert=true"}, []control.Cause{control.GyroReversed}},
+		"left encoder reversed": {"encoders.invert_left=true", []control.Cause{control.EncoderReversed}},
+		"both encoders reversed": {
+			"encoders.invert_left=true encoders.invert_right=true", []control.Cause{control.EncoderReversed},
+		},
+		"motor reversed": {"motors.invert_right=true", []control.Cause{control.EncoderReversed, control.GyroReversed}},
+
+		"encoder unplugged": {"encoders.left_a=9 encoders.left_b=10", []control.Cause{control.EncoderDead}},
+		"gyro reversed":     {"gyro.invert=true", []control.Cause{control.GyroReversed}},
 	} {
 		simulated(t, name, func(t *testing.T) {
-			r := fakepi.New(t, "tb6612", fakepi.Options{Miswired: test.miswired})
+			r := fakepi.New(t, "tb6612", fakepi.Options{Miswired: strings.Fields(test.miswired)})
 			err := start(t, r).corner()
 			cause, _ := errors.AsType[control.Cause](err)
-			if at := r.Pose(); !slices.Contains(test.causes, cause) || powered(r) || math.Hypot(float64(at.X), float64(at.Y)) > 1.1 {
+			at := r.Pose()
+			ranAway := math.Hypot(float64(at.X), float64(at.Y)) > 1.1
+			if !slices.Contains(test.causes, cause) || powered(r) || ranAway {
 				t.Errorf("error %v, at %+v", err, at)
 			}
 		})
@@ -104,14 +122,17 @@ func TestABaseStopsWhenItsLinkFails(t *testing.T) {
 	} {
 		for _, general := range []bool{false, true} {
 			simulated(t, fmt.Sprint(name, " general=", general), func(t *testing.T) {
-				r, d := cruising(t, "waveshare-ugv", fakepi.Options{Board: board.Options{GeneralFirmware: general, ShortestPeriod: period}})
+				built := board.Options{GeneralFirmware: general, ShortestPeriod: period}
+				r, d := cruising(t, "waveshare-ugv", fakepi.Options{Board: built})
 				r.Inject(test.fault)
-				if time.Sleep(test.within); powered(r) {
+				time.Sleep(test.within)
+				if powered(r) {
 					t.Error("still powered")
 				}
 				time.Sleep(2 * time.Second)
 				r.Mend(test.fault)
-				if time.Sleep(time.Second); powered(r) || d.Latest().State.Armed {
+				time.Sleep(time.Second)
+				if powered(r) || d.Latest().State.Armed {
 					t.Error("drove on by itself")
 				}
 				must(t, d.Arm(t.Context()))
@@ -135,14 +156,16 @@ func TestABaseThatRestartsIsNoticedAndSetUpAgain(t *testing.T) {
 			must(t, tank.Tracks.Halt())
 			time.Sleep(7 * time.Second) // the general firmware boots for 5.7 s
 			after, err := tank.Encoders.Travel()
-			if moved := after.Left - before.Left; err != nil || moved < 0 || moved > 200 || tank.Clock.Now()-after.At > 50*time.Millisecond {
+			moved, age := after.Left-before.Left, tank.Clock.Now()-after.At
+			if err != nil || moved < 0 || moved > 200 || age > 50*time.Millisecond {
 				t.Errorf("from %+v to %+v; error %v", before, after, err)
 			}
 			drive(t, tank, 0.6, 0.6, 100*time.Millisecond)
 			if running := powered(r); !running {
 				t.Error("does not drive")
 			}
-			if time.Sleep(310*time.Millisecond + brakingTime); powered(r) {
+			time.Sleep(310*time.Millisecond + brakingTime)
+			if powered(r) {
 				t.Error("the heartbeat is back at its default")
 			}
 		})

@@ -38,20 +38,27 @@ func TestTheRealDriverFindsTheTankThroughEveryFault(t *testing.T) {
 			opened, err := rig.Real(r.Config, r.Host())
 			must(t, err)
 			defer opened.Close()
-			if opened.Survey(t.Context()); opened.Config.Floor.Width != 3.5 || opened.Config.Floor.Height != 2.6 {
+			opened.Survey(t.Context())
+			if opened.Config.Floor.Width != 3.5 || opened.Config.Floor.Height != 2.6 {
 				t.Fatal(opened.SurveyNote)
 			}
 			opened.Place(hal.Pose{X: 1.75, Y: 1.3, Heading: 90 * degree})
 			opened.Start()
 			must(t, opened.Arm(t.Context()))
 
-			for fault, want := range map[board.Fault]perception.Status{board.UnpluggedLidar: perception.Silent, board.SilentLidar: perception.Silent, board.NoisyLidar: perception.Located} {
+			for fault, want := range map[board.Fault]perception.Status{
+				board.UnpluggedLidar: perception.Silent,
+				board.SilentLidar:    perception.Silent,
+				board.NoisyLidar:     perception.Located,
+			} {
 				r.Inject(fault)
-				if time.Sleep(time.Second); opened.Perception.Status() != want {
+				time.Sleep(time.Second)
+				if opened.Perception.Status() != want {
 					t.Errorf("fault %d: %v", fault, opened.Perception.Status())
 				}
 				r.Mend(fault)
-				if time.Sleep(time.Second); !opened.Located() {
+				time.Sleep(time.Second)
+				if !opened.Located() {
 					t.Errorf("after fault %d: %v", fault, opened.Perception.Status())
 				}
 			}
@@ -61,10 +68,13 @@ func TestTheRealDriverFindsTheTankThroughEveryFault(t *testing.T) {
 			step, err := opened.Do(t.Context(), opened.Model.Move(opened.Latest().State.Pose, 1, opened.SpeedLimit))
 			must(t, err)
 			at, believed := r.Pose(), step.State.Pose
-			if math.Hypot(float64(at.X-believed.X), float64(at.Y-believed.Y)) > 0.01 || math.Abs(float64(at.Heading-believed.Heading)) > degree/2 || at.X < 1.5 {
+			off := math.Hypot(float64(at.X-believed.X), float64(at.Y-believed.Y))
+			askew := math.Abs(float64(at.Heading - believed.Heading))
+			if off > 0.01 || askew > degree/2 || at.X < 1.5 {
 				t.Errorf("it is at %+v, and believes %+v", at, believed)
 			}
-			if must(t, opened.Close()); r.OpenFiles() != 0 {
+			must(t, opened.Close())
+			if r.OpenFiles() != 0 {
 				t.Errorf("%d files are left open", r.OpenFiles())
 			}
 		})
@@ -97,9 +107,11 @@ func TestStrayEchoesAreNoObstacles(t *testing.T) {
 }
 
 func TestTheDoctorChecksTheLidar(t *testing.T) {
+	silence := func(r *fakepi.Tank) { r.Inject(board.SilentLidar) }
+	removeWalls := func(r *fakepi.Tank) { r.Do(func(tank *sim.Tank) { tank.Enclose(0, 0) }) }
 	for _, test := range []struct {
 		preset, set, built string
-		harm               func(*fakepi.Tank)
+		damage             func(*fakepi.Tank)
 		check              string
 		verdict            doctor.Verdict
 		says               string
@@ -107,19 +119,24 @@ func TestTheDoctorChecksTheLidar(t *testing.T) {
 		{check: "arena", verdict: doctor.OK, says: "3.5"},
 		{check: "lidar's view", verdict: doctor.OK, says: "none close"},
 		{built: "lidar.port=/dev/ttyUSB1", check: "lidar", verdict: doctor.Failed, says: "set lidar.port"},
-		{harm: func(r *fakepi.Tank) { r.Inject(board.SilentLidar) }, check: "lidar", verdict: doctor.Failed, says: "5 V"},
+		{damage: silence, check: "lidar", verdict: doctor.Failed, says: "5 V"},
 		{set: "lidar.body_length=12cm", check: "lidar's view", verdict: doctor.Warning, says: "lidar.body_length"},
-		{harm: func(r *fakepi.Tank) { r.Do(func(tank *sim.Tank) { tank.Enclose(0, 0) }) }, check: "arena", verdict: doctor.Warning, says: "four straight walls"},
-		{preset: "waveshare-ugv", set: "lidar.port=/dev/ttyAMA0", check: "wiring", verdict: doctor.Failed, says: "both the base and the lidar"},
+		{damage: removeWalls, check: "arena", verdict: doctor.Warning, says: "four straight walls"},
+		{
+			preset: "waveshare-ugv", set: "lidar.port=/dev/ttyAMA0",
+			check: "wiring", verdict: doctor.Failed, says: "both the base and the lidar",
+		},
 	} {
 		simulated(t, test.check+" "+test.says, func(t *testing.T) {
-			r := inArena(t, cmp.Or(test.preset, "l298n"), fakepi.Options{Sets: strings.Fields(test.set), Miswired: strings.Fields(test.built)})
-			if test.harm != nil {
-				test.harm(r)
+			o := fakepi.Options{Sets: strings.Fields(test.set), Miswired: strings.Fields(test.built)}
+			r := inArena(t, cmp.Or(test.preset, "l298n"), o)
+			if test.damage != nil {
+				test.damage(r)
 			}
 			report, _ := doctor.Check(r.Host(), r.Config)
 			for _, result := range report {
-				if result.Check == test.check && result.Verdict == test.verdict && strings.Contains(result.Detail, test.says) {
+				matches := result.Check == test.check && result.Verdict == test.verdict
+				if matches && strings.Contains(result.Detail, test.says) {
 					return
 				}
 			}
@@ -129,9 +146,11 @@ func TestTheDoctorChecksTheLidar(t *testing.T) {
 }
 
 func TestALidarOnTheHeaderTakesTheSerialPins(t *testing.T) {
-	d := fakepi.New(t, "tb6612", fakepi.Options{Sets: []string{"lidar.model=ld19", "lidar.port=/dev/serial0", "trigger.pin=15"}}).Description()
+	sets := []string{"lidar.model=ld19", "lidar.port=/dev/serial0", "trigger.pin=15"}
+	d := fakepi.New(t, "tb6612", fakepi.Options{Sets: sets}).Description()
 	instructions := wiring.Instructions(d)
-	if d.Check() == nil || !strings.Contains(instructions, "lidar's data wire") || !strings.Contains(instructions, "enable_uart=1") {
+	explained := strings.Contains(instructions, "lidar's data wire") && strings.Contains(instructions, "enable_uart=1")
+	if d.Check() == nil || !explained {
 		t.Errorf("%v\n%s", d.Check(), instructions)
 	}
 }

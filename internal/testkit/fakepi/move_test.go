@@ -19,7 +19,7 @@ import (
 
 const degree = math.Pi / 180
 
-// driver is the control loop on a mock-up's production wiring, uncalibrated.
+// driver is the control loop on a modelled tank's production wiring, uncalibrated.
 type driver struct {
 	*rig.Rig
 	t *testing.T
@@ -86,7 +86,9 @@ func TestAnAwkwardBaseCompletesAMove(t *testing.T) {
 	} {
 		for seed := range uint64(3) {
 			o.Seed = seed
-			simulated(t, fmt.Sprint(name, seed), func(t *testing.T) { arrives(t, fakepi.New(t, "waveshare-ugv", fakepi.Options{Board: o})) })
+			simulated(t, fmt.Sprint(name, seed), func(t *testing.T) {
+				arrives(t, fakepi.New(t, "waveshare-ugv", fakepi.Options{Board: o}))
+			})
 		}
 	}
 }
@@ -97,7 +99,8 @@ func TestABaseOfAnyBuildCompletesAMove(t *testing.T) {
 		simulated(t, fmt.Sprint(n), func(t *testing.T) {
 			chassis := sim.Numbered(n + 1)
 			typical := sim.Numbered(0)
-			chassis.Left.Slip, chassis.Right.Slip, chassis.GyroScale = typical.Left.Slip, typical.Right.Slip, typical.GyroScale
+			chassis.Left.Slip, chassis.Right.Slip = typical.Left.Slip, typical.Right.Slip
+			chassis.GyroScale = typical.GyroScale
 			o := board.Options{ShortestPeriod: 50 * time.Millisecond, GeneralFirmware: n%2 == 1, Seed: n}
 			arrives(t, fakepi.New(t, "waveshare-ugv", fakepi.Options{Chassis: &chassis, Board: o}))
 		})
@@ -107,11 +110,16 @@ func TestABaseOfAnyBuildCompletesAMove(t *testing.T) {
 func TestEveryInversionArrivesWhenConfigured(t *testing.T) {
 	keys := []string{"motors.invert_left", "motors.invert_right", "encoders.invert_left", "encoders.invert_right"}
 	for combination := range 16 {
-		sets := []string{fmt.Sprint("motors.swap=", combination%3 == 1), fmt.Sprint("encoders.swap=", combination%5 == 1)}
+		sets := []string{
+			fmt.Sprint("motors.swap=", combination%3 == 1),
+			fmt.Sprint("encoders.swap=", combination%5 == 1),
+		}
 		for bit, key := range keys {
 			sets = append(sets, fmt.Sprint(key, "=", combination>>bit&1))
 		}
-		simulated(t, fmt.Sprintf("%04b", combination), func(t *testing.T) { arrives(t, fakepi.New(t, "tb6612", fakepi.Options{Sets: sets})) })
+		simulated(t, fmt.Sprintf("%04b", combination), func(t *testing.T) {
+			arrives(t, fakepi.New(t, "tb6612", fakepi.Options{Sets: sets}))
+		})
 	}
 }
 
@@ -124,7 +132,7 @@ func TestAMoveRidesOutScatteredBusErrors(t *testing.T) {
 }
 
 // The base has the owners' slow IMU, coarsest speeds and vibration in a spin. The simulator adds half as much on the
-// straights, and 14 samples a second of all that leave 1.3 degrees of noise in the heading, whatever the controller does.
+// straights. With 14 samples a second, that leaves 1.3 degrees of noise in the heading, whatever the controller does.
 func TestAStockBaseDrivesACornerUncalibrated(t *testing.T) {
 	need.Long(t)
 	const runs = 100
@@ -141,7 +149,8 @@ func TestAStockBaseDrivesACornerUncalibrated(t *testing.T) {
 	slices.Sort(offs)
 	slices.Sort(askews)
 	off, askew := offs[runs*19/20-1], askews[runs*19/20-1]
-	t.Logf("median %.0f mm and %.1f degrees; 19 in 20 within %.0f mm and %.1f degrees; at worst %.0f mm and %.1f degrees",
+	t.Logf("median %.0f mm and %.1f degrees; 19 in 20 within %.0f mm and %.1f degrees; "+
+		"at worst %.0f mm and %.1f degrees",
 		offs[runs/2], askews[runs/2], off, askew, offs[runs-1], askews[runs-1])
 	if off > 40 || askews[runs*17/20] > 3 {
 		t.Error("want 19 in 20 within 40 mm, and 17 in 20 within 3 degrees")

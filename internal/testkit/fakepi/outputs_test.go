@@ -101,7 +101,8 @@ func TestStopDoesWhatItCan(t *testing.T) {
 	simulated(t, "beside a hung program", func(t *testing.T) {
 		r := fakepi.New(t, "tb6612", fakepi.Options{})
 		drive(t, r.Open().Tank, 0.5, 0.5, 20*time.Millisecond)
-		if held, err := pi.Stop(r.Host(), r.Description()); err != nil || !slices.Contains(held, "motor standby") || powered(r) {
+		held, err := pi.Stop(r.Host(), r.Description())
+		if err != nil || !slices.Contains(held, "motor standby") || powered(r) {
 			t.Errorf("error %v, held %v, powered %v", err, held, powered(r))
 		}
 	})
@@ -121,7 +122,8 @@ func TestWhichTanksStopWhenTheProgramDiesOrHangs(t *testing.T) {
 				if driver == pi.WaveshareUGV {
 					time.Sleep(brakingTime)
 				}
-				if stops := driver == pi.WaveshareUGV || (driver.OnGPIO() && death == "killed"); powered(r) == stops {
+				stops := driver == pi.WaveshareUGV || (driver.OnGPIO() && death == "killed")
+				if powered(r) == stops {
 					t.Errorf("powered: %v", powered(r))
 				}
 			})
@@ -211,7 +213,8 @@ func TestDutyAndHaltArriveAtOnce(t *testing.T) {
 					}
 				}
 			}
-			if must(t, opened.Tank.Tracks.Halt()); powered(r) {
+			must(t, opened.Tank.Tracks.Halt())
+			if powered(r) {
 				t.Error("powered after Halt")
 			}
 			drive(t, opened.Tank, 1, 1, 20*time.Millisecond)
@@ -219,7 +222,8 @@ func TestDutyAndHaltArriveAtOnce(t *testing.T) {
 				t.Errorf("after NaN: error %v, powered %v", err, powered(r))
 			}
 			drive(t, opened.Tank, 1, 1, 20*time.Millisecond)
-			if must(t, opened.Close()); powered(r) || r.OpenFiles() != 0 {
+			must(t, opened.Close())
+			if powered(r) || r.OpenFiles() != 0 {
 				t.Errorf("after Close: powered %v, %d files open", powered(r), r.OpenFiles())
 			}
 		})
@@ -229,7 +233,8 @@ func TestDutyAndHaltArriveAtOnce(t *testing.T) {
 func TestTurretTriggerAndHeartbeat(t *testing.T) {
 	for _, oscillator := range []string{"23MHz", "25MHz", "27MHz"} {
 		simulated(t, oscillator, func(t *testing.T) {
-			r := fakepi.New(t, "waveshare-motor-hat", fakepi.Options{Sets: append([]string{"turret.oscillator=" + oscillator}, armament...)})
+			sets := append([]string{"turret.oscillator=" + oscillator}, armament...)
+			r := fakepi.New(t, "waveshare-motor-hat", fakepi.Options{Sets: sets})
 			tank := r.Open().Tank
 			for asked, want := range map[float64]float64{0: 0, 30: 30, -20: -20, 170: 45, -100: -45, 370: 10} {
 				must(t, tank.Turret.Aim(hal.Radians(asked*degree)))
@@ -240,7 +245,8 @@ func TestTurretTriggerAndHeartbeat(t *testing.T) {
 			}
 			for beat := range 6 {
 				must(t, tank.Trigger.Set(beat%2 == 0))
-				if must(t, tank.Heartbeat.Beat()); r.Level(heartbeatPin) != (beat%2 == 0) {
+				must(t, tank.Heartbeat.Beat())
+				if r.Level(heartbeatPin) != (beat%2 == 0) {
 					t.Errorf("beat %d did not change the pin", beat)
 				}
 			}
@@ -255,7 +261,8 @@ func TestAHATThatResetsIsSetUpAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := fakepi.New(t, "adafruit-motor-hat", fakepi.Options{})
 		drive(t, r.Open().Tank, 0.5, 0.5, 100*time.Millisecond)
-		if r.Inject(board.ResetPCA9685); powered(r) {
+		r.Inject(board.ResetPCA9685)
+		if powered(r) {
 			t.Fatal("a sleeping chip has power")
 		}
 		time.Sleep(50 * time.Millisecond)
@@ -266,10 +273,15 @@ func TestAHATThatResetsIsSetUpAgain(t *testing.T) {
 }
 
 func TestPWMReachesATreeThatOpensLate(t *testing.T) {
-	for name, machine := range map[string]board.Machine{"Pi 4": board.Pi4, "Pi 5, 6.6": board.Pi5Kernel66, "Pi 5, 6.12": board.Pi5Kernel612} {
+	for name, machine := range map[string]board.Machine{
+		"Pi 4":       board.Pi4,
+		"Pi 5, 6.6":  board.Pi5Kernel66,
+		"Pi 5, 6.12": board.Pi5Kernel612,
+	} {
 		for _, pins := range [][]string{nil, {"motors.left_pwm=19", "motors.right_pwm=18"}} {
 			simulated(t, fmt.Sprint(name, pins), func(t *testing.T) {
-				r := fakepi.New(t, "tb6612", fakepi.Options{Sets: pins, Board: board.Options{Machine: machine, UdevDelay: 300 * time.Millisecond}})
+				built := board.Options{Machine: machine, UdevDelay: 300 * time.Millisecond}
+				r := fakepi.New(t, "tb6612", fakepi.Options{Sets: pins, Board: built})
 				opened := r.Open()
 				must(t, opened.Tank.Tracks.Drive(0.5, -0.25))
 				if left, right := r.Duties(); left != 0.5 || right != -0.25 || len(opened.Warnings) > 0 {

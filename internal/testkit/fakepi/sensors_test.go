@@ -25,7 +25,8 @@ func exactGyro() *sim.Chassis {
 
 func TestEveryIdentityThatIsSoldStarts(t *testing.T) {
 	for identity, want := range map[byte]string{
-		0x68: "", 0x70: "", 0x71: "", 0x72: "", 0x73: "", 0x98: "", 0x12: "identity 0x12", 0x00: "wiring fault", 0xFF: "wiring fault",
+		0x68: "", 0x70: "", 0x71: "", 0x72: "", 0x73: "", 0x98: "",
+		0x12: "identity 0x12", 0x00: "wiring fault", 0xFF: "wiring fault",
 	} {
 		simulated(t, fmt.Sprintf("%#x", identity), func(t *testing.T) {
 			r := fakepi.New(t, "tb6612", fakepi.Options{Board: board.Options{Identity: &identity}})
@@ -35,7 +36,8 @@ func TestEveryIdentityThatIsSoldStarts(t *testing.T) {
 				said = strings.Join(opened.Warnings, "")
 				must(t, opened.Close())
 			}
-			if !strings.Contains(said, want) || (said == "") != (want == "") || (err != nil) != (want == "wiring fault") {
+			saidAsWanted := strings.Contains(said, want) && (said == "") == (want == "")
+			if !saidAsWanted || (err != nil) != (want == "wiring fault") {
 				t.Errorf("error %v, said %q", err, said)
 			}
 		})
@@ -65,7 +67,8 @@ func TestTheGyroWorksInAnyMounting(t *testing.T) {
 				r.Do(func(t *sim.Tank) { t.Tip(0) })
 				time.Sleep(lag)
 				r.Do(func(t *sim.Tank) { felt, _ = t.Devices().Accelerometer.Acceleration() })
-				levelOff := float64(level.Tilt) - math.Atan2(math.Hypot(float64(felt.X), float64(felt.Y)), float64(felt.Z))
+				feltTilt := math.Atan2(math.Hypot(float64(felt.X), float64(felt.Y)), float64(felt.Z))
+				levelOff := float64(level.Tilt) - feltTilt
 				if err != nil || math.Abs(turnOff) > within || math.Abs(levelOff) > degree || math.Abs(tiltOff) > 3 {
 					t.Errorf("level %+v, tipped %+v, error %v", level, tipped, err)
 				}
@@ -86,7 +89,8 @@ func TestAnUpsetIMUIsNoticedAndHeadingDoesNotJump(t *testing.T) {
 		"reset to default range": {0x70, board.ResetIMU, "has reset"},
 	} {
 		simulated(t, name, func(t *testing.T) {
-			r := fakepi.New(t, "tb6612", fakepi.Options{Chassis: exactGyro(), Board: board.Options{Identity: &test.identity}})
+			built := board.Options{Identity: &test.identity}
+			r := fakepi.New(t, "tb6612", fakepi.Options{Chassis: exactGyro(), Board: built})
 			gyro := r.Open().Tank.Gyro
 			r.Do(func(t *sim.Tank) { t.Twist(100*degree, 2*time.Second) })
 			time.AfterFunc(503*time.Millisecond, func() { r.Inject(test.fault) })
@@ -96,7 +100,8 @@ func TestAnUpsetIMUIsNoticedAndHeadingDoesNotJump(t *testing.T) {
 				time.Sleep(10 * time.Millisecond)
 				now, err := gyro.Rotation()
 				noticed = noticed || strings.Contains(fmt.Sprint(err), test.says)
-				if rate := float64(now.Turned-last.Turned) / degree / (now.At - last.At).Seconds(); rate > 52 || rate < -2 {
+				rate := float64(now.Turned-last.Turned) / degree / (now.At - last.At).Seconds()
+				if rate > 52 || rate < -2 {
 					t.Errorf("turned at %.0f degrees a second", rate)
 				}
 				last = now
@@ -125,7 +130,8 @@ func TestALongOutageAddsNoTurn(t *testing.T) {
 		r.Mend(board.StuckBus)
 		time.Sleep(2 * time.Second)
 		after, err := gyro.Rotation()
-		if turned := float64(after.Turned-before.Turned)/degree - 15*(after.At-before.At).Seconds(); err != nil || math.Abs(turned) > 1 {
+		turned := float64(after.Turned-before.Turned)/degree - 15*(after.At-before.At).Seconds()
+		if err != nil || math.Abs(turned) > 1 {
 			t.Errorf("turned %.1f degrees, error %v", turned, err)
 		}
 	})
@@ -143,7 +149,8 @@ func TestTheBatteryIsReadAboveSixteenVoltsAndThroughAReset(t *testing.T) {
 			}
 			var want hal.Supply
 			r.Do(func(t *sim.Tank) { want, _ = t.Devices().Battery.Supply() })
-			if got, _ := tank.Battery.Supply(); math.Abs(float64(got.Voltage-want.Voltage)) > 0.01 || tank.Clock.Now()-got.At > 100*time.Millisecond {
+			got, _ := tank.Battery.Supply()
+			if math.Abs(float64(got.Voltage-want.Voltage)) > 0.01 || tank.Clock.Now()-got.At > 100*time.Millisecond {
 				t.Fatalf("got %+v, want %v", got, want.Voltage)
 			}
 			time.Sleep(10 * time.Millisecond)
@@ -207,7 +214,8 @@ func TestIdleEncodersAndButtonDoNothing(t *testing.T) {
 		opened, err := wiring.Open(host, r.Config)
 		must(t, err)
 		atStart := reads.Load()
-		if time.Sleep(time.Minute); reads.Load() != atStart {
+		time.Sleep(time.Minute)
+		if reads.Load() != atStart {
 			t.Errorf("%d reads of idle lines", reads.Load()-atStart)
 		}
 		must(t, opened.Close())

@@ -27,7 +27,8 @@ func TestABaseWorksThroughARealTerminal(t *testing.T) {
 				drive(t, opened.Tank, 0.6, 0.6, 10*time.Millisecond)
 			}
 			travel, err := opened.Tank.Encoders.Travel()
-			if metres := float64(travel.Left) * math.Pi * float64(c.Tank.SprocketDiameter) / c.Encoders.CountsPerTurn; err != nil || math.Abs(metres-0.2) > 0.1 {
+			metres := float64(travel.Left) * math.Pi * float64(c.Tank.SprocketDiameter) / c.Encoders.CountsPerTurn
+			if err != nil || math.Abs(metres-0.2) > 0.1 {
 				t.Errorf("ran %.3f m; error %v", metres, err)
 			}
 			must(t, opened.Close())

@@ -85,7 +85,8 @@ type Board struct {
 func New(chassis sim.Chassis, wiring pi.Description, o Options) *Board {
 	tank := sim.New(chassis, o.Seed)
 	b := &Board{
-		wiring: wiring, options: o, layout: o.Machine.layout(), chassis: chassis, start: time.Now().Add(phase), quit: make(chan struct{}), busy: make(chan struct{}, 1),
+		wiring: wiring, options: o, layout: o.Machine.layout(), chassis: chassis,
+		start: time.Now().Add(phase), quit: make(chan struct{}), busy: make(chan struct{}, 1),
 		tank: tank, devices: tank.Devices(), random: rand.New(rand.NewPCG(o.Seed, 0xb0a2d)), program: new(program),
 	}
 	b.powerOn()
@@ -132,14 +133,14 @@ func (b *Board) run() {
 		case <-b.quit:
 			return
 		case <-ticker.C:
-			b.enter()
+			b.lock()
 			b.mu.Unlock()
 		}
 	}
 }
 
-// enter locks the board and brings it up to the present.
-func (b *Board) enter() {
+// lock locks the board and brings it up to the present.
+func (b *Board) lock() {
 	b.mu.Lock()
 	for now := time.Since(b.start); b.now+step <= now; b.now += step {
 		b.tank.Advance(step)
@@ -148,16 +149,16 @@ func (b *Board) enter() {
 	}
 }
 
-// leave passes any change of the outputs on to the tank, and unlocks the board.
-func (b *Board) leave() {
+// unlock passes any change of the outputs on to the tank, and unlocks the board.
+func (b *Board) unlock() {
 	b.actuate()
 	b.mu.Unlock()
 }
 
 // Do gives f the simulated tank, to look at, hold, turn or tip. f must not keep it, or call the board.
 func (b *Board) Do(f func(*sim.Tank)) {
-	b.enter()
-	defer b.leave()
+	b.lock()
+	defer b.unlock()
 	f(b.tank)
 	b.showInputs()
 }

@@ -57,8 +57,8 @@ func (b *Board) Inject(f Fault) { b.setFault(f, true) }
 func (b *Board) Mend(f Fault) { b.setFault(f, false) }
 
 func (b *Board) setFault(f Fault, on bool) {
-	b.enter()
-	defer b.leave()
+	b.lock()
+	defer b.unlock()
 	b.faults[f] = on
 	switch {
 	case f == FrozenIMU && b.imu != nil:

@@ -16,7 +16,7 @@ const headerLines = 28
 type header struct {
 	levels   [headerLines]bool
 	requests []*request
-	// counted is where each encoder is, shown where its lines say it is, and missed what it slept through.
+	// counted is where each encoder is, shown where its lines say it is, and missed what passed while it was dead.
 	counted, shown, missed [2]int64
 }
 
@@ -31,8 +31,8 @@ func (h *header) powerOn() {
 
 // Level is the level on a GPIO line.
 func (b *Board) Level(gpio int) bool {
-	b.enter()
-	defer b.leave()
+	b.lock()
+	defer b.unlock()
 	return b.levels[gpio]
 }
 
@@ -86,7 +86,8 @@ func (b *Board) holder(gpio int) *request {
 func (r *request) Values(levels []int) error {
 	return r.do(func(b *Board) error {
 		for i, gpio := range r.Offsets {
-			if levels[i] = 0; b.levels[gpio] {
+			levels[i] = 0
+			if b.levels[gpio] {
 				levels[i] = 1
 			}
 		}

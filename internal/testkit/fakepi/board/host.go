@@ -12,7 +12,10 @@ import (
 	"tankd/hal/pi"
 )
 
-var errKilled = errors.New("the program has been killed")
+var (
+	errKilled          = errors.New("the program has been killed")
+	errNotAcknowledged = errors.New("I2C: remote I/O error")
+)
 
 // program is whoever has been given a Host since the last Kill.
 type program struct {
@@ -22,8 +25,8 @@ type program struct {
 
 // Host is the machine as a program sees it, for pi.Open, pi.Survey and pi.Stop.
 func (b *Board) Host() pi.Host {
-	b.enter()
-	defer b.leave()
+	b.lock()
+	defer b.unlock()
 	h := handle{b, b.program}
 	return pi.Host{
 		FS: files{b}, OpenWrite: h.openWrite, GPIOChips: h.gpioChips, RequestLines: h.requestLines,
@@ -34,9 +37,10 @@ func (b *Board) Host() pi.Host {
 // Kill does what the kernel does when a program dies without warning: its lines and ports are released, and
 // everything else runs on. Hosts given out so far can no longer touch the board; the next one can.
 func (b *Board) Kill() {
-	b.enter()
-	defer b.leave()
-	b.program.dead, b.program = true, new(program)
+	b.lock()
+	defer b.unlock()
+	b.program.dead = true
+	b.program = new(program)
 	for len(b.requests) > 0 {
 		b.release(b.requests[0])
 	}
@@ -46,8 +50,8 @@ func (b *Board) Kill() {
 
 // OpenFiles is how many files, lines, buses and ports the living program has open.
 func (b *Board) OpenFiles() int {
-	b.enter()
-	defer b.leave()
+	b.lock()
+	defer b.unlock()
 	return b.program.files
 }
 
@@ -59,8 +63,8 @@ type handle struct {
 
 // do runs f on the locked board, unless the program is dead.
 func (h handle) do(f func(*Board) error) error {
-	h.board.enter()
-	defer h.board.leave()
+	h.board.lock()
+	defer h.board.unlock()
 	if h.program.dead {
 		return errKilled
 	}
@@ -119,12 +123,17 @@ func (bus i2cBus) Tx(address uint16, w, r []byte) error {
 	stuck := false
 	err := bus.do(func(b *Board) error {
 		chip := b.bus[address]
-		if stuck = b.faults[StuckBus]; stuck {
+		stuck = b.faults[StuckBus]
+		if stuck {
 			return errors.New("I2C: connection timed out")
 		}
-		if chip == nil || b.faults[DeadBus] || (b.faults[NoisyBus] && b.random.IntN(10) == 0) ||
-			(b.faults[DeadHAT] && address == b.wiring.Motors.Address) {
-			return errors.New("I2C: remote I/O error")
+		if chip == nil || b.faults[DeadBus] {
+			return errNotAcknowledged
+		}
+		glitch := b.faults[NoisyBus] && b.random.IntN(10) == 0
+		deadHAT := b.faults[DeadHAT] && address == b.wiring.Motors.Address
+		if glitch || deadHAT {
+			return errNotAcknowledged
 		}
 		chip.Transfer(w, r)
 		return nil

@@ -32,7 +32,8 @@ func (b *Board) fitLidar() {
 		if packet != nil && b.faults[NoisyLidar] && b.random.IntN(10) == 0 {
 			packet[b.random.IntN(len(packet))] ^= 1 << b.random.IntN(8)
 		}
-		if l.held = append(l.held, packet...); beam.At-l.heldSince < adapterHolds {
+		l.held = append(l.held, packet...)
+		if beam.At-l.heldSince < adapterHolds {
 			return
 		}
 		if l.port != nil && !b.faults[SilentLidar] {
@@ -50,5 +51,6 @@ func (h handle) openSerial(device string, baud int) (io.ReadWriteCloser, error) 
 	if b.wiring.Lidar.Enabled && device == b.wiring.Lidar.Port {
 		return h.openPort(device, baud, socket{&b.lidar.port, true, b.lidar.baud, UnpluggedLidar})
 	}
-	return h.openPort(device, baud, socket{&b.port, b.base != nil && device == b.wiring.Base.Port, 115200, Unplugged})
+	isBase := b.base != nil && device == b.wiring.Base.Port
+	return h.openPort(device, baud, socket{&b.port, isBase, 115200, Unplugged})
 }

@@ -19,7 +19,8 @@ func (b *Board) actuate() {
 	if out[0].Open && out[1].Open {
 		_ = b.devices.Tracks.Halt()
 	} else {
-		_ = b.devices.Tracks.Drive(hal.Duty(out[0].Duty*sign(m.Sides.InvertLeft)), hal.Duty(out[1].Duty*sign(m.Sides.InvertRight)))
+		left, right := out[0].Duty*sign(m.Sides.InvertLeft), out[1].Duty*sign(m.Sides.InvertRight)
+		_ = b.devices.Tracks.Drive(hal.Duty(left), hal.Duty(right))
 	}
 	if b.wiring.Trigger != 0 {
 		_ = b.devices.Trigger.Set(b.levels[b.wiring.Trigger])
@@ -115,7 +116,10 @@ func unit(v [3]float64) [3]float64 {
 func (b *Board) counts() [2]int64 {
 	travel, _ := b.devices.Encoders.Travel()
 	sides := b.wiring.Encoders.Sides
-	counts := [2]int64{int64(travel.Left) * int64(sign(sides.InvertLeft)), int64(travel.Right) * int64(sign(sides.InvertRight))}
+	counts := [2]int64{
+		int64(travel.Left) * int64(sign(sides.InvertLeft)),
+		int64(travel.Right) * int64(sign(sides.InvertRight)),
+	}
 	if sides.Swap {
 		counts[0], counts[1] = counts[1], counts[0]
 	}

@@ -97,7 +97,8 @@ func closePort(open **port) {
 func (p *port) Read(into []byte) (int, error) {
 	if len(p.unread) == 0 {
 		var open bool
-		if p.unread, open = <-p.queue; !open {
+		p.unread, open = <-p.queue
+		if !open {
 			return 0, syscall.EIO
 		}
 	}
@@ -120,7 +121,8 @@ func (p *port) Write(data []byte) (n int, err error) {
 
 func (p *port) Close() error {
 	return p.do(func(*Board) error {
-		if p.program.files--; *p.socket.open == p {
+		p.program.files--
+		if *p.socket.open == p {
 			closePort(p.socket.open)
 		}
 		return nil

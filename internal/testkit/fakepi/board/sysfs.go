@@ -46,9 +46,12 @@ type layout struct {
 func (m Machine) layout() layout {
 	const soc, rp1, fan = "gpio-brcmstb@107d508500", "1f00098000.pwm", "1f0009c000.pwm"
 	pi5 := layout{
-		model: "Raspberry Pi 5 Model B Rev 1.0", pinctrl: "pinctrl_rp1", channels: map[int]int{12: 0, 13: 1, 18: 2, 19: 3},
-		gpio: []pi.GPIOChip{{Name: "gpiochip0", Label: "pinctrl-rp1"}, {Name: "gpiochip10", Label: soc}}, headerGPIO: "gpiochip0",
-		console: "console=ttyAMA10,115200", // the debug socket, not the header
+		model:      "Raspberry Pi 5 Model B Rev 1.0",
+		pinctrl:    "pinctrl_rp1",
+		channels:   map[int]int{12: 0, 13: 1, 18: 2, 19: 3},
+		gpio:       []pi.GPIOChip{{Name: "gpiochip0", Label: "pinctrl-rp1"}, {Name: "gpiochip10", Label: soc}},
+		headerGPIO: "gpiochip0",
+		console:    "console=ttyAMA10,115200", // the debug socket, not the header
 	}
 	switch m {
 	case Laptop:
@@ -58,16 +61,21 @@ func (m Machine) layout() layout {
 		pi4.console = "console=ttyS0,115200"
 		return pi4
 	case Pi5Kernel66:
-		pi5.gpio, pi5.headerGPIO = []pi.GPIOChip{{Name: "gpiochip0", Label: soc}, {Name: "gpiochip4", Label: "pinctrl-rp1"}}, "gpiochip4"
-		pi5.pwm, pi5.headerPWM = map[string]string{"pwmchip0": "107d517a80.pwm", "pwmchip2": rp1, "pwmchip6": fan}, "pwmchip2"
+		pi5.gpio = []pi.GPIOChip{{Name: "gpiochip0", Label: soc}, {Name: "gpiochip4", Label: "pinctrl-rp1"}}
+		pi5.pwm = map[string]string{"pwmchip0": "107d517a80.pwm", "pwmchip2": rp1, "pwmchip6": fan}
+		pi5.headerGPIO, pi5.headerPWM = "gpiochip4", "pwmchip2"
 	case Pi5Kernel612:
 		pi5.pwm, pi5.headerPWM = map[string]string{"pwmchip0": rp1, "pwmchip1": fan}, "pwmchip0"
 	case Pi5WithoutOverlay:
 		pi5.pwm = map[string]string{"pwmchip0": fan}
 	default:
 		return layout{
-			model: "Raspberry Pi 4 Model B Rev 1.4", pinctrl: "pinctrl_bcm2835", channels: map[int]int{12: 0, 13: 1, 18: 0, 19: 1},
-			gpio:       []pi.GPIOChip{{Name: "gpiochip0", Label: "pinctrl-bcm2711"}, {Name: "gpiochip1", Label: "raspberrypi-exp-gpio"}},
+			model:    "Raspberry Pi 4 Model B Rev 1.4",
+			pinctrl:  "pinctrl_bcm2835",
+			channels: map[int]int{12: 0, 13: 1, 18: 0, 19: 1},
+			gpio: []pi.GPIOChip{
+				{Name: "gpiochip0", Label: "pinctrl-bcm2711"}, {Name: "gpiochip1", Label: "raspberrypi-exp-gpio"},
+			},
 			headerGPIO: "gpiochip0", pwm: map[string]string{"pwmchip0": "fe20c000.pwm"}, headerPWM: "pwmchip0",
 		}
 	}
@@ -97,8 +105,8 @@ func (f files) Lstat(name string) (fs.FileInfo, error) { return f.snapshot().Lst
 
 func (f files) snapshot() fstest.MapFS {
 	b := f.board
-	b.enter()
-	defer b.leave()
+	b.lock()
+	defer b.unlock()
 	tree := fstest.MapFS{}
 	if b.layout.model == "" {
 		return tree

@@ -20,9 +20,9 @@ func (b *Board) Terminal() (device string, err error) {
 		return "", err
 	}
 	queue := make(chan []byte, portQueue)
-	b.enter()
+	b.lock()
 	b.terminal = queue
-	b.leave()
+	b.unlock()
 	b.workers.Go(func() { b.listen(near) })
 	b.workers.Go(func() {
 		for {
@@ -65,8 +65,8 @@ func (b *Board) listen(near *os.File) {
 		if err != nil {
 			return
 		}
-		b.enter()
+		b.lock()
 		b.toBase(buffer[:n])
-		b.leave()
+		b.unlock()
 	}
 }

@@ -30,7 +30,8 @@ func TestPCA9685IsStrict(t *testing.T) {
 		{"fully on", []byte{0x07, 0x10}, 1},
 		{"fully off wins", []byte{0xFD, 0x10}, 0},
 	} {
-		if c.Transfer(step.write, nil); c.Duty(0) != step.duty || read(c, 0xFE) != 0x1E || read(c, 0xFD) != 0 {
+		c.Transfer(step.write, nil)
+		if c.Duty(0) != step.duty || read(c, 0xFE) != 0x1E || read(c, 0xFD) != 0 {
 			t.Errorf("%s: duty %v, prescale %d", step.why, c.Duty(0), read(c, 0xFE))
 		}
 	}
@@ -55,7 +56,8 @@ func TestINA219PutsTwelveVoltsWhereTheDataSheetDoes(t *testing.T) {
 	c := NewINA219()
 	c.Feel(12, 0)
 	var r [2]byte
-	if c.Transfer([]byte{2}, r[:]); r != [2]byte{0x5D, 0xC2} {
+	c.Transfer([]byte{2}, r[:])
+	if r != [2]byte{0x5D, 0xC2} {
 		t.Errorf("%#x", r)
 	}
 }

@@ -53,10 +53,12 @@ func (l *LD19) Take(at time.Duration, degrees, metres float64) []byte {
 
 	// The checksum is the remainder of dividing by x⁸ + x⁶ + x³ + x² + 1.
 	remainder := 0
+	l.packet = append(l.packet, 0)
 	packet := l.packet
-	packet, l.packet = append(packet, 0), nil
+	l.packet = nil
 	for bit := range 8 * len(packet) {
-		if remainder = remainder<<1 | int(packet[bit/8]>>(7-bit%8)&1); remainder >= 0x100 {
+		remainder = remainder<<1 | int(packet[bit/8]>>(7-bit%8)&1)
+		if remainder >= 0x100 {
 			remainder ^= 0x14D
 		}
 	}

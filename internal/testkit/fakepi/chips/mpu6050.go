@@ -88,7 +88,8 @@ func (c *MPU6050) Feel(m Motion, dt time.Duration) {
 		c.filtered.Accel[i] += (m.Accel[i] - c.filtered.Accel[i]) * share
 	}
 	c.starting = max(0, c.starting-dt)
-	if c.untilNext -= dt; c.untilNext > 0 {
+	c.untilNext -= dt
+	if c.untilNext > 0 {
 		return
 	}
 	c.untilNext = time.Duration(1+int(c.registers[mpuDivider])) * time.Millisecond

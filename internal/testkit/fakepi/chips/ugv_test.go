@@ -12,7 +12,8 @@ import (
 func TestUGVHeartbeatIsThreeSecondsUntilSetAndAfterARestart(t *testing.T) {
 	u := NewUGV(UGVBuild{}, rand.New(rand.NewPCG(1, 1)))
 	runsFor := func(orders string) (elapsed time.Duration) {
-		for u.Receive([]byte(orders + `{"T":11,"L":100,"R":100}` + "\n")); u.Outputs()[0].Duty != 0; elapsed += 10 * time.Millisecond {
+		u.Receive([]byte(orders + `{"T":11,"L":100,"R":100}` + "\n"))
+		for ; u.Outputs()[0].Duty != 0; elapsed += 10 * time.Millisecond {
 			u.Step(Chassis{}, 10*time.Millisecond)
 		}
 		return elapsed.Round(100 * time.Millisecond)
@@ -21,7 +22,8 @@ func TestUGVHeartbeatIsThreeSecondsUntilSetAndAfterARestart(t *testing.T) {
 	u.Restart()
 	booting := runsFor("")
 	u.Step(Chassis{}, 2*time.Second)
-	if restarted := runsFor(""); unset != 3*time.Second || set != 300*time.Millisecond || booting != 0 || restarted != unset {
+	restarted := runsFor("")
+	if unset != 3*time.Second || set != 300*time.Millisecond || booting != 0 || restarted != unset {
 		t.Errorf("ran for %v, %v, %v and %v", unset, set, booting, restarted)
 	}
 }

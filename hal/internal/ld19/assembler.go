@@ -16,8 +16,8 @@ const (
 	mostBeams = 2000
 )
 
-// turns gathers packets into scans.
-type turns struct {
+// scanAssembler gathers packets into scans.
+type scanAssembler struct {
 	begun bool
 	// milliseconds is the last packet's stamp, and sent the same on the tank's clock.
 	milliseconds int
@@ -30,11 +30,11 @@ type turns struct {
 }
 
 // add takes a packet that arrived at some time, and returns the scan that it completes, if it does.
-func (t *turns) add(p *packet, arrived time.Duration) (scan hal.Scan, whole bool) {
-	t.time(p, arrived)
+func (t *scanAssembler) add(p *packet, arrived time.Duration) (scan hal.Scan, whole bool) {
+	t.timestamp(p, arrived)
 	for i, millimetres := range p.millimetres {
 		angle := (p.start + p.span()*i/(packetBeams-1)) % fullTurn
-		if t.angle-angle > fullTurn/2 {
+		if wrapped := t.angle-angle > fullTurn/2; wrapped {
 			if len(t.beams) > 0 {
 				dropStrays(t.beams, t.intensities)
 				scan, whole = hal.Scan{At: t.beams[len(t.beams)-1].At, Beams: t.beams}, true
@@ -59,15 +59,18 @@ func (t *turns) add(p *packet, arrived time.Duration) (scan hal.Scan, whole bool
 	return scan, whole
 }
 
-// time works out when a packet was sent. A USB adapter holds bytes back for up to 16 ms, which in a spin is degrees,
-// so it goes by the lidar's own stamps, set against the packets that were held back least.
-func (t *turns) time(p *packet, arrived time.Duration) {
+// timestamp works out when a packet was sent. A USB adapter holds bytes back for up to 16 ms, in which a spinning tank
+// turns by degrees. So the time comes from the lidar's own stamps, set against the packets that were held back least.
+func (t *scanAssembler) timestamp(p *packet, arrived time.Duration) {
 	// The lidar's clock may be this much slower than the tank's: 1 in 200.
-	const slowness = 200
+	const clockTolerance = 200
 	since := time.Duration(((p.milliseconds-t.milliseconds)%clockWraps+clockWraps)%clockWraps) * time.Millisecond
 	latest := arrived - onTheWire
-	t.milliseconds, t.sent = p.milliseconds, min(latest, t.sent+since+since/slowness)
-	if !t.begun || since > longestGap || latest-t.sent > time.Second {
-		t.begun, t.sent, t.beams, t.angle = true, latest, nil, 0
+	t.milliseconds = p.milliseconds
+	t.sent = min(latest, t.sent+since+since/clockTolerance)
+	packetsLost, clocksApart := since > longestGap, latest-t.sent > time.Second
+	if !t.begun || packetsLost || clocksApart {
+		t.begun, t.sent = true, latest
+		t.beams, t.angle = nil, 0
 	}
 }
