@@ -32,7 +32,8 @@ type Console struct {
 func New(out io.Writer) *Console {
 	c := &Console{out: out}
 	if stream, ok := out.(*Stream); ok {
-		c.out, out = unwaited{stream}, stream.out
+		c.out = nonBlocking{stream}
+		out = stream.out
 	}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		c.terminal = file
@@ -71,7 +72,8 @@ func (c *Console) Logger() *slog.Logger {
 func (c *Console) Status(line string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if line = printable(line); c.terminal == nil {
+	line = printable(line)
+	if c.terminal == nil {
 		if line != "" && time.Since(c.loggedAt) >= logEvery {
 			c.loggedAt = time.Now()
 			_, _ = fmt.Fprintln(c.out, line)
@@ -87,6 +89,9 @@ func (c *Console) Status(line string) {
 		_, _ = fmt.Fprintf(c.out, "\r%s\x1b[K", line)
 	}
 }
+
+// IsTerminal reports whether a person reads the console. If not, what is written to it may be kept in a log.
+func (c *Console) IsTerminal() bool { return c.terminal != nil }
 
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {

@@ -29,7 +29,7 @@ type Stream struct {
 	mu      sync.Mutex
 	queue   []piece
 	waiting int  // bytes of the pieces that may be left out
-	leftOut int  // pieces, since that was last said
+	leftOut int  // pieces, since the last note about them
 	writing bool // a goroutine is emptying the queue
 	givenUp bool // on the write that is under way
 }
@@ -105,11 +105,12 @@ func (s *Stream) add(p piece) {
 	if p.written == nil {
 		s.waiting += len(p.text)
 	}
-	// The newest text says why the tank has stopped, so the oldest gives way.
+	// The newest text says why the tank has stopped, so the oldest is left out.
 	for s.waiting > maxWaiting {
 		oldest := slices.IndexFunc(s.queue, func(p piece) bool { return p.written == nil })
 		s.waiting -= len(s.queue[oldest].text)
 		s.leftOut++
+		// Moving up the few pieces before it costs less than moving down the many after it.
 		copy(s.queue[1:], s.queue[:oldest])
 		s.queue = s.queue[1:]
 	}
@@ -141,7 +142,8 @@ func (s *Stream) next() (piece, bool) {
 		return piece{text: note}, true
 	}
 	if len(s.queue) == 0 {
-		s.queue, s.writing = nil, false
+		s.queue = nil
+		s.writing = false
 		return piece{}, false
 	}
 	p := s.queue[0]
@@ -152,10 +154,10 @@ func (s *Stream) next() (piece, bool) {
 	return p, true
 }
 
-// unwaited is how a console writes to a stream.
-type unwaited struct{ stream *Stream }
+// nonBlocking is how a console writes to a stream.
+type nonBlocking struct{ stream *Stream }
 
-func (u unwaited) Write(text []byte) (int, error) {
+func (u nonBlocking) Write(text []byte) (int, error) {
 	u.stream.add(piece{text: slices.Clone(text)})
 	return len(text), nil
 }

@@ -94,7 +94,8 @@ func TestWorksAsFlagAndTOMLValue(t *testing.T) {
 }
 
 func FuzzWhatIsReadIsFiniteAndWrittenExactly(f *testing.F) {
-	for _, seed := range []string{"30cm", "0,5 m", "33.3°", "1e-9 s", "12.345678901234567%", "7.4V", "1.1 ft/s", "3 GiB"} {
+	seeds := []string{"30cm", "0,5 m", "33.3°", "1e-9 s", "12.345678901234567%", "7.4V", "1.1 ft/s", "3 GiB"}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

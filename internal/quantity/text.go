@@ -38,14 +38,16 @@ func ParseNumber(text string) (float64, error) {
 func (k *kind) parse(text string) (float64, error) {
 	parts := numberThenUnit.FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil {
-		return 0, fmt.Errorf("cannot read %.40q: write the %s as a number and a unit, such as %s", text, k.name, k.example)
+		return 0, fmt.Errorf("cannot read %.40q: write the %s as a number and a unit, such as %s",
+			text, k.name, k.example)
 	}
 	if parts[2] == "" {
 		return 0, fmt.Errorf("%.40s has no unit: add %s, as in %s", parts[1], k.symbols(), k.example)
 	}
 	u, ok := k.find(parts[2])
 	if !ok {
-		return 0, fmt.Errorf("%.40q is not a unit of %s: use %s, as in %s", strings.TrimSpace(parts[2]), k.name, k.symbols(), k.example)
+		return 0, fmt.Errorf("%.40q is not a unit of %s: use %s, as in %s",
+			strings.TrimSpace(parts[2]), k.name, k.symbols(), k.example)
 	}
 	number, err := ParseNumber(parts[1])
 	if err != nil {
@@ -60,10 +62,10 @@ func (k *kind) parse(text string) (float64, error) {
 
 func (k *kind) units() []unit { return slices.Concat(k.shown, k.others) }
 
-func (k *kind) find(spelling string) (unit, bool) {
-	spelling = strings.ToLower(strings.Join(strings.Fields(spelling), ""))
+func (k *kind) find(typed string) (unit, bool) {
+	typed = strings.ToLower(strings.Join(strings.Fields(typed), ""))
 	for _, u := range k.units() {
-		if spelling == strings.ToLower(u.symbol) || slices.Contains(strings.Fields(u.aliases), spelling) {
+		if typed == strings.ToLower(u.symbol) || slices.Contains(strings.Fields(u.aliases), typed) {
 			return u, true
 		}
 	}
@@ -87,7 +89,9 @@ func (k *kind) symbols() string {
 func (k *kind) suited(value float64) unit {
 	best := k.shown[0]
 	for _, u := range k.shown {
-		if math.Abs(value) >= u.times/u.per || value == 0 && u.times == u.per {
+		atLeastOne := math.Abs(value) >= u.times/u.per
+		zeroInSI := value == 0 && u.times == u.per
+		if atLeastOne || zeroInSI {
 			best = u
 		}
 	}
@@ -103,7 +107,9 @@ func (u unit) format(value float64, figures int) string {
 	// Going through text rounds to significant figures, and its result always parses.
 	number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', figures, 64), 64)
 	notation := byte('f')
-	if size := math.Abs(number); size >= 1e15 || size < 1e-6 && size > 0 {
+	size := math.Abs(number)
+	huge, tiny := size >= 1e15, size > 0 && size < 1e-6
+	if huge || tiny {
 		notation = 'g'
 	}
 	digits := strconv.FormatFloat(number, notation, -1, 64)
@@ -113,7 +119,7 @@ func (u unit) format(value float64, figures int) string {
 	return digits + u.symbol
 }
 
-// exact returns tidy text that parses to value, and failing that all the figures it takes, in whichever unit keeps them.
+// exact returns text that parses to exactly value. It tries 12 figures in every unit, and then all 17.
 func (k *kind) exact(value float64) string {
 	units := append([]unit{k.suited(value)}, k.units()...)
 	for _, figures := range []int{12, 17} {
@@ -124,6 +130,6 @@ func (k *kind) exact(value float64) string {
 			}
 		}
 	}
-	// Only a computed percentage gets here: a few floats are no float divided by 100.
+	// Only a computed percentage gets here: a few floats cannot be had by dividing any float by 100.
 	return k.format(value, 17)
 }

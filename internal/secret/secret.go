@@ -55,8 +55,10 @@ func read(path string) (Text, error) {
 		return "", err
 	}
 	// Windows has no such bits, and keeps other users out of the profile folder instead.
-	if runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
-		return "", fmt.Errorf("%s: other users have access to this secret: delete the file to get a new one, or run chmod 600 on it", path)
+	othersHaveAccess := runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0
+	if othersHaveAccess {
+		return "", fmt.Errorf("%s: other users have access to this secret: "+
+			"delete the file to get a new one, or run chmod 600 on it", path)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -64,7 +66,8 @@ func read(path string) (Text, error) {
 	}
 	text := strings.TrimSpace(string(data))
 	if len(text) < shortest {
-		return "", fmt.Errorf("%s: the secret has fewer than %d characters: delete the file to get a new one", path, shortest)
+		return "", fmt.Errorf("%s: the secret has fewer than %d characters: "+
+			"delete the file to get a new one", path, shortest)
 	}
 	return Text(text), nil
 }

@@ -19,7 +19,8 @@ func TestEveryoneGetsTheSameSecret(t *testing.T) {
 	for i := range texts {
 		wg.Go(func() {
 			var err error
-			if texts[i], err = Keep(path); err != nil {
+			texts[i], err = Keep(path)
+			if err != nil {
 				t.Error(err)
 			}
 		})

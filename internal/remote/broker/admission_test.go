@@ -133,7 +133,8 @@ func TestAnMQTT5ClientIsRefusedAloud(t *testing.T) {
 	client := mqtttest.Dial(t, b.Address())
 	// Version 5 has properties, here "receive maximum", between the keep-alive and the client's identifier.
 	client.Send([]byte("\x10\x10\x00\x04MQTT\x05\x02\x00\x3c\x03\x21\x00\x14\x00\x00"))
-	if code := mqtttest.Expect[*packets.ConnackPacket](client).ReturnCode; code != packets.ErrRefusedBadProtocolVersion {
+	code := mqtttest.Expect[*packets.ConnackPacket](client).ReturnCode
+	if code != packets.ErrRefusedBadProtocolVersion {
 		t.Errorf("the return code is %d", code)
 	}
 	line := string(logged.Await(t, "MQTT 5").Payload)

@@ -5,7 +5,9 @@ import "github.com/eclipse/paho.mqtt.golang/packets"
 func header(kind byte) packets.FixedHeader { return packets.FixedHeader{MessageType: kind} }
 
 func connack(code byte, sessionPresent bool) packets.ControlPacket {
-	return &packets.ConnackPacket{FixedHeader: header(packets.Connack), ReturnCode: code, SessionPresent: sessionPresent}
+	return &packets.ConnackPacket{
+		FixedHeader: header(packets.Connack), ReturnCode: code, SessionPresent: sessionPresent,
+	}
 }
 
 // acknowledgement is one of the packets that hold only an identifier.

@@ -54,7 +54,8 @@ func TestTheNetworkNeedsAPassword(t *testing.T) {
 	}
 	b := start(t, Options{Listen: anyPort, Username: "tankd", Password: "swordfish"})
 	for password, want := range map[string]bool{"swordfish": true, "sardine": false, "": false} {
-		client := paho.NewClient(paho.NewClientOptions().AddBroker(b.Address()).SetUsername("tankd").SetPassword(password))
+		options := paho.NewClientOptions().AddBroker(b.Address()).SetUsername("tankd").SetPassword(password)
+		client := paho.NewClient(options)
 		token := client.Connect()
 		if got := token.WaitTimeout(mqtttest.Patience) && token.Error() == nil; got != want {
 			t.Errorf("password %q admitted: %v", password, got)

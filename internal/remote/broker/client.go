@@ -94,7 +94,8 @@ func (c *client) serve(life context.Context) {
 	writing.Wait()
 }
 
-// takeSession sends away any client with the same identifier, whose will thus comes before all that this one says.
+// takeSession first disconnects any client with the same identifier. That client's will is therefore published before
+// any message of this one.
 func (c *client) takeSession(login *packets.ConnectPacket) {
 	id := cmp.Or(login.ClientIdentifier, rand.Text())
 	for {
@@ -151,7 +152,7 @@ func (c *client) handle(packet packets.ControlPacket) error {
 		router.unsubscribe(c.session, p.Topics)
 		c.send(acknowledgement(packets.Unsuback, id), 0)
 	case *packets.PingreqPacket:
-		pool = c.pool // a ping is no work
+		pool = c.pool // a ping does not make it a working client
 		c.send(packets.NewControlPacket(packets.Pingresp), 0)
 	case *packets.DisconnectPacket:
 		return errGoodbye

@@ -36,7 +36,7 @@ func (c *client) readLogin() (*packets.ConnectPacket, bool) {
 		return nil, false
 	}
 	login := packet.(*packets.ConnectPacket)
-	switch code := c.broker.judge(login); code {
+	switch code := c.broker.loginCode(login); code {
 	case packets.Accepted:
 		return login, true
 	case packets.ErrProtocolViolation:
@@ -52,8 +52,8 @@ func (c *client) readLogin() (*packets.ConnectPacket, bool) {
 
 func (c *client) refuse(code byte) { _ = connack(code, false).Write(timedWriter{c.conn}) }
 
-// judge returns the code with which to answer a login.
-func (b *Broker) judge(login *packets.ConnectPacket) byte {
+// loginCode returns the code with which to answer a login.
+func (b *Broker) loginCode(login *packets.ConnectPacket) byte {
 	// A bridge counts on seeing retain flags, and on not getting its own messages. Refused, it comes back as a client.
 	const bridgeBit = 0x80
 	if login.ProtocolVersion&bridgeBit != 0 {
@@ -62,7 +62,8 @@ func (b *Broker) judge(login *packets.ConnectPacket) byte {
 	if code := login.Validate(); code != packets.Accepted {
 		return code
 	}
-	if login.WillFlag && (!validTopic(login.WillTopic) || login.WillQos > exactlyOnce) {
+	validWill := validTopic(login.WillTopic) && login.WillQos <= exactlyOnce
+	if login.WillFlag && !validWill {
 		return packets.ErrProtocolViolation
 	}
 	o := b.options

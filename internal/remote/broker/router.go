@@ -8,10 +8,11 @@ import (
 )
 
 const (
-	// maxAbsent sessions wait for their clients to come back. The oldest gives way.
+	// maxAbsent is how many sessions are kept for clients that may come back. The oldest is dropped first.
 	maxAbsent = 64
-	// maxFilters, of up to longestFilter bytes, may be subscribed to by one client.
-	maxFilters, longestFilter = 1024, 1024
+	// maxFilters is how many filters one client may subscribe to.
+	maxFilters    = 1024
+	longestFilter = 1024 // bytes
 )
 
 // A message is a publication or a will. All its subscribers share the payload.
@@ -76,8 +77,11 @@ func (r *router) detach(s *session) {
 func (r *router) publish(m message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if m.retain && !r.retained.keep(m) {
-		r.warnings.warn(warnStoreFull, "bytes", m.size())
+	if m.retain {
+		kept := r.retained.keep(m)
+		if !kept {
+			r.warnings.warn(warnStoreFull, "bytes", m.size())
+		}
 	}
 	m.retain = false // to a subscriber the flag means that the message is older than the subscription
 	for _, s := range r.sessions {
@@ -106,7 +110,8 @@ func (r *router) subscribe(s *session, request *packets.SubscribePacket) {
 		hasRoom := known || len(s.filters) < maxFilters
 		code := request.Qoss[i]
 		if hasRoom && len(filter) <= longestFilter && validFilter(filter) {
-			s.filters[filter], granted[filter] = code, code
+			s.filters[filter] = code
+			granted[filter] = code
 		} else {
 			code = refused
 			r.warnings.warn(warnFilter)

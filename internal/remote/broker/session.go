@@ -44,7 +44,8 @@ func (s *session) wants(topic string) (qos byte, ok bool) { return highestQoS(s.
 func highestQoS(filters map[string]byte, topic string) (highest byte, matched bool) {
 	for filter, qos := range filters {
 		if matches(filter, topic) {
-			highest, matched = max(highest, qos), true
+			highest = max(highest, qos)
+			matched = true
 		}
 	}
 	return highest, matched
@@ -105,6 +106,7 @@ func (d *delivery) sendTo(c *client, weight int) {
 		return
 	}
 	flags := packets.FixedHeader{MessageType: packets.Publish, Dup: d.sent, Qos: d.qos, Retain: d.retain}
-	c.send(&packets.PublishPacket{FixedHeader: flags, TopicName: d.topic, MessageID: d.id(), Payload: d.payload}, weight)
+	packet := &packets.PublishPacket{FixedHeader: flags, TopicName: d.topic, MessageID: d.id(), Payload: d.payload}
+	c.send(packet, weight)
 	d.sent = true
 }

@@ -19,21 +19,23 @@ func tapped(t *testing.T, o Options) (*Broker, mqtttest.Inbox) {
 	t.Helper()
 	o.Listen = anyPort
 	b, taken := start(t, o), mqtttest.NewInbox()
-	b.SetTap(Tap{"a/cmd", func(payload []byte, retained bool) { taken.Put(mqtt.Message{Payload: payload, Retained: retained}) }})
+	take := func(payload []byte, retained bool) { taken.Put(mqtt.Message{Payload: payload, Retained: retained}) }
+	b.SetTap(Tap{Topic: "a/cmd", Take: take})
 	return b, taken
 }
 
-// greeting has a will on the tapped topic.
-func greeting(password string) []byte {
+// loginWithWill has a will on the tapped topic.
+func loginWithWill(password string) []byte {
 	return mqtttest.Encode(&packets.ConnectPacket{
-		FixedHeader: packets.FixedHeader{MessageType: packets.Connect}, ProtocolName: "MQTT", ProtocolVersion: 4, CleanSession: true,
+		FixedHeader:  packets.FixedHeader{MessageType: packets.Connect},
+		ProtocolName: "MQTT", ProtocolVersion: 4, CleanSession: true,
 		UsernameFlag: true, Username: "tankd", PasswordFlag: true, Password: []byte(password),
 		WillFlag: true, WillTopic: "a/cmd", WillMessage: []byte("will"),
 	})
 }
 
-// blurt sends packets without waiting for any answer, and returns when the broker hangs up.
-func blurt(t *testing.T, b *Broker, sent ...[]byte) {
+// sendAndClose sends packets without waiting for any answer, and returns when the broker hangs up.
+func sendAndClose(t *testing.T, b *Broker, sent ...[]byte) {
 	t.Helper()
 	conn, err := net.Dial("tcp", b.Address())
 	if err != nil {
@@ -73,12 +75,13 @@ func TestATapTakesOnlyFromThoseLetIn(t *testing.T) {
 		want string
 	}{
 		{[][]byte{command, command}, ""},
-		{[][]byte{greeting("sardine"), command}, ""},
-		{[][]byte{greeting("swordfish"), command, goodbye}, "arm "},
-		{[][]byte{greeting("swordfish"), command, command[:len(command)-1]}, "arm will "},
+		{[][]byte{loginWithWill("sardine"), command}, ""},
+		{[][]byte{loginWithWill("swordfish"), command, goodbye}, "arm "},
+		{[][]byte{loginWithWill("swordfish"), command, command[:len(command)-1]}, "arm will "},
 	} {
+		sendAndClose(t, b, c.sent...)
 		var got string
-		for blurt(t, b, c.sent...); len(taken) > 0; {
+		for len(taken) > 0 {
 			got += string(taken.Next(t).Payload) + " "
 		}
 		if got != c.want {
@@ -91,7 +94,7 @@ func TestATapMissesNothingInAFlood(t *testing.T) {
 	b, taken := tapped(t, Options{})
 	// A subscriber that fell this far behind would be disconnected.
 	flood := bytes.Repeat(mqtttest.Publication("a/cmd", strings.Repeat("x", 1000), 0, false), 10000)
-	blurt(t, b, greeting(""), flood, mqtttest.Publication("a/cmd", "stop", 1, false))
+	sendAndClose(t, b, loginWithWill(""), flood, mqtttest.Publication("a/cmd", "stop", 1, false))
 	if len(taken) != 10002 {
 		t.Errorf("it took %d, with the stop and the will", len(taken))
 	}
@@ -118,13 +121,13 @@ func FuzzClient(f *testing.F) {
 	f.Add(mqtttest.Encode(acknowledgement(packets.Pubrec, 1)))
 	f.Add(mqtttest.Subscription("", 0))
 	f.Add([]byte("\x82\x02\x00\x01"))
-	f.Add(greeting("x"))
+	f.Add(loginWithWill("x"))
 	f.Fuzz(func(t *testing.T, sent []byte) {
 		b, taken := tapped(t, Options{})
 		sent = sent[:min(len(sent), 1000)]
-		blurt(t, b, sent)
-		blurt(t, b, greeting(""), sent)
-		blurt(t, b, greeting(""), mqtttest.Publication("a/cmd", "stop", 0, false))
+		sendAndClose(t, b, sent)
+		sendAndClose(t, b, loginWithWill(""), sent)
+		sendAndClose(t, b, loginWithWill(""), mqtttest.Publication("a/cmd", "stop", 0, false))
 		taken.Await(t, "stop")
 	})
 }

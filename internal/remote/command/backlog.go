@@ -12,9 +12,10 @@ const (
 	armsPerSecond, armBurst = 5, 10
 	// floodEnds is how long after its last excess a flood is taken to be over.
 	floodEnds = time.Second
-	// A stop may overtake a whole backlog, which then comes within overtaken. One that has begun may pause for as long
-	// as stalled, while TCP sends a lost packet again.
-	overtaken, stalled = time.Second, 10 * time.Second
+	// backlogStartsWithin is how late a backlog may begin to arrive after a stop that has overtaken all of it.
+	backlogStartsWithin = time.Second
+	// longestBacklogPause is how long a backlog that has begun may pause, while TCP sends a lost packet again.
+	longestBacklogPause = 10 * time.Second
 	// armAlone is how long a doubtful arm waits to see whether a flood is behind it.
 	armAlone = 100 * time.Millisecond
 )
@@ -40,9 +41,9 @@ func newBacklog() backlog {
 
 func (b *backlog) noteStop(now time.Time) {
 	b.armSeen = false
-	b.doubtFor(now, overtaken)
+	b.doubtFor(now, backlogStartsWithin)
 	if b.draining(now) {
-		b.doubtFor(now, stalled)
+		b.doubtFor(now, longestBacklogPause)
 	}
 }
 
@@ -55,7 +56,7 @@ func (b *backlog) noteMessage(now time.Time, isArm, tooFrequent bool) {
 		b.excessAt = now
 	}
 	if b.draining(now) {
-		b.doubtFor(now, stalled)
+		b.doubtFor(now, longestBacklogPause)
 	}
 }
 

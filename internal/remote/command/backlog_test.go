@@ -13,7 +13,7 @@ import (
 const armCmd, driveCmd, stopCmd = `{"cmd":"arm"}`, `{"cmd":"drive","speed_mps":1}`, `{"cmd":"stop"}`
 
 // trickle sends the payloads so many times, with a gap after each time.
-func (r *rig) trickle(times int, gap time.Duration, payloads ...string) {
+func (r *fixture) trickle(times int, gap time.Duration, payloads ...string) {
 	for range times {
 		r.send(payloads...)
 		time.Sleep(gap)
@@ -21,7 +21,7 @@ func (r *rig) trickle(times int, gap time.Duration, payloads ...string) {
 }
 
 // forget returns the tank's calls, and forgets them and the replies.
-func (r *rig) forget() []string {
+func (r *fixture) forget() []string {
 	synctest.Wait()
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -31,33 +31,35 @@ func (r *rig) forget() []string {
 }
 
 func TestNoBacklogActsAfterAStop(t *testing.T) {
-	fast := func(r *rig) { r.trickle(500, time.Millisecond, armCmd, driveCmd) }
-	slow := func(r *rig) { r.trickle(50, 100*time.Millisecond, armCmd, driveCmd) }
-	endingInArm := func(payload string) func(*rig) {
-		return func(r *rig) {
+	fast := func(r *fixture) { r.trickle(500, time.Millisecond, armCmd, driveCmd) }
+	slow := func(r *fixture) { r.trickle(50, 100*time.Millisecond, armCmd, driveCmd) }
+	endingInArm := func(payload string) func(*fixture) {
+		return func(r *fixture) {
 			r.trickle(500, time.Millisecond, payload)
 			r.send(armCmd)
 		}
 	}
-	for name, backlog := range map[string]struct{ before, after func(*rig) }{
+	for name, backlog := range map[string]struct{ before, after func(*fixture) }{
 		"fast":                   {fast, fast},
 		"slow":                   {slow, slow},
-		"wholly overtaken":       {func(*rig) {}, fast},
-		"only its last arm left": {fast, func(r *rig) { r.send(armCmd) }},
+		"wholly overtaken":       {func(*fixture) {}, fast},
+		"only its last arm left": {fast, func(r *fixture) { r.send(armCmd) }},
 		"drives, then an arm":    {endingInArm(driveCmd), endingInArm(driveCmd)},
 		"junk, then an arm":      {endingInArm("junk"), endingInArm("junk")},
-		"stalled by the network": {fast, func(r *rig) {
+		"stalled by the network": {fast, func(r *fixture) {
 			for range 3 {
 				time.Sleep(7 * time.Second)
 				fast(r)
 			}
 		}},
 	} {
-		for way, stop := range map[string]func(*rig){
-			"command": func(r *rig) { r.send(stopCmd) }, "fault": (*rig).Cancel, "tankd stop": (*rig).NoteStop,
+		for way, stop := range map[string]func(*fixture){
+			"command":    func(r *fixture) { r.send(stopCmd) },
+			"fault":      (*fixture).Cancel,
+			"tankd stop": (*fixture).NoteStop,
 		} {
 			t.Run(name+"/"+way, func(t *testing.T) {
-				withRig(t, 0, func(t *testing.T, r *rig) {
+				withFixture(t, 0, func(t *testing.T, r *fixture) {
 					backlog.before(r)
 					stop(r)
 					r.forget()
@@ -75,7 +77,7 @@ func TestNoBacklogActsAfterAStop(t *testing.T) {
 }
 
 func TestStoppingAndArmingOverAndOverIsNoFlood(t *testing.T) {
-	withRig(t, 0, func(t *testing.T, r *rig) {
+	withFixture(t, 0, func(t *testing.T, r *fixture) {
 		r.trickle(100, armAlone+time.Millisecond, stopCmd, armCmd)
 		if calls := r.forget(); !slices.Equal(calls, slices.Repeat([]string{"stop", "arm"}, 100)) {
 			t.Errorf("the tank got %v", calls)
@@ -93,7 +95,7 @@ func expiringArm(in time.Duration) string {
 }
 
 // A waitingTank is not ready for a minute, and heeds its context.
-type waitingTank struct{ *rig }
+type waitingTank struct{ *fixture }
 
 func (w waitingTank) Arm(ctx context.Context) error {
 	select {
@@ -105,12 +107,12 @@ func (w waitingTank) Arm(ctx context.Context) error {
 }
 
 func TestAnArmNeverOutlastsItsExpiry(t *testing.T) {
-	withRig(t, 6*time.Second, func(t *testing.T, r *rig) {
+	withFixture(t, 6*time.Second, func(t *testing.T, r *fixture) {
 		r.send(expiringArm(time.Second))
 		r.expect(t, "arm; stop", "expired")
 	})
 	synctest.Test(t, func(t *testing.T) {
-		r := new(rig)
+		r := new(fixture)
 		r.Dispatcher = NewDispatcher(waitingTank{r})
 		defer r.Close()
 		r.send(expiringArm(time.Second))
@@ -119,7 +121,7 @@ func TestAnArmNeverOutlastsItsExpiry(t *testing.T) {
 }
 
 func TestAFarExpiryWarnsOfTheClock(t *testing.T) {
-	withRig(t, 0, func(t *testing.T, r *rig) {
+	withFixture(t, 0, func(t *testing.T, r *fixture) {
 		r.send(armCmd, expiringArm(longestExpiry), expiringArm(time.Hour))
 		const want = "1h0m0s away, so the tank's clock may be behind"
 		got := r.replies

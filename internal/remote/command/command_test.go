@@ -17,8 +17,8 @@ import (
 	"tankd/hal"
 )
 
-// A rig is a dispatcher and a careless tank, which takes a while over each command and ignores its context.
-type rig struct {
+// A fixture is a dispatcher and a fake tank, which takes a while over each command and ignores its context.
+type fixture struct {
 	*Dispatcher
 	slowness time.Duration
 
@@ -27,17 +27,17 @@ type rig struct {
 	replies []Reply
 }
 
-func withRig(t *testing.T, slowness time.Duration, test func(*testing.T, *rig)) {
+func withFixture(t *testing.T, slowness time.Duration, test func(*testing.T, *fixture)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		r := &rig{slowness: slowness}
+		r := &fixture{slowness: slowness}
 		r.Dispatcher = NewDispatcher(r)
 		defer r.Close()
 		test(t, r)
 	})
 }
 
-func (r *rig) note(delay time.Duration, call string) error {
+func (r *fixture) note(delay time.Duration, call string) error {
 	time.Sleep(delay)
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -45,25 +45,25 @@ func (r *rig) note(delay time.Duration, call string) error {
 	return nil
 }
 
-func (r *rig) Stop()                     { _ = r.note(0, "stop") }
-func (r *rig) Arm(context.Context) error { return r.note(r.slowness, "arm") }
+func (r *fixture) Stop()                     { _ = r.note(0, "stop") }
+func (r *fixture) Arm(context.Context) error { return r.note(r.slowness, "arm") }
 
-func (r *rig) Drive(_ context.Context, d Drive) error {
+func (r *fixture) Drive(_ context.Context, d Drive) error {
 	return r.note(r.slowness, fmt.Sprint("drive", d))
 }
 
-func (r *rig) SetPose(_ context.Context, p hal.Pose) error {
+func (r *fixture) SetPose(_ context.Context, p hal.Pose) error {
 	return r.note(r.slowness, fmt.Sprint("pose", p))
 }
 
-func (r *rig) Start(_ context.Context, s Start) error {
+func (r *fixture) Start(_ context.Context, s Start) error {
 	if s.Bot == "nobody" {
 		return errors.New("there is no such bot")
 	}
 	return r.note(r.slowness, fmt.Sprint("start", s))
 }
 
-func (r *rig) submit(m Message) {
+func (r *fixture) submit(m Message) {
 	r.Submit(m, func(reply Reply) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -72,14 +72,14 @@ func (r *rig) submit(m Message) {
 	synctest.Wait()
 }
 
-func (r *rig) send(payloads ...string) {
+func (r *fixture) send(payloads ...string) {
 	for _, payload := range payloads {
 		r.submit(Message{Payload: []byte(payload)})
 	}
 }
 
 // expect lets all work finish, then checks and forgets the tank's calls and the replies, each "ok" or part of an error.
-func (r *rig) expect(t *testing.T, calls string, replies ...string) {
+func (r *fixture) expect(t *testing.T, calls string, replies ...string) {
 	t.Helper()
 	time.Sleep(time.Minute)
 	r.mu.Lock()
@@ -99,24 +99,31 @@ func TestTheManualsCommands(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	withRig(t, 0, func(t *testing.T, r *rig) {
-		for _, match := range regexp.MustCompile(`mosquitto_pub .* -m '(.*)'`).FindAllStringSubmatch(string(manual), -1) {
+	example := regexp.MustCompile(`mosquitto_pub .* -m '(.*)'`)
+	withFixture(t, 0, func(t *testing.T, r *fixture) {
+		for _, match := range example.FindAllStringSubmatch(string(manual), -1) {
 			r.send(match[1])
 		}
-		r.expect(t, "pose{2 1.5 1.57}; arm; drive{0.1 0.5 300ms}; start{bubonic [randommovement] 3}; stop", "ok", "ok", "ok", "ok", "ok")
+		r.expect(t, "pose{2 1.5 1.57}; arm; drive{0.1 0.5 300ms}; start{bubonic [randommovement] 3}; stop",
+			"ok", "ok", "ok", "ok", "ok")
 	})
 }
 
 func TestForgivesHarmlessDifferences(t *testing.T) {
-	withRig(t, 0, func(t *testing.T, r *rig) {
-		r.send("\ufeff{\"CMD\": \"Arm\", \"id\": null}\r\n", `{"cmd":"start","bot":"Bubonic","against":"walls"}`, `{"cmd":"drive","turn_radps":-1}`)
+	withFixture(t, 0, func(t *testing.T, r *fixture) {
+		r.send(
+			"\ufeff{\"CMD\": \"Arm\", \"id\": null}\r\n",
+			`{"cmd":"start","bot":"Bubonic","against":"walls"}`,
+			`{"cmd":"drive","turn_radps":-1}`,
+		)
 		r.expect(t, "arm; start{bubonic [walls] 0}; drive{0 -1 300ms}", "ok", "ok", "ok")
 	})
 }
 
 func TestRepliesRepeatTheID(t *testing.T) {
-	withRig(t, 0, func(t *testing.T, r *rig) {
-		r.send(`{"id":"7","cmd":"stop"}`, `{"id":8,"cmd":"start","bot":"nobody"}`, `{"cmd":"arm"}`, `{"id":"9","cmd":"`+strings.Repeat("x", MaxSize))
+	withFixture(t, 0, func(t *testing.T, r *fixture) {
+		oversized := `{"id":"9","cmd":"` + strings.Repeat("x", MaxSize)
+		r.send(`{"id":"7","cmd":"stop"}`, `{"id":8,"cmd":"start","bot":"nobody"}`, `{"cmd":"arm"}`, oversized)
 		time.Sleep(time.Second)
 		r.Close()
 		got, _ := json.Marshal(r.replies)
@@ -156,7 +163,7 @@ var refusals = map[string]string{
 }
 
 func TestRefusalsMoveNothingAndSayWhy(t *testing.T) {
-	withRig(t, 0, func(t *testing.T, r *rig) {
+	withFixture(t, 0, func(t *testing.T, r *fixture) {
 		for payload, reason := range refusals {
 			r.send(payload)
 			r.expect(t, "", reason)
@@ -169,7 +176,7 @@ func TestRefusalsMoveNothingAndSayWhy(t *testing.T) {
 }
 
 func TestStopAlwaysWorks(t *testing.T) {
-	withRig(t, 0, func(t *testing.T, r *rig) {
+	withFixture(t, 0, func(t *testing.T, r *fixture) {
 		r.send(`{"id":"1","cmd":"arm"}`)
 		r.expect(t, "arm", "ok")
 		r.Close()
@@ -182,7 +189,10 @@ func TestStopAlwaysWorks(t *testing.T) {
 			`{"id":[],"cmd":"stop","why":"cat"}`:            "ok",
 			`{"cmd":"stop"}` + strings.Repeat(" ", MaxSize): "ok",
 
-			"stop\n": anyway, `{id:7,cmd:stop}`: anyway, `{“cmd”: “stop”}`: anyway, `{"cmd":"stop","cmd":"arm"}`: anyway,
+			"stop\n":                     anyway,
+			`{id:7,cmd:stop}`:            anyway,
+			`{“cmd”: “stop”}`:            anyway,
+			`{"cmd":"stop","cmd":"arm"}`: anyway,
 		} {
 			r.submit(Message{Payload: []byte(payload), Retained: true})
 			r.expect(t, "stop", reply)
@@ -191,7 +201,7 @@ func TestStopAlwaysWorks(t *testing.T) {
 }
 
 func TestNothingEarlierActsAfterAStop(t *testing.T) {
-	withRig(t, 50*time.Millisecond, func(t *testing.T, r *rig) {
+	withFixture(t, 50*time.Millisecond, func(t *testing.T, r *fixture) {
 		r.send(`{"cmd":"arm"}`, `{"cmd":"drive","speed_mps":1}`, `{"cmd":"arm"}`, `{"cmd":"stop"}`)
 		// The first arm was already in the tank's hands, so a second stop follows it.
 		r.expect(t, "stop; arm; stop", "ok", "cancelled", "cancelled", "cancelled")
@@ -205,11 +215,11 @@ func TestNothingEarlierActsAfterAStop(t *testing.T) {
 
 func TestWaitingNeverProlongsACommand(t *testing.T) {
 	const drive, arm = `{"cmd":"drive","speed_mps":1}`, `{"cmd":"arm"}`
-	withRig(t, 200*time.Millisecond, func(t *testing.T, r *rig) {
+	withFixture(t, 200*time.Millisecond, func(t *testing.T, r *fixture) {
 		r.send(drive, drive, drive)
 		r.expect(t, "drive{1 0 300ms}; drive{1 0 100ms}", "ok", "ok", "expired")
 	})
-	withRig(t, 2*time.Second, func(t *testing.T, r *rig) {
+	withFixture(t, 2*time.Second, func(t *testing.T, r *fixture) {
 		r.send(arm, fmt.Sprintf(`{"cmd":"arm","expires_unix_s":%d}`, time.Now().Unix()+1), arm)
 		r.expect(t, "arm", "ok", "expired", "busy")
 	})
@@ -217,7 +227,7 @@ func TestWaitingNeverProlongsACommand(t *testing.T) {
 
 func TestAFloodIsLimitedButStopIsNot(t *testing.T) {
 	for _, slowness := range []time.Duration{0, time.Minute} {
-		withRig(t, slowness, func(t *testing.T, r *rig) {
+		withFixture(t, slowness, func(t *testing.T, r *fixture) {
 			const flood = 5000
 			for i := range flood {
 				r.send(fmt.Sprintf(`{"id":%d,"cmd":"drive","speed_mps":1}`, i))
@@ -230,8 +240,9 @@ func TestAFloodIsLimitedButStopIsNot(t *testing.T) {
 			}
 			r.mu.Unlock()
 			r.Close()
-			if len(r.replies) != flood+1 || r.calls[len(r.calls)-1] != "stop" {
-				t.Errorf("%d replies to %d commands, and the last call is %s", len(r.replies), flood+1, r.calls[len(r.calls)-1])
+			lastCall := r.calls[len(r.calls)-1]
+			if len(r.replies) != flood+1 || lastCall != "stop" {
+				t.Errorf("%d replies to %d commands, and the last call is %s", len(r.replies), flood+1, lastCall)
 			}
 		})
 	}
@@ -274,7 +285,7 @@ func FuzzParse(f *testing.F) {
 }
 
 // A boundedTank refuses a drive that should never have reached it.
-type boundedTank struct{ rig }
+type boundedTank struct{ fixture }
 
 func (*boundedTank) Drive(_ context.Context, d Drive) error {
 	if d.For > 0 && d.For <= MaxDrive && d.Speed*d.Speed <= 5*5 && d.Turn*d.Turn <= 15*15 {

@@ -21,7 +21,8 @@ const (
 )
 
 var (
-	errRetained  = errors.New("retained: a command that a broker keeps could act at any later time: publish commands without the retain flag")
+	errRetained = errors.New("retained: a command that a broker keeps could act at any later time: " +
+		"publish commands without the retain flag")
 	errRepeated  = errors.New("repeated: this id has been used: give each command a new one")
 	errFrequent  = fmt.Errorf("too frequent: send %d commands a second at most", perSecond)
 	errBusy      = errors.New("busy: the tank has not finished earlier commands: send it again")
@@ -36,20 +37,21 @@ type Dispatcher struct {
 	queue chan job
 	done  chan struct{}
 
-	mu      sync.Mutex
-	era     context.Context // lasts until the next stop
-	endEra  context.CancelCauseFunc
-	limiter *rate.Limiter
-	backlog backlog
-	seen    recentIDs
-	closed  bool
+	mu sync.Mutex
+	// untilStop is cancelled by the next stop, and with it every command that was queued before that stop.
+	untilStop    context.Context
+	cancelQueued context.CancelCauseFunc
+	limiter      *rate.Limiter
+	backlog      backlog
+	seen         recentIDs
+	closed       bool
 }
 
 type job struct {
 	request
-	era     context.Context
-	arrived time.Time
-	reply   func(Reply)
+	untilStop context.Context
+	arrived   time.Time
+	reply     func(Reply)
 	// doubtful marks an arm that may be older than the last stop.
 	doubtful bool
 }
@@ -60,7 +62,7 @@ func NewDispatcher(tank Tank) *Dispatcher {
 		tank: tank, queue: make(chan job, 2*burst), done: make(chan struct{}),
 		limiter: rate.NewLimiter(perSecond, burst), backlog: newBacklog(),
 	}
-	d.era, d.endEra = context.WithCancelCause(context.Background())
+	d.untilStop, d.cancelQueued = context.WithCancelCause(context.Background())
 	go d.work()
 	return d
 }
@@ -102,7 +104,7 @@ func (d *Dispatcher) Cancel() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.backlog.noteStop(time.Now())
-	d.beginEra(errCancelled)
+	d.refuseQueued(errCancelled)
 }
 
 // NoteStop is Cancel for a stop that may have been the dispatcher's own. It refuses only a backlog, and so spares an
@@ -113,24 +115,24 @@ func (d *Dispatcher) NoteStop() {
 	now := time.Now()
 	d.backlog.noteStop(now)
 	if d.backlog.draining(now) {
-		d.beginEra(errBacklog)
+		d.refuseQueued(errBacklog)
 	}
 }
 
-// beginEra refuses the commands of the last one. The caller holds the lock.
-func (d *Dispatcher) beginEra(refusal error) {
-	d.endEra(refusal)
-	d.era, d.endEra = context.WithCancelCause(context.Background())
+// refuseQueued refuses every command that has been queued so far. The caller holds the lock.
+func (d *Dispatcher) refuseQueued(refusal error) {
+	d.cancelQueued(refusal)
+	d.untilStop, d.cancelQueued = context.WithCancelCause(context.Background())
 }
 
-// count watches for a backlog. The message that gives one away also cancels those that came just before it.
+// count watches for a backlog. The message that reveals one also cancels those that came just before it.
 func (d *Dispatcher) count(j job, throttled bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	known := d.backlog.draining(j.arrived)
 	d.backlog.noteMessage(j.arrived, j.arm, throttled)
 	if !known && d.backlog.draining(j.arrived) {
-		d.beginEra(errBacklog)
+		d.refuseQueued(errBacklog)
 	}
 }
 
@@ -139,7 +141,7 @@ func (d *Dispatcher) Close() {
 	d.mu.Lock()
 	if !d.closed {
 		d.closed = true
-		d.endEra(errClosed)
+		d.cancelQueued(errClosed)
 		close(d.queue)
 	}
 	d.mu.Unlock()
@@ -162,7 +164,8 @@ func (d *Dispatcher) enqueue(j job) error {
 	case !d.limiter.AllowN(j.arrived, 1):
 		return errFrequent
 	}
-	j.era, j.doubtful = d.era, j.arm && d.backlog.inDoubt(j.arrived)
+	j.untilStop = d.untilStop
+	j.doubtful = j.arm && d.backlog.inDoubt(j.arrived)
 	select {
 	case d.queue <- j:
 		d.seen.add(string(j.id))
@@ -182,15 +185,15 @@ func (d *Dispatcher) work() {
 	}
 }
 
-// awaitFlood holds an arm back for a moment. If it is the head of a backlog, its era ends in that time.
+// awaitFlood holds an arm back for a moment. If it is the head of a backlog, the flood cancels it in that time.
 func (d *Dispatcher) awaitFlood(j job) {
 	select {
-	case <-j.era.Done():
+	case <-j.untilStop.Done():
 	case <-time.After(time.Until(j.arrived.Add(armAlone))):
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if j.era.Err() == nil {
+	if j.untilStop.Err() == nil {
 		d.backlog.noteLoneArm()
 	}
 }
@@ -198,7 +201,7 @@ func (d *Dispatcher) awaitFlood(j job) {
 func (d *Dispatcher) carryOut(j job) error {
 	now := time.Now()
 	waited := now.Sub(j.arrived)
-	if err := context.Cause(j.era); err != nil {
+	if err := context.Cause(j.untilStop); err != nil {
 		return err
 	}
 	if err := j.checkExpiry(now); err != nil {
@@ -207,15 +210,15 @@ func (d *Dispatcher) carryOut(j job) error {
 	if waited > maxWait {
 		return errBusy
 	}
-	ctx, release := j.untilExpiry(j.era)
+	ctx, release := j.untilExpiry(j.untilStop)
 	defer release()
 	err := j.act(ctx, d.tank, waited)
 	expired := j.checkExpiry(time.Now()) != nil
 	switch {
-	case j.era.Err() != nil:
-		// The stop may have reached the tank just before the command did, and must have the last word.
+	case j.untilStop.Err() != nil:
+		// The stop may have reached the tank just before the command did, so the tank is stopped again.
 		d.tank.Stop()
-		return context.Cause(j.era)
+		return context.Cause(j.untilStop)
 	case expired && err != nil:
 		return ErrExpired
 	case expired && j.arm:
@@ -242,7 +245,8 @@ func (r *recentIDs) add(id string) {
 		return
 	}
 	if r.newer == nil || len(r.newer) == idsRemembered {
-		r.newer, r.older = map[string]bool{}, r.newer
+		r.older = r.newer
+		r.newer = map[string]bool{}
 	}
 	r.newer[id] = true
 }

@@ -50,7 +50,8 @@ func readFields(payload []byte) (*fields, error) {
 		if len(f.keys) == mostKeys {
 			return nil, errors.New("it has too many keys")
 		}
-		f.values[key], f.keys = value, append(f.keys, key)
+		f.values[key] = value
+		f.keys = append(f.keys, key)
 	}
 	return f, nil
 }
@@ -99,7 +100,8 @@ func (f *fields) number(key string, low, high float64) (value float64, given boo
 	if raw == nil {
 		return 0, false
 	}
-	if err := json.Unmarshal(raw, &value); err != nil || value < low || value > high {
+	err := json.Unmarshal(raw, &value)
+	if err != nil || value < low || value > high {
 		f.failf("%s must be a number from %.0f to %.0f, without quotes", key, low, high)
 		return 0, true
 	}
@@ -110,8 +112,13 @@ func (f *fields) number(key string, low, high float64) (value float64, given boo
 func (f *fields) word(key string) string { return f.asWord(key, f.take(key)) }
 
 func (f *fields) asWord(key string, raw json.RawMessage) string {
+	if raw == nil {
+		return ""
+	}
 	var word string
-	if raw != nil && (json.Unmarshal(raw, &word) != nil || strings.TrimSpace(word) == "" || len(word) > longestName) {
+	err := json.Unmarshal(raw, &word)
+	isName := err == nil && strings.TrimSpace(word) != "" && len(word) <= longestName
+	if !isName {
 		f.failf("%s must be a name in quotes, of %d bytes at most", key, longestName)
 		return ""
 	}
@@ -121,8 +128,11 @@ func (f *fields) asWord(key string, raw json.RawMessage) string {
 // words reads a list of strings, or a single one.
 func (f *fields) words(key string, most int) []string {
 	raw := f.take(key)
+	if raw == nil {
+		return nil
+	}
 	var items []json.RawMessage
-	if raw != nil && json.Unmarshal(raw, &items) != nil {
+	if err := json.Unmarshal(raw, &items); err != nil {
 		items = []json.RawMessage{raw}
 	}
 	if len(items) > most {

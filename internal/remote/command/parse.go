@@ -51,13 +51,15 @@ func parse(payload []byte) (request, error) {
 	}
 	read, ok := readers[verb]
 	if !ok {
-		return r, fmt.Errorf("malformed: cmd must be one of %s: did you mean %s?", strings.Join(verbs, ", "), suggest.Nearest(verb, verbs))
+		return r, fmt.Errorf("malformed: cmd must be one of %s: did you mean %s?",
+			strings.Join(verbs, ", "), suggest.Nearest(verb, verbs))
 	}
 	const lastSecond = 1e10 // the year 2286; milliseconds given by mistake are beyond it
 	if seconds, ok := f.number("expires_unix_s", 0, lastSecond); ok {
 		r.expires = time.UnixMilli(int64(seconds * 1000))
 	}
-	r.act, r.arm = read(f), verb == "arm"
+	r.act = read(f)
+	r.arm = verb == "arm"
 	return r, f.finish()
 }
 
@@ -90,7 +92,8 @@ func readStart(f *fields) action {
 		f.failf(`start needs a bot, as in "bot":"bubonic"`)
 	}
 	rounds, _ := f.number("rounds", 1, mostRounds)
-	if s.Rounds = int(rounds); float64(s.Rounds) != rounds {
+	s.Rounds = int(rounds)
+	if float64(s.Rounds) != rounds {
 		f.failf("rounds must be a whole number")
 	}
 	return func(ctx context.Context, tank Tank, _ time.Duration) error { return tank.Start(ctx, s) }

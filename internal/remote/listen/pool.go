@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// firstWords is how long a new connection is safe from being closed for a newer one, so that it can be read.
-const firstWords = 50 * time.Millisecond
+// gracePeriod is how long a new connection is safe from being closed for a newer one, so that it can be read.
+const gracePeriod = 50 * time.Millisecond
 
 // A Pool limits the number of connections by closing the one that has been quiet for longest. It never refuses a new
 // one, because that may carry a stop. It is safe for concurrent use.
@@ -65,14 +65,14 @@ func (p *Pool) remove(conn net.Conn) {
 	}
 }
 
-// untilRoom is the time until one more connection would displace none that is too new.
+// untilRoom is how long a new connection must wait, so that it displaces none that is still in its grace period.
 func (p *Pool) untilRoom() time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.order.Len() < p.limit {
 		return 0
 	}
-	return firstWords - time.Since(p.order.Front().Value.(member).heard)
+	return gracePeriod - time.Since(p.order.Front().Value.(member).heard)
 }
 
 // Admit returns a listener that puts each connection in the pool. Whoever closes one must remove it.

@@ -36,28 +36,28 @@ func TestAFullPoolClosesTheQuietest(t *testing.T) {
 	}
 }
 
-// A rush is a listener at which a connection is always waiting.
-type rush struct {
+// A busyListener is a listener at which a connection is always waiting.
+type busyListener struct {
 	net.Listener
 	accepted int
 	closed   []int
 }
 
-func (r *rush) Accept() (net.Conn, error) {
+func (r *busyListener) Accept() (net.Conn, error) {
 	r.accepted++
 	return numbered{number: r.accepted, closed: &r.closed}, nil
 }
 
 func TestARushLeavesEachConnectionTimeToBeRead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		waiting, began := new(rush), time.Now()
+		waiting, began := new(busyListener), time.Now()
 		listener := NewPool(10, func() {}).Admit(waiting)
 		for range 30 {
 			if _, err := listener.Accept(); err != nil {
 				t.Fatal(err)
 			}
 		}
-		if took := time.Since(began); took != 2*firstWords || len(waiting.closed) != 20 {
+		if took := time.Since(began); took != 2*gracePeriod || len(waiting.closed) != 20 {
 			t.Errorf("in %v it closed %v", took, waiting.closed)
 		}
 	})

@@ -30,7 +30,8 @@ func selfSigned(t *testing.T) (certFile, keyFile string) {
 	}
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: "club"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
-		NotAfter: time.Now().Add(time.Hour), NotBefore: time.Now().Add(-time.Hour), IsCA: true, BasicConstraintsValid: true,
+		NotAfter: time.Now().Add(time.Hour), NotBefore: time.Now().Add(-time.Hour),
+		IsCA: true, BasicConstraintsValid: true,
 	}
 	certDER, certErr := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	keyDER, keyErr := x509.MarshalPKCS8PrivateKey(key)
@@ -47,14 +48,18 @@ func selfSigned(t *testing.T) (certFile, keyFile string) {
 func TestMosquittoWithTLSAndAPassword(t *testing.T) {
 	t.Parallel()
 	passwords := filepath.Join(t.TempDir(), "passwords")
-	if out, err := exec.Command(need.Program(t, "mosquitto_passwd"), "-b", "-c", passwords, "red", "swordfish").CombinedOutput(); err != nil {
+	makePasswords := exec.Command(need.Program(t, "mosquitto_passwd"), "-b", "-c", passwords, "red", "swordfish")
+	if out, err := makePasswords.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	brokerCert, brokerKey := selfSigned(t)
 	tankCert, tankKey := selfSigned(t)
 	m := mqtttest.StartMosquitto(t, "password_file "+passwords,
 		"certfile "+brokerCert, "keyfile "+brokerKey, "cafile "+tankCert, "require_certificate true")
-	good := mqtt.Endpoint{URL: "mqtts://" + m.Address, Username: "red", Password: "swordfish", CAFile: brokerCert, CertFile: tankCert, KeyFile: tankKey}
+	good := mqtt.Endpoint{
+		URL: "mqtts://" + m.Address, Username: "red", Password: "swordfish",
+		CAFile: brokerCert, CertFile: tankCert, KeyFile: tankKey,
+	}
 
 	for remedy, spoil := range map[string]func(*mqtt.Endpoint){
 		"check mqtt.username and mqtt.password": func(e *mqtt.Endpoint) { e.Password = "swordfish2" },
@@ -64,7 +69,8 @@ func TestMosquittoWithTLSAndAPassword(t *testing.T) {
 		bad := good
 		spoil(&bad)
 		link := start(t, bad)
-		if line := string(link.log.Next(t).Payload); !strings.Contains(line, remedy) || strings.Contains(line, "swordfish") || link.Connected() {
+		line := string(link.log.Next(t).Payload)
+		if !strings.Contains(line, remedy) || strings.Contains(line, "swordfish") || link.Connected() {
 			t.Errorf("want %q and no password in: %s", remedy, line)
 		}
 		link.Close()
@@ -84,7 +90,8 @@ func TestUnusableEndpoints(t *testing.T) {
 		"holds no certificate": {URL: url, CAFile: key},
 		"mqtt.key_file":        {URL: url, CertFile: cert, KeyFile: cert},
 	} {
-		if _, err := mqtt.New(mqtt.Options{Endpoint: e}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "swordfish") {
+		_, err := mqtt.New(mqtt.Options{Endpoint: e})
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "swordfish") {
 			t.Errorf("got %v, want %q and no password", err, want)
 		}
 	}

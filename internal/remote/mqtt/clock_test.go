@@ -17,7 +17,8 @@ import (
 // linkTo returns a link that reaches nothing but what dial gives it.
 func linkTo(t *testing.T, dial dialer, log *slog.Logger) *Link {
 	t.Helper()
-	l, err := New(Options{Endpoint: Endpoint{URL: "mqtt://broker.invalid:1"}, Log: log, Will: &Message{Topic: "status"}})
+	endpoint := Endpoint{URL: "mqtt://broker.invalid:1"}
+	l, err := New(Options{Endpoint: endpoint, Log: log, Will: &Message{Topic: "status"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,9 +35,12 @@ func TestCloseIsBoundedWhateverTheBrokerDoes(t *testing.T) {
 		}
 	}
 	for name, dial := range map[string]dialer{
-		"absent":      func(context.Context) (net.Conn, error) { return nil, errors.New("refused") },
-		"unreachable": func(ctx context.Context) (net.Conn, error) { <-ctx.Done(); return nil, ctx.Err() },
-		"silent":      peer(func(net.Conn) {}),
+		"absent": func(context.Context) (net.Conn, error) { return nil, errors.New("refused") },
+		"unreachable": func(ctx context.Context) (net.Conn, error) {
+			<-ctx.Done()
+			return nil, ctx.Err()
+		},
+		"silent": peer(func(net.Conn) {}),
 		"stops reading": peer(func(conn net.Conn) {
 			_, _ = packets.ReadPacket(conn)
 			_ = packets.NewControlPacket(packets.Connack).Write(conn)
@@ -82,7 +86,9 @@ func TestAnOutageIsRetriedOftenAndLoggedOnce(t *testing.T) {
 func TestQueuesDropTheirOwnOldestAndKeepTheOrder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l := linkTo(t, nil, nil)
-		queues := map[byte]*Queue{'s': l.NewQueue(2, time.Hour), 'f': l.NewQueue(2, time.Hour), 'q': l.NewQueue(2, time.Second)}
+		queues := map[byte]*Queue{
+			's': l.NewQueue(2, time.Hour), 'f': l.NewQueue(2, time.Hour), 'q': l.NewQueue(2, time.Second),
+		}
 		for topic := range strings.FieldsSeq("q1 f1 s1 s2 s3 f2 s4 q2") {
 			time.Sleep(time.Second)
 			queues[topic[0]].Publish(Message{Topic: topic})

@@ -27,13 +27,13 @@ type dialer func(context.Context) (net.Conn, error)
 // dialer stands in for paho's own, which cannot be cancelled and obeys proxy settings meant for the web.
 func (e Endpoint) dialer() (dialer, error) {
 	u, err := url.Parse(e.URL)
-	if err != nil || u.Port() == "" || u.User != nil || u.Scheme != "mqtt" && u.Scheme != "mqtts" {
+	if err != nil || !isBrokerURL(u) {
 		return nil, errors.New("mqtt.url: write the broker's address as mqtt://HOST:PORT or mqtts://HOST:PORT")
 	}
 	if e.Password != "" && e.Username == "" {
 		return nil, errors.New("mqtt.password: MQTT sends a password only with a user name: set mqtt.username too")
 	}
-	plain := &net.Dialer{Timeout: patience}
+	plain := &net.Dialer{Timeout: brokerTimeout}
 	dial := plain.DialContext
 	if u.Scheme == "mqtts" {
 		config, err := e.tlsConfig()
@@ -43,6 +43,11 @@ func (e Endpoint) dialer() (dialer, error) {
 		dial = (&tls.Dialer{NetDialer: plain, Config: config}).DialContext
 	}
 	return func(ctx context.Context) (net.Conn, error) { return dial(ctx, "tcp", u.Host) }, nil
+}
+
+func isBrokerURL(u *url.URL) bool {
+	knownScheme := u.Scheme == "mqtt" || u.Scheme == "mqtts"
+	return knownScheme && u.Port() != "" && u.User == nil
 }
 
 func (e Endpoint) tlsConfig() (*tls.Config, error) {
@@ -61,7 +66,8 @@ func (e Endpoint) tlsConfig() (*tls.Config, error) {
 	if e.CertFile != "" {
 		pair, err := tls.LoadX509KeyPair(e.CertFile, e.KeyFile)
 		if err != nil {
-			return nil, fmt.Errorf("mqtt.cert_file, mqtt.key_file: %w: name a PEM certificate and its unencrypted key", err)
+			const remedy = "name a PEM certificate and its unencrypted key"
+			return nil, fmt.Errorf("mqtt.cert_file, mqtt.key_file: %w: %s", err, remedy)
 		}
 		config.Certificates = []tls.Certificate{pair}
 	}

@@ -3,9 +3,9 @@ package mqtt
 import "sync/atomic"
 
 const (
-	// MaxLag messages may wait for a link. Mosquitto by default drops those that come after so many.
+	// MaxLag is the number of messages that may wait for a link. By default, Mosquitto drops any beyond it.
 	MaxLag = 1000
-	// probeEvery so many incoming messages, a link finds out how many are waiting.
+	// probeEvery is the number of incoming messages after which a link measures how many are waiting.
 	probeEvery = 100
 )
 
@@ -23,7 +23,8 @@ type lagMeter struct {
 // count is called for each incoming message, by one goroutine, which it never keeps waiting.
 func (m *lagMeter) count() {
 	m.sinceProbe++
-	switch probing := m.probing.Load(); {
+	probing := m.probing.Load()
+	switch {
 	case probing && m.sinceProbe%MaxLag == 0:
 		m.onBehind()
 	case !probing && m.sinceProbe >= probeEvery:

@@ -93,7 +93,8 @@ func (l *Link) Start() {
 // Up is closed once the link has first connected, subscribed and said hello.
 func (l *Link) Up() <-chan struct{} { return l.up }
 
-// Connected reports whether the link seems alive. A dead network goes unnoticed for seconds, so never rest safety on it.
+// Connected reports whether the link seems alive. A dead network goes unnoticed for seconds, so safety must never
+// depend on it.
 func (l *Link) Connected() bool { return l.connected.Load() }
 
 // Dropped returns the number of messages that were published but never written to the broker.

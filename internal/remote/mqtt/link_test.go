@@ -15,8 +15,8 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// A rig is a link with a queue, a subscription to "in", and its log.
-type rig struct {
+// A testLink is a link with a queue, a subscription to "in", and its log.
+type testLink struct {
 	*mqtt.Link
 	queue   *mqtt.Queue
 	in, log mqtttest.Inbox
@@ -29,7 +29,7 @@ func (l logTo) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-func start(t *testing.T, e mqtt.Endpoint) rig {
+func start(t *testing.T, e mqtt.Endpoint) testLink {
 	t.Helper()
 	log := mqtttest.NewInbox()
 	link, err := mqtt.New(mqtt.Options{
@@ -40,7 +40,7 @@ func start(t *testing.T, e mqtt.Endpoint) rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := rig{link, link.NewQueue(8, time.Hour), mqtttest.NewInbox(), log}
+	r := testLink{link, link.NewQueue(8, time.Hour), mqtttest.NewInbox(), log}
 	link.Subscribe("in", r.in.Put)
 	link.Start()
 	t.Cleanup(link.Close)
@@ -102,7 +102,9 @@ func TestAHugeRetainedMessageKeepsNothingOut(t *testing.T) {
 	user := mqtttest.Connect(t, at(m.Address))
 	user.Retain("in", strings.Repeat("x", 5<<20))
 	link := start(t, at(m.Address))
-	if got := link.in.Next(t); !got.Retained || len(got.Payload) > mqtt.MaxIncoming || len(got.Payload) < mqtt.MaxIncoming-10 {
+	got := link.in.Next(t)
+	clipped := len(got.Payload) <= mqtt.MaxIncoming && len(got.Payload) >= mqtt.MaxIncoming-10
+	if !got.Retained || !clipped {
 		t.Errorf("received %d bytes, retained: %v", len(got.Payload), got.Retained)
 	}
 	user.Publish("in", "stop")
@@ -112,14 +114,15 @@ func TestAHugeRetainedMessageKeepsNothingOut(t *testing.T) {
 }
 
 // stall publishes until the socket's buffers are full, which shows as a long run of drops.
-func stall(t *testing.T, link rig) {
+func stall(t *testing.T, link testLink) {
 	t.Helper()
 	big := mqtt.Message{Topic: "out", Payload: make([]byte, 1<<20)}
 	streak := 0
 	mqtttest.Eventually(t, "the socket to fill", func() bool {
 		before := link.Dropped()
 		link.queue.Publish(big)
-		if streak++; link.Dropped() == before {
+		streak++
+		if link.Dropped() == before {
 			streak = 0
 		}
 		return streak == 100

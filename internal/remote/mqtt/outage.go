@@ -9,7 +9,7 @@ import (
 	"github.com/eclipse/paho.mqtt.golang/packets"
 )
 
-// An outage logs the start and the end of a spell without a broker, and not every attempt between them.
+// An outage logs the start and the end of a time without a broker, and not every attempt between them.
 type outage struct {
 	remedy    string // the last one logged; "" while all is well
 	connected time.Time
@@ -17,7 +17,9 @@ type outage struct {
 
 func (o *outage) report(log *slog.Logger, err error) {
 	remedy := remedyFor(err)
-	if o.remedy == "" && time.Since(o.connected) < 4*retryInterval {
+	// A broker drops the older of two clients that share an id, so two such tanks keep dropping each other.
+	droppedAtOnce := o.remedy == "" && time.Since(o.connected) < 4*retryInterval
+	if droppedAtOnce {
 		remedy = "if this repeats, another tank may have the same id: give each its own"
 	}
 	if remedy != o.remedy {
@@ -30,7 +32,8 @@ func (o *outage) end(log *slog.Logger) {
 	if o.remedy != "" {
 		log.Info("connected to the MQTT broker")
 	}
-	o.remedy, o.connected = "", time.Now()
+	o.remedy = ""
+	o.connected = time.Now()
 }
 
 func remedyFor(err error) string {

@@ -57,7 +57,8 @@ func (q *Queue) oldest() *queued { return &q.ring[q.head] }
 func (q *Queue) pop() Message {
 	m := q.oldest().Message
 	*q.oldest() = queued{}
-	q.head, q.count = (q.head+1)%len(q.ring), q.count-1
+	q.head = (q.head + 1) % len(q.ring)
+	q.count--
 	return m
 }
 
@@ -85,7 +86,10 @@ func (o *outbox) next() (Message, bool) {
 			q.pop()
 			o.dropped.Add(1)
 		}
-		if q.count > 0 && (first == nil || q.oldest().order < first.oldest().order) {
+		if q.count == 0 {
+			continue
+		}
+		if first == nil || q.oldest().order < first.oldest().order {
 			first = q
 		}
 	}

@@ -18,9 +18,9 @@ const (
 	atMostOnce  = 0
 	atLeastOnce = 1
 
-	// patience is how long the broker may take to accept a connection, a write or a ping.
-	patience  = 3 * time.Second
-	keepAlive = 5 * time.Second
+	// brokerTimeout is how long the broker may take to accept a connection, a write or a ping.
+	brokerTimeout = 3 * time.Second
+	keepAlive     = 5 * time.Second
 )
 
 // A session is one connection. Each has a new paho client, because one that reconnects by itself forgets its
@@ -30,7 +30,7 @@ type session struct {
 	alive  context.Context // its cause says why the connection ended
 	end    context.CancelCauseFunc
 	log    *slog.Logger
-	lag    *lagMeter // nil if nobody cares
+	lag    *lagMeter // nil unless the link has an OnBehind function
 }
 
 func (l *Link) connect(ctx context.Context) (*session, error) {
@@ -43,7 +43,8 @@ func (l *Link) connect(ctx context.Context) (*session, error) {
 		return s, nil
 	}
 	refused := errors.Is(err, packets.ErrorRefusedBadProtocolVersion)
-	if s, err = l.connectAs(ctx, plain); err != nil || refused {
+	s, err = l.connectAs(ctx, plain)
+	if err != nil || refused {
 		return s, err
 	}
 	// Some brokers just hang up on a bridge. But this one may only have been down until a moment ago, and then
@@ -71,7 +72,8 @@ func (l *Link) connectAs(ctx context.Context, version uint) (*session, error) {
 		SetCustomOpenConnectionFn(func(*url.URL, paho.ClientOptions) (net.Conn, error) { return clip(conn), nil }).
 		SetClientID(o.ClientID).SetUsername(o.Username).SetPassword(string(o.Password)).
 		SetProtocolVersion(version).SetCleanSession(true).SetAutoReconnect(false).SetOrderMatters(true).
-		SetConnectTimeout(patience).SetWriteTimeout(patience).SetPingTimeout(patience).SetKeepAlive(keepAlive).
+		SetConnectTimeout(brokerTimeout).SetWriteTimeout(brokerTimeout).SetPingTimeout(brokerTimeout).
+		SetKeepAlive(keepAlive).
 		SetLogger(slog.New(slog.DiscardHandler)). // the default one formats a line for every message, and then drops it
 		SetConnectionLostHandler(func(_ paho.Client, err error) { s.end(err) })
 	if o.Will != nil {
@@ -89,8 +91,8 @@ func (l *Link) connectAs(ctx context.Context, version uint) (*session, error) {
 	return s, nil
 }
 
-// cut closes the socket itself, with no farewell that could block. Nothing else frees paho from a write that the
-// broker does not read.
+// cut closes the socket itself, with no TLS closing message, which could block. Nothing else frees paho from a write
+// that the broker does not read.
 func cut(conn net.Conn) {
 	if encrypted, ok := conn.(*tls.Conn); ok {
 		conn = encrypted.NetConn()
@@ -104,7 +106,7 @@ func (s *session) await(token paho.Token) error {
 		return token.Error()
 	case <-s.alive.Done():
 		return context.Cause(s.alive)
-	case <-time.After(2 * patience):
+	case <-time.After(2 * brokerTimeout):
 		return errors.New("the broker does not answer")
 	}
 }
@@ -122,7 +124,8 @@ func (s *session) greet(handlers map[string]func(Message), hello *Message) error
 			return fmt.Errorf("subscribing to %s: %w", filter, err)
 		}
 		if t, ok := token.(*paho.SubscribeToken); ok && t.Result()[filter] == refused {
-			s.log.Warn("the MQTT broker refused a subscription, so nothing will arrive on it: allow it in the broker's access rules", "topic", filter)
+			s.log.Warn("the MQTT broker refused a subscription, so nothing will arrive on it: "+
+				"allow it in the broker's access rules", "topic", filter)
 		}
 	}
 	if hello == nil {
@@ -131,7 +134,7 @@ func (s *session) greet(handlers map[string]func(Message), hello *Message) error
 	return s.publish(*hello, atLeastOnce)
 }
 
-// probe asks what every broker answers, and what changes nothing.
+// probe sends a request that every broker answers and that changes nothing, and waits for the answer.
 func (s *session) probe() { _ = s.await(s.client.Unsubscribe("tankd/never-subscribed")) }
 
 func (s *session) publish(m Message, qos byte) error {

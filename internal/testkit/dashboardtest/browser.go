@@ -36,11 +36,18 @@ type Browser struct {
 // StartBrowser runs Chromium until the test ends. It skips the test where Chromium is not installed.
 func StartBrowser(tb testing.TB) *Browser {
 	tb.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(need.Program(tb, "chromium")),
-		chromedp.DisableGPU, chromedp.StartTimeout(Patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(need.Program(tb, "chromium")),
+		chromedp.DisableGPU,
+		chromedp.StartTimeout(timeout),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("hide-scrollbars", true),
 		// The page must need no internet, and the browser must not go looking for it.
-		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+		chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+	)
 	ctx, release := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, quit := chromedp.NewContext(ctx)
 	tb.Cleanup(func() {
@@ -99,7 +106,8 @@ func (t *Tab) Go(url string) {
 func (t *Tab) Resize(s Screen) {
 	t.tb.Helper()
 	var options []chromedp.EmulateViewportOption
-	if t.screen = s; s.Touch {
+	t.screen = s
+	if s.Touch {
 		options = append(options, chromedp.EmulateMobile, chromedp.EmulateTouch, chromedp.EmulateScale(2))
 	}
 	t.do(chromedp.EmulateViewport(s.Width, s.Height, options...))
@@ -108,9 +116,10 @@ func (t *Tab) Resize(s Screen) {
 // Eval returns the value of a script, in which $ finds an element by its selector. It waits for a promise.
 func Eval[T any](t *Tab, script string) T {
 	t.tb.Helper()
-	ctx, cancel := context.WithTimeout(t.ctx, Patience)
+	ctx, cancel := context.WithTimeout(t.ctx, timeout)
 	defer cancel()
-	value, err := chromedp.Run(ctx, chromedp.Evaluate[T](`{const $ = (s) => document.querySelector(s); `+script+`}`, chromedp.EvalAwaitPromise))
+	block := `{const $ = (s) => document.querySelector(s); ` + script + `}`
+	value, err := chromedp.Run(ctx, chromedp.Evaluate[T](block, chromedp.EvalAwaitPromise))
 	check(t.tb, err)
 	return value
 }
@@ -119,8 +128,9 @@ func Eval[T any](t *Tab, script string) T {
 func (t *Tab) Until(expression string) {
 	t.tb.Helper()
 	for start := time.Now(); !Eval[bool](t, "Boolean("+expression+")"); time.Sleep(20 * time.Millisecond) {
-		if time.Since(start) > Patience {
-			t.tb.Fatalf("still waiting for %s, on a page that says:\n%s", expression, Eval[string](t, "document.body.innerText"))
+		if time.Since(start) > timeout {
+			text := Eval[string](t, "document.body.innerText")
+			t.tb.Fatalf("still waiting for %s, on a page that says:\n%s", expression, text)
 		}
 	}
 }
@@ -170,7 +180,8 @@ func (t *Tab) point(touch input.DispatchTouchEventType, mouse input.DispatchMous
 		t.do(chromedp.MouseEvent(mouse, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
 		return
 	}
-	_, err := chromedp.Call(t.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: touch, TouchPoints: []*input.TouchPoint{{X: x, Y: y}}})
+	event := input.DispatchTouchEventParams{Type: touch, TouchPoints: []*input.TouchPoint{{X: x, Y: y}}}
+	_, err := chromedp.Call(t.ctx, input.DispatchTouchEvent, event)
 	check(t.tb, err)
 }
 

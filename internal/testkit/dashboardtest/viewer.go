@@ -12,8 +12,8 @@ import (
 	"github.com/gorilla/websocket"
 )
 
-// Patience is how long a test waits for something that should take milliseconds.
-const Patience = 60 * time.Second
+// timeout is how long a test waits for something that should take milliseconds.
+const timeout = 60 * time.Second
 
 func check(tb testing.TB, err error) {
 	tb.Helper()
@@ -41,7 +41,8 @@ type Viewer struct {
 // Dial tries to open a socket to the page at url, until the test ends. The viewer is nil if it is refused.
 func Dial(tb testing.TB, url string, header http.Header) (v *Viewer, status int) {
 	tb.Helper()
-	socket, response, err := new(websocket.Dialer).DialContext(tb.Context(), strings.Replace(url, "http", "ws", 1)+"api/socket", header)
+	socketURL := strings.Replace(url, "http", "ws", 1) + "api/socket"
+	socket, response, err := new(websocket.Dialer).DialContext(tb.Context(), socketURL, header)
 	if err != nil && !errors.Is(err, websocket.ErrBadHandshake) {
 		tb.Fatal(err)
 	}
@@ -72,7 +73,7 @@ func (v *Viewer) Send(payload string) {
 // Await skips messages until one contains the text, and returns it.
 func (v *Viewer) Await(text string) string {
 	v.tb.Helper()
-	check(v.tb, v.SetReadDeadline(time.Now().Add(Patience)))
+	check(v.tb, v.SetReadDeadline(time.Now().Add(timeout)))
 	for {
 		_, message, err := v.ReadMessage()
 		if err != nil {

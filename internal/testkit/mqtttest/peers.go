@@ -45,7 +45,8 @@ type Mosquitto struct {
 // It skips the test where Mosquitto is not installed.
 func StartMosquitto(tb testing.TB, settings ...string) *Mosquitto {
 	tb.Helper()
-	m := &Mosquitto{tb: tb, program: need.Program(tb, "mosquitto"), config: filepath.Join(tb.TempDir(), "mosquitto.conf")}
+	program := need.Program(tb, "mosquitto")
+	m := &Mosquitto{tb: tb, program: program, config: filepath.Join(tb.TempDir(), "mosquitto.conf")}
 	listener := Listen(tb)
 	m.Address = listener.Addr().String()
 	host, port, _ := net.SplitHostPort(m.Address)
@@ -122,9 +123,11 @@ func welcome(conn net.Conn) {
 		case *packets.ConnectPacket:
 			_ = packets.NewControlPacket(packets.Connack).Write(conn)
 		case *packets.SubscribePacket:
-			_ = (&packets.SubackPacket{FixedHeader: packets.FixedHeader{MessageType: packets.Suback}, MessageID: id, ReturnCodes: []byte{0}}).Write(conn)
+			header := packets.FixedHeader{MessageType: packets.Suback}
+			_ = (&packets.SubackPacket{FixedHeader: header, MessageID: id, ReturnCodes: []byte{0}}).Write(conn)
 		case *packets.PublishPacket:
-			_ = (&packets.PubackPacket{FixedHeader: packets.FixedHeader{MessageType: packets.Puback}, MessageID: id}).Write(conn)
+			header := packets.FixedHeader{MessageType: packets.Puback}
+			_ = (&packets.PubackPacket{FixedHeader: header, MessageID: id}).Write(conn)
 			return
 		}
 	}

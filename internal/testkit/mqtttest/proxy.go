@@ -29,7 +29,8 @@ func SlowProxy(tb testing.TB, broker string, delay time.Duration) string {
 			running.Go(func() { relay(server, client, delay, seed+1) })
 			running.Go(func() {
 				<-tb.Context().Done()
-				_, _ = client.Close(), server.Close()
+				_ = client.Close()
+				_ = server.Close()
 			})
 		}
 	})
@@ -41,23 +42,24 @@ func SlowProxy(tb testing.TB, broker string, delay time.Duration) string {
 }
 
 func relay(from, to net.Conn, delay time.Duration, seed uint64) {
-	type parcel struct {
+	type chunk struct {
 		data []byte
 		due  time.Time
 	}
-	parcels, jitter := make(chan parcel, 1024), rand.New(rand.NewPCG(seed, 0))
+	chunks := make(chan chunk, 1024)
+	jitter := rand.New(rand.NewPCG(seed, 0))
 	go func() {
-		defer close(parcels)
+		defer close(chunks)
 		for {
 			data := make([]byte, 8<<10)
 			n, err := from.Read(data)
 			if err != nil {
 				return
 			}
-			parcels <- parcel{data[:n], time.Now().Add(time.Duration(float64(delay) * (0.5 + jitter.Float64())))}
+			chunks <- chunk{data[:n], time.Now().Add(time.Duration(float64(delay) * (0.5 + jitter.Float64())))}
 		}
 	}()
-	for p := range parcels {
+	for p := range chunks {
 		time.Sleep(time.Until(p.due))
 		_, _ = to.Write(p.data) // the other relay sees the same failure
 	}

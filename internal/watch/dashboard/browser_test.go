@@ -31,14 +31,15 @@ func TestInABrowser(t *testing.T) {
 	}
 }
 
-// colourAt is a script for the red, green and blue at a place in the puppet's field.
+// colourAt is a script for the red, green and blue at a place in the fakeSource's field.
 func colourAt(x, y int) string {
 	return fmt.Sprintf(`((c, scale = Math.min(c.width / 960, c.height / 760)) => c.getContext("2d")
-		.getImageData(c.width / 2 + (%d - 400) * scale, c.height / 2 - (%d - 300) * scale, 1, 1).data)($("#arena"))`, x, y)
+		.getImageData(c.width / 2 + (%d - 400) * scale, c.height / 2 - (%d - 300) * scale, 1, 1)
+		.data)($("#arena"))`, x, y)
 }
 
 func showsTheTank(t *testing.T, browser *dashboardtest.Browser) {
-	p := newPuppet()
+	p := newFakeSource()
 	p.frame.State.StopReason = "the tank has tipped over: stand it up"
 	p.tell(telemetry.Hit{Shooter: "red", Target: "blue", Energy: 35})
 	tab := browser.Open(t, start(t, p.options(t)).URL(), dashboardtest.Desktop)
@@ -49,7 +50,8 @@ func showsTheTank(t *testing.T, browser *dashboardtest.Browser) {
 		tab.Shows(selector, text)
 	}
 	for name, screen := range map[string]dashboardtest.Screen{
-		"desktop": dashboardtest.Desktop, "phone": dashboardtest.Phone, "sideways": dashboardtest.Sideways, "tiny": {Width: 320, Height: 480, Touch: true},
+		"desktop": dashboardtest.Desktop, "phone": dashboardtest.Phone, "sideways": dashboardtest.Sideways,
+		"tiny": {Width: 320, Height: 480, Touch: true},
 	} {
 		tab.Resize(screen)
 		tab.Until(colourAt(600, 139) + `[0] > 150`) // the second tank's hull
@@ -58,7 +60,8 @@ func showsTheTank(t *testing.T, browser *dashboardtest.Browser) {
 		tab.Photograph("stopped-" + name)
 		for _, end := range []string{"1e5", "0"} {
 			dashboardtest.Eval[bool](tab, `scrollTo(0, `+end+`); $("#right").scrollTop = `+end+`; true`)
-			if !tab.Reachable("#stop") || dashboardtest.Eval[int64](tab, `document.documentElement.scrollWidth`) > screen.Width {
+			pageWidth := dashboardtest.Eval[int64](tab, `document.documentElement.scrollWidth`)
+			if !tab.Reachable("#stop") || pageWidth > screen.Width {
 				t.Errorf("%s, scrolled to %s: the stop button is out of reach, or the page is too wide", name, end)
 			}
 		}
@@ -67,7 +70,7 @@ func showsTheTank(t *testing.T, browser *dashboardtest.Browser) {
 
 func textStaysText(t *testing.T, browser *dashboardtest.Browser) {
 	const markup = `<marquee>"&amp;</marquee>`
-	p := newPuppet()
+	p := newFakeSource()
 	p.frame.Game.Tanks[0].Name, p.frame.Request, p.frame.State.StopReason = markup, markup, markup
 	p.tell(telemetry.Log{Text: markup + strings.Repeat("w", 900)})
 	o := p.options(t)
@@ -82,7 +85,7 @@ func textStaysText(t *testing.T, browser *dashboardtest.Browser) {
 }
 
 func takesCommands(t *testing.T, browser *dashboardtest.Browser) {
-	p := newPuppet()
+	p := newFakeSource()
 	tab := browser.Open(t, start(t, p.options(t)).URL(), dashboardtest.Desktop)
 	tab.Press("#place-mark")
 	p.awaitOrder(t, "pose 2.40 1.90 1.57")
@@ -106,7 +109,7 @@ func takesCommands(t *testing.T, browser *dashboardtest.Browser) {
 }
 
 func stopsWithAListOpen(t *testing.T, browser *dashboardtest.Browser) {
-	p := newPuppet()
+	p := newFakeSource()
 	o := p.options(t)
 	o.About.Bots = append(o.About.Bots, strings.Fields("a b c d e f g h i j k l m n o p")...)
 	url := start(t, o).URL()
@@ -151,7 +154,7 @@ func stopsWithAListOpen(t *testing.T, browser *dashboardtest.Browser) {
 }
 
 func drivingEndsWithTheHold(t *testing.T, browser *dashboardtest.Browser) {
-	p := newPuppet()
+	p := newFakeSource()
 	p.armed = true
 	tab := browser.Open(t, start(t, p.options(t)).URL(), dashboardtest.Phone)
 	// On a busy machine a pause may count as an outage, which ends a hold. So each is tried until it has taken.
@@ -160,7 +163,8 @@ func drivingEndsWithTheHold(t *testing.T, browser *dashboardtest.Browser) {
 		for range 20 {
 			tab.Until(`$("#pad").ariaDisabled === "false"`)
 			release = press()
-			if p.awaitFrames(t, 6); strings.Contains(p.told(), order+"\n"+order) {
+			p.awaitFrames(t, 6)
+			if strings.Contains(p.told(), order+"\n"+order) {
 				return release
 			}
 			release()
@@ -173,7 +177,8 @@ func drivingEndsWithTheHold(t *testing.T, browser *dashboardtest.Browser) {
 		tab.Until(`$("#knob").style.cssText === "--x: 0; --y: 0;"`)
 		tab.Press("#place-mark") // which arrives after all that went before
 		p.awaitOrder(t, "pose")
-		if p.awaitFrames(t, 6); p.told() != "" {
+		p.awaitFrames(t, 6)
+		if p.told() != "" {
 			t.Errorf("after %s: %s", after, p.told())
 		}
 	}
@@ -192,21 +197,21 @@ func drivingEndsWithTheHold(t *testing.T, browser *dashboardtest.Browser) {
 	wantLetGo("a stop and a new arming")
 }
 
-// A jammed source gives no frame while its lock is held, which a page cannot tell from a dead network.
-type jammed struct {
+// A blockingSource gives no frame while its lock is held, which a page cannot tell from a dead network.
+type blockingSource struct {
 	sync.Mutex
 	Source
 }
 
-func (j *jammed) Frame() Frame {
+func (j *blockingSource) Frame() Frame {
 	j.Lock()
 	defer j.Unlock()
 	return j.Source.Frame()
 }
 
 func showsAnOutage(t *testing.T, browser *dashboardtest.Browser) {
-	p := newPuppet()
-	source, o := &jammed{Source: p}, p.options(t)
+	p := newFakeSource()
+	source, o := &blockingSource{Source: p}, p.options(t)
 	o.Source = source
 	s := start(t, o)
 	tab := browser.Open(t, s.URL(), dashboardtest.Phone)
@@ -233,7 +238,7 @@ func showsAnOutage(t *testing.T, browser *dashboardtest.Browser) {
 }
 
 func playsARecording(t *testing.T, browser *dashboardtest.Browser) {
-	p, o := newTape(t)
+	p, o := newFakePlayer(t)
 	tab := browser.Open(t, start(t, o).URL(), dashboardtest.Desktop)
 	tab.Shows("#position", "0:00 / 1:00")
 	tab.HoldKey("Space")()
@@ -249,15 +254,17 @@ func playsARecording(t *testing.T, browser *dashboardtest.Browser) {
 }
 
 func showsOtherSources(t *testing.T, browser *dashboardtest.Browser) {
-	p := newPuppet()
+	p := newFakeSource()
 	state := p.frame.State
 	p.frame.State, p.frame.Request = nil, "put each tank on its mark, and arm it"
-	p.frame.Bodies = append(p.frame.Bodies, Body{Tank: 1, Planned: Pose{600, 150, 10}, Measured: Pose{603, 148, 14}, Length: 50, Width: 40})
+	second := Body{Tank: 1, Planned: Pose{600, 150, 10}, Measured: Pose{603, 148, 14}, Length: 50, Width: 40}
+	p.frame.Bodies = append(p.frame.Bodies, second)
 	o := p.options(t)
 	o.About = About{Name: "club night", Kind: "match"}
 	tab := browser.Open(t, start(t, o).URL(), dashboardtest.Desktop)
 	tab.Shows("#request", "Put each tank on its mark, and arm it.")
-	tab.Until(`$("#stop").checkVisibility() && !["#arm", "#start", "#charts", "#status"].some((s) => $(s).checkVisibility())`)
+	tab.Until(`$("#stop").checkVisibility() &&
+		!["#arm", "#start", "#charts", "#status"].some((s) => $(s).checkVisibility())`)
 	tab.Photograph("match")
 
 	p.do(func() { p.frame = Frame{State: state, Request: "clear the floor"} })
@@ -269,8 +276,8 @@ func showsOtherSources(t *testing.T, browser *dashboardtest.Browser) {
 }
 
 func keepsTheSecret(t *testing.T, browser *dashboardtest.Browser) {
-	p := newPuppet()
-	s, secret, _ := startWide(t, p.options(t))
+	p := newFakeSource()
+	s, secret, _ := startOnNetwork(t, p.options(t))
 	tab := browser.Open(t, s.URL(), dashboardtest.Phone)
 	tab.Shows("#outage", "needs its secret")
 	tab.Photograph("refused")
@@ -286,9 +293,11 @@ func keepsTheSecret(t *testing.T, browser *dashboardtest.Browser) {
 }
 
 func anotherSiteCannotArm(t *testing.T, browser *dashboardtest.Browser) {
-	p := newPuppet()
+	p := newFakeSource()
 	url := start(t, p.options(t)).URL()
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "another site") }))
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "another site")
+	}))
 	defer site.Close()
 	tab := browser.Open(t, site.URL, dashboardtest.Desktop)
 	opened := dashboardtest.Eval[bool](tab, fmt.Sprintf(`new Promise((opened) => {
@@ -296,8 +305,10 @@ func anotherSiteCannotArm(t *testing.T, browser *dashboardtest.Browser) {
 		socket.onopen = () => opened(true);
 		socket.onclose = () => opened(false);
 	})`, strings.Replace(url, "http", "ws", 1)+"api/socket"))
-	dashboardtest.Eval[bool](tab, fmt.Sprintf(`fetch(%q, {method: "POST", mode: "no-cors"}).then(() => true, () => true)`, url+"api/stop"))
-	if tab.Close(); opened || p.told() != "" {
+	const post = `fetch(%q, {method: "POST", mode: "no-cors"}).then(() => true, () => true)`
+	dashboardtest.Eval[bool](tab, fmt.Sprintf(post, url+"api/stop"))
+	tab.Close()
+	if opened || p.told() != "" {
 		t.Errorf("its socket opened: %v, and the tank was told %q", opened, p.told())
 	}
 }

@@ -40,28 +40,29 @@ func (m message) encode() []byte {
 }
 
 // A feed takes frames from the source while anyone watches, and encodes each once. It holds only the newest, and
-// viewers help themselves, so a slow one costs no memory and holds up nobody.
+// each viewer fetches it when ready, so a slow one costs no memory and holds up nobody.
 type feed struct {
-	// asking is held while the source is called.
-	asking sync.Mutex
-	source Source
-	time   number // of the last frame
+	// sourceMu is held while the source is called, since a source takes one call at a time.
+	sourceMu sync.Mutex
+	source   Source
+	time     number // of the last frame
 
 	mu      sync.Mutex
 	frame   []byte
 	events  []json.RawMessage
 	counted int // the events that there have ever been
-	// viewers has each viewer's bell, which rings for a new frame and is closed after the last.
+	// viewers has a channel for each viewer, which signals a new frame and is closed after the last.
 	viewers map[chan struct{}]bool
 	closed  bool
 
-	quit             chan struct{}
-	pumping, present sync.WaitGroup
+	quit chan struct{}
+	// polling waits for the goroutine that asks the source, and present waits for the viewers.
+	polling, present sync.WaitGroup
 }
 
 func newFeed(source Source) *feed {
 	f := &feed{source: source, viewers: map[chan struct{}]bool{}, quit: make(chan struct{})}
-	f.pumping.Go(func() {
+	f.polling.Go(func() {
 		ticker := time.NewTicker(frameEvery)
 		defer ticker.Stop()
 		for {
@@ -78,7 +79,7 @@ func newFeed(source Source) *feed {
 }
 
 func (f *feed) advance() {
-	if f.audience() == 0 {
+	if f.viewerCount() == 0 {
 		return
 	}
 	m := f.ask()
@@ -89,14 +90,16 @@ func (f *feed) advance() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if m.Frame.Time < f.time {
-		f.events = nil // they have not happened yet
+		f.events = nil // a replay has gone back to before them
 	}
-	f.frame, f.time, f.counted = frame, m.Frame.Time, f.counted+len(events)
+	f.frame = frame
+	f.time = m.Frame.Time
+	f.counted += len(events)
 	f.events = append(f.events, events...)
 	f.events = f.events[max(0, len(f.events)-eventsKept):]
-	for bell := range f.viewers {
+	for newFrame := range f.viewers {
 		select {
-		case bell <- struct{}{}:
+		case newFrame <- struct{}{}:
 		default:
 		}
 	}
@@ -108,8 +111,8 @@ func unlisted(event json.RawMessage) bool {
 }
 
 func (f *feed) ask() message {
-	f.asking.Lock()
-	defer f.asking.Unlock()
+	f.sourceMu.Lock()
+	defer f.sourceMu.Unlock()
 	frame := f.source.Frame()
 	m := message{Frame: &frame, Now: number(time.Now().UnixMilli()) / 1000}
 	if player, ok := f.source.(Player); ok {
@@ -118,21 +121,23 @@ func (f *feed) ask() message {
 	return m
 }
 
-// since returns the newest frame, and the events after the first seen. It also returns how many that makes.
+// since returns the newest frame, and the events that are new to a viewer who has seen so many. It also returns how
+// many the viewer has then seen.
 func (f *feed) since(seen int) (frame []byte, events []json.RawMessage, counted int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.frame, f.events[max(0, len(f.events)-(f.counted-seen)):], f.counted
+	unseen := min(f.counted-seen, len(f.events))
+	return f.frame, f.events[len(f.events)-unseen:], f.counted
 }
 
-func (f *feed) audience() int {
+func (f *feed) viewerCount() int {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return len(f.viewers)
 }
 
 // join admits a viewer, who must leave.
-func (f *feed) join() (bell chan struct{}, err error) {
+func (f *feed) join() (newFrame chan struct{}, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	switch {
@@ -141,27 +146,27 @@ func (f *feed) join() (bell chan struct{}, err error) {
 	case len(f.viewers) >= maxViewers:
 		return nil, errFull
 	}
-	bell = make(chan struct{}, 1)
-	f.viewers[bell] = true
+	newFrame = make(chan struct{}, 1)
+	f.viewers[newFrame] = true
 	f.present.Add(1)
-	return bell, nil
+	return newFrame, nil
 }
 
-func (f *feed) leave(bell chan struct{}) {
+func (f *feed) leave(newFrame chan struct{}) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	delete(f.viewers, bell)
+	delete(f.viewers, newFrame)
 	f.present.Done()
 }
 
 // close takes a last frame, and waits for every viewer to leave.
 func (f *feed) close() {
 	close(f.quit)
-	f.pumping.Wait()
+	f.polling.Wait()
 	f.mu.Lock()
 	f.closed = true
-	for bell := range f.viewers {
-		close(bell)
+	for newFrame := range f.viewers {
+		close(newFrame)
 	}
 	f.mu.Unlock()
 	f.present.Wait()

@@ -19,8 +19,9 @@ import (
 // The page may load its own files and nothing else, make no markup of strings, and be framed by nobody, since a frame
 // could lay Arm under a decoy.
 var headers = map[string]string{
-	"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+	"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
+		"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
+		"require-trusted-types-for 'script'",
 	"Cross-Origin-Resource-Policy": "same-origin",
 	"X-Content-Type-Options":       "nosniff",
 	"Referrer-Policy":              "same-origin",
@@ -49,7 +50,8 @@ func newGate(listen string) (gate, error) {
 	if broker.IsLoopback(listen) {
 		return g, nil
 	}
-	if g.secretFile, err = secret.Path(); err != nil {
+	g.secretFile, err = secret.Path()
+	if err != nil {
 		return g, err
 	}
 	text, err := secret.Keep(g.secretFile)
@@ -83,9 +85,7 @@ func (g gate) public(next http.Handler) http.Handler {
 		for key, value := range headers {
 			w.Header().Set(key, value)
 		}
-		name := strings.TrimSuffix(strings.ToLower((&url.URL{Host: r.Host}).Hostname()), ".")
-		ip := net.ParseIP(name)
-		if known := ip.IsLoopback() || ip != nil && g.token != "" || slices.Contains(g.names, name); !known {
+		if !g.answersTo(r.Host) {
 			http.Error(w, "tankd does not answer to this name: open the address that it printed", http.StatusForbidden)
 			return
 		}
@@ -93,14 +93,26 @@ func (g gate) public(next http.Handler) http.Handler {
 	})
 }
 
+// answersTo takes a request's Host header.
+func (g gate) answersTo(hostAndPort string) bool {
+	name := (&url.URL{Host: hostAndPort}).Hostname()
+	name = strings.TrimSuffix(strings.ToLower(name), ".")
+	ip := net.ParseIP(name)
+	addressOnNetwork := ip != nil && g.token != ""
+	return ip.IsLoopback() || addressOnNetwork || slices.Contains(g.names, name)
+}
+
 // private guards all that shows or moves the tank. Browsers name the origin of every socket and POST, so a request
 // that names none either comes from a program or cannot be read by the site that made it.
 func (g gate) private(next http.HandlerFunc) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch origin := r.Header.Get("Origin"); {
-		case origin != "" && !strings.EqualFold(origin, "http://"+r.Host) && !strings.EqualFold(origin, "https://"+r.Host):
+		origin := r.Header.Get("Origin")
+		ownOrigin := strings.EqualFold(origin, "http://"+r.Host) || strings.EqualFold(origin, "https://"+r.Host)
+		hasSecret := subtle.ConstantTimeCompare([]byte(tokenIn(r)), []byte(g.token)) == 1
+		switch {
+		case origin != "" && !ownOrigin:
 			http.Error(w, "another web site may not use this tank", http.StatusForbidden)
-		case g.token != "" && subtle.ConstantTimeCompare([]byte(tokenIn(r)), []byte(g.token)) != 1:
+		case g.token != "" && !hasSecret:
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			http.Error(w, "this tank needs its secret: open the whole link that tankd printed", http.StatusUnauthorized)
 		default:

@@ -42,14 +42,16 @@ func wantEverywhere(t *testing.T, url string, header http.Header, want int) {
 	if v != nil {
 		socket = http.StatusOK
 	}
-	about, stop := request(t, http.MethodGet, url+"api/about", header), request(t, http.MethodPost, url+"api/stop", header)
+	about := request(t, http.MethodGet, url+"api/about", header)
+	stop := request(t, http.MethodPost, url+"api/stop", header)
 	if socket != want || about.status != want || stop.status != want {
-		t.Errorf("%v: the socket got %d, about %d and stop %d, want %d", header, socket, about.status, stop.status, want)
+		t.Errorf("%v: the socket got %d, about %d and stop %d, want %d",
+			header, socket, about.status, stop.status, want)
 	}
 }
 
-// startWide listens beyond loopback, and returns the secret and what was said.
-func startWide(t *testing.T, o Options) (s *Server, secret, said string) {
+// startOnNetwork listens beyond loopback, and returns the secret and what was said.
+func startOnNetwork(t *testing.T, o Options) (s *Server, secret, said string) {
 	t.Helper()
 	dir, log := t.TempDir(), new(strings.Builder)
 	t.Setenv("STATE_DIRECTORY", dir)
@@ -61,7 +63,7 @@ func startWide(t *testing.T, o Options) (s *Server, secret, said string) {
 }
 
 func TestOnLoopbackOnlyThePageItselfAndProgramsGetIn(t *testing.T) {
-	s := start(t, newPuppet().options(t))
+	s := start(t, newFakeSource().options(t))
 	for _, c := range []struct {
 		host, origin string
 		want         int
@@ -80,7 +82,8 @@ func TestOnLoopbackOnlyThePageItselfAndProgramsGetIn(t *testing.T) {
 	} {
 		wantEverywhere(t, s.URL(), http.Header{"Host": {c.host}, "Origin": {c.origin}}, c.want)
 	}
-	if got := request(t, http.MethodGet, s.URL(), http.Header{"Host": {"site.example"}}); got.status != http.StatusForbidden {
+	strangersName := http.Header{"Host": {"site.example"}}
+	if got := request(t, http.MethodGet, s.URL(), strangersName); got.status != http.StatusForbidden {
 		t.Errorf("the page itself was served under a stranger's name: %d", got.status)
 	}
 	if got := request(t, http.MethodGet, s.URL()+"api/stop", nil); got.status == http.StatusOK {
@@ -89,7 +92,7 @@ func TestOnLoopbackOnlyThePageItselfAndProgramsGetIn(t *testing.T) {
 }
 
 func TestBeyondLoopbackEverythingNeedsTheSecret(t *testing.T) {
-	s, secret, _ := startWide(t, newPuppet().options(t))
+	s, secret, _ := startOnNetwork(t, newFakeSource().options(t))
 	bearer := []string{"Bearer " + secret}
 	for want, headers := range map[int][]http.Header{
 		http.StatusOK: {
@@ -98,8 +101,12 @@ func TestBeyondLoopbackEverythingNeedsTheSecret(t *testing.T) {
 			{"Sec-Websocket-Protocol": {"tankd, secret." + secret}},
 		},
 		http.StatusUnauthorized: {
-			nil, {"Authorization": {"Bearer "}}, {"Authorization": {"Bearer " + secret[1:]}}, {"Authorization": {"Bearer [hidden]"}},
-			{"Sec-Websocket-Protocol": {"tankd, secret."}}, {"Cookie": {"secret=" + secret}},
+			nil,
+			{"Authorization": {"Bearer "}},
+			{"Authorization": {"Bearer " + secret[1:]}},
+			{"Authorization": {"Bearer [hidden]"}},
+			{"Sec-Websocket-Protocol": {"tankd, secret."}},
+			{"Cookie": {"secret=" + secret}},
 		},
 		http.StatusForbidden: {
 			{"Authorization": bearer, "Origin": {"http://site.example"}},
@@ -113,7 +120,7 @@ func TestBeyondLoopbackEverythingNeedsTheSecret(t *testing.T) {
 }
 
 func TestTheLinkStaysOutOfTheLog(t *testing.T) {
-	s, secret, said := startWide(t, newPuppet().options(t))
+	s, secret, said := startOnNetwork(t, newFakeSource().options(t))
 	if strings.Contains(said, secret) || !strings.Contains(said, filepath.Base(s.linkFile)) {
 		t.Errorf("it said %s", said)
 	}
@@ -132,10 +139,11 @@ func TestTheLinkStaysOutOfTheLog(t *testing.T) {
 }
 
 func TestThePageCannotBeFramedOrLoadAnythingElse(t *testing.T) {
-	page := request(t, http.MethodGet, start(t, newPuppet().options(t)).URL(), nil)
+	page := request(t, http.MethodGet, start(t, newFakeSource().options(t)).URL(), nil)
 	policy := page.header.Get("Content-Security-Policy")
-	if !strings.Contains(page.body, "<title>tankd") || strings.Contains(policy, "unsafe") ||
-		!strings.Contains(policy, "default-src 'none'") || !strings.Contains(policy, "frame-ancestors 'none'") {
+	loadsNothingElse := strings.Contains(policy, "default-src 'none'") && !strings.Contains(policy, "unsafe")
+	cannotBeFramed := strings.Contains(policy, "frame-ancestors 'none'")
+	if !strings.Contains(page.body, "<title>tankd") || !loadsNothingElse || !cannotBeFramed {
 		t.Errorf("%d with %s", page.status, policy)
 	}
 }

@@ -20,13 +20,13 @@ func (s *Server) announce() error {
 		return nil
 	}
 	hosts := s.gate.networkHosts()
-	invitation := s.invitation(hosts)
+	linkText := s.linkText(hosts)
 	s.linkFile = filepath.Join(filepath.Dir(s.gate.secretFile), "link-"+s.port)
-	if err := maybe.WriteFile(s.linkFile, []byte(invitation), 0o600); err != nil {
+	if err := maybe.WriteFile(s.linkFile, []byte(linkText), 0o600); err != nil {
 		return fmt.Errorf("keeping the dashboard's link: %w", err)
 	}
 	if out.IsTerminal() {
-		_, _ = out.Write([]byte(invitation))
+		_, _ = out.Write([]byte(linkText))
 	} else {
 		out.Sayf("The dashboard is at %s and needs a secret, which stays out of logs.", s.urlAt(hosts[0]))
 		out.Sayf("To see its link and QR code, as this user or with sudo: cat '%s'", s.linkFile)
@@ -40,8 +40,8 @@ func (s *Server) forgetLink() {
 	}
 }
 
-// invitation puts the secret after the #, which a browser sends to no server, in no request and no referrer.
-func (s *Server) invitation(hosts []string) string {
+// linkText puts the secret after the #, which a browser sends to no server, in no request and no referrer.
+func (s *Server) linkText(hosts []string) string {
 	link := s.urlAt(hosts[0]) + "#secret=" + string(s.gate.token)
 	var text strings.Builder
 	if code, err := qrcode.New(link, qrcode.Low); err == nil {
@@ -65,9 +65,14 @@ func (g gate) networkHosts() (hosts []string) {
 	}
 	interfaces, _ := net.Interfaces()
 	for _, i := range interfaces {
+		if i.Flags&net.FlagRunning == 0 {
+			continue
+		}
 		addresses, _ := i.Addrs()
 		for _, address := range addresses {
-			if a, ok := address.(*net.IPNet); ok && i.Flags&net.FlagRunning != 0 && a.IP.To4() != nil && a.IP.IsGlobalUnicast() {
+			a, ok := address.(*net.IPNet)
+			reachableByIPv4 := ok && a.IP.To4() != nil && a.IP.IsGlobalUnicast()
+			if reachableByIPv4 {
 				hosts = append(hosts, a.IP.String())
 			}
 		}

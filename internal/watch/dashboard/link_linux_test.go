@@ -21,7 +21,7 @@ func TestATerminalIsShownTheLinkAndItsCode(t *testing.T) {
 		shown <- text
 	}()
 	t.Setenv("STATE_DIRECTORY", t.TempDir())
-	o := newPuppet().options(t)
+	o := newFakeSource().options(t)
 	o.Listen, o.Console = "0.0.0.0:0", console.New(terminal)
 	start(t, o)
 	if text := <-shown; !strings.Contains(text, "█") || !strings.Contains(text, "/#secret=") {

@@ -32,15 +32,19 @@ type playbackChange struct {
 func (f *feed) play(payload []byte) (command.Reply, bool) {
 	const slowest, fastest = 0.01, 1000
 	player, ok := f.source.(Player)
-	var c playbackChange
-	if !ok || len(payload) > command.MaxSize || json.Unmarshal(payload, &c) != nil || c.Cmd != "playback" {
+	if !ok || len(payload) > command.MaxSize {
 		return command.Reply{}, false
 	}
-	f.asking.Lock()
-	defer f.asking.Unlock()
+	var c playbackChange
+	if err := json.Unmarshal(payload, &c); err != nil || c.Cmd != "playback" {
+		return command.Reply{}, false
+	}
+	f.sourceMu.Lock()
+	defer f.sourceMu.Unlock()
 	if c.Position != nil {
 		length := player.Playback().Length
-		player.SeekTo(min(length, time.Duration(max(0, min(*c.Position, length.Seconds()+1))*float64(time.Second))))
+		seconds := max(0, min(*c.Position, length.Seconds()+1)) // a far larger number would overflow a Duration
+		player.SeekTo(min(length, time.Duration(seconds*float64(time.Second))))
 	}
 	if c.Speed != nil {
 		player.SetSpeed(max(slowest, min(*c.Speed, fastest)))

@@ -25,10 +25,10 @@ var web embed.FS
 const (
 	// A browser opens up to six connections for the page's files, besides its socket.
 	maxConnections = 8 * maxViewers
-	// patience is how long a request may take, and a viewer may be silent.
-	patience = 10 * time.Second
-	// farewell is how long Close waits for viewers to take the last frame.
-	farewell = 300 * time.Millisecond
+	// networkTimeout is how long a request may take, and how long a viewer may be silent.
+	networkTimeout = 10 * time.Second
+	// lastFrameTimeout is how long Close waits for viewers to take the last frame.
+	lastFrameTimeout = 300 * time.Millisecond
 )
 
 // Options describe a page.
@@ -84,8 +84,9 @@ func Start(o Options) (*Server, error) {
 	s.feed = newFeed(o.Source)
 	s.http = http.Server{
 		Handler: s.routes(), BaseContext: func(net.Listener) context.Context { return life },
-		ReadTimeout: patience, WriteTimeout: patience, IdleTimeout: patience, MaxHeaderBytes: 32 << 10,
-		ErrorLog: log.New(o.Console, "dashboard: ", 0),
+		ReadTimeout: networkTimeout, WriteTimeout: networkTimeout, IdleTimeout: networkTimeout,
+		MaxHeaderBytes: 32 << 10,
+		ErrorLog:       log.New(o.Console, "dashboard: ", 0),
 	}
 	listener = s.limit(listener)
 	s.running.Go(func() { _ = s.http.Serve(listener) })
@@ -129,7 +130,7 @@ func (s *Server) routes() http.Handler {
 // stop the tank.
 func (s *Server) about(w http.ResponseWriter, _ *http.Request) {
 	var refusal string
-	if s.feed.audience() >= maxViewers {
+	if s.feed.viewerCount() >= maxViewers {
 		refusal = errFull.Error()
 	}
 	writeJSON(w, struct {
@@ -142,7 +143,8 @@ func (s *Server) about(w http.ResponseWriter, _ *http.Request) {
 // stop is a second way to the stop, for a page whose socket is down or clogged.
 func (s *Server) stop(w http.ResponseWriter, r *http.Request) {
 	replies := make(chan command.Reply, 1)
-	s.options.Commands.Submit(command.Message{Payload: []byte(`{"cmd":"stop"}`)}, func(r command.Reply) { replies <- r })
+	stop := command.Message{Payload: []byte(`{"cmd":"stop"}`)}
+	s.options.Commands.Submit(stop, func(r command.Reply) { replies <- r })
 	select {
 	case reply := <-replies:
 		writeJSON(w, reply)
@@ -167,7 +169,7 @@ func (s *Server) Close() {
 	}
 	s.closing.Do(func() {
 		_ = s.http.Close()
-		deadline := time.AfterFunc(farewell, s.hangUp)
+		deadline := time.AfterFunc(lastFrameTimeout, s.hangUp)
 		s.feed.close()
 		deadline.Stop()
 		s.hangUp()

@@ -21,17 +21,20 @@ const arm = `{"id":"a","cmd":"arm"}`
 
 func TestTakesAFreePortAndSaysWhere(t *testing.T) {
 	var said strings.Builder
-	o := newPuppet().options(t)
+	o := newFakeSource().options(t)
 	o.Listen, o.Console = mqtttest.Listen(t).Addr().String(), console.New(&said)
 	s := start(t, o)
-	if dashboardtest.Address(said.String()) != s.URL() || strings.Contains(s.URL(), o.Listen) || !strings.Contains(said.String(), o.Listen+" is taken") {
+	moved := !strings.Contains(s.URL(), o.Listen)
+	saidWhere := dashboardtest.Address(said.String()) == s.URL()
+	saidWhy := strings.Contains(said.String(), o.Listen+" is taken")
+	if !moved || !saidWhere || !saidWhy {
 		t.Errorf("at %s, it said %s", s.URL(), &said)
 	}
 	dashboardtest.Watch(t, s.URL()).Await(`"name":"blue"`)
 }
 
 func TestALateViewerGetsTheEventsUnlessTimeWentBack(t *testing.T) {
-	p := newPuppet()
+	p := newFakeSource()
 	url := start(t, p.options(t)).URL()
 	p.tell(telemetry.Scan{}, telemetry.Log{Text: "older"})
 	first := dashboardtest.Watch(t, url)
@@ -42,7 +45,8 @@ func TestALateViewerGetsTheEventsUnlessTimeWentBack(t *testing.T) {
 	if events := first.Await(`"events"`); strings.Contains(events, "older") {
 		t.Errorf("an event came twice: %s", events)
 	}
-	if events := dashboardtest.Watch(t, url).Await(`"events"`); !strings.Contains(events, "older") || !strings.Contains(events, "second") {
+	events := dashboardtest.Watch(t, url).Await(`"events"`)
+	if !strings.Contains(events, "older") || !strings.Contains(events, "second") {
 		t.Errorf("a late viewer got %s", events)
 	}
 
@@ -55,7 +59,7 @@ func TestALateViewerGetsTheEventsUnlessTimeWentBack(t *testing.T) {
 }
 
 func TestAStalledViewerHoldsUpNobodyAndThenSkipsToThePresent(t *testing.T) {
-	p := newPuppet()
+	p := newFakeSource()
 	url := start(t, p.options(t)).URL()
 	stalled := dashboardtest.Watch(t, url)
 	p.awaitFrames(t, 3*maxUnseen)
@@ -69,7 +73,7 @@ func TestAStalledViewerHoldsUpNobodyAndThenSkipsToThePresent(t *testing.T) {
 }
 
 func TestCloseShowsTheLastFrame(t *testing.T) {
-	p := newPuppet()
+	p := newFakeSource()
 	s := start(t, p.options(t))
 	v := dashboardtest.Watch(t, s.URL())
 	v.Await(`"frame"`)
@@ -83,16 +87,17 @@ func TestCloseShowsTheLastFrame(t *testing.T) {
 }
 
 func TestTheSourceRestsWhileNobodyWatches(t *testing.T) {
-	p := newPuppet()
+	p := newFakeSource()
 	s := start(t, p.options(t))
 	time.Sleep(3 * frameEvery)
-	if s.Close(); p.asked != 0 {
+	s.Close()
+	if p.asked != 0 {
 		t.Errorf("it was asked for %d frames", p.asked)
 	}
 }
 
 func TestStopGetsThroughAViewersFlood(t *testing.T) {
-	p := newPuppet()
+	p := newFakeSource()
 	v := dashboardtest.Watch(t, start(t, p.options(t)).URL())
 	for i := range 2000 {
 		v.Send(fmt.Sprintf(`{"id":%d,"cmd":"arm"}`, i))
@@ -104,7 +109,7 @@ func TestStopGetsThroughAViewersFlood(t *testing.T) {
 }
 
 func TestAViewersBacklogDoesNotArmTheTankAfterAnothersStop(t *testing.T) {
-	p := newPuppet()
+	p := newFakeSource()
 	url := start(t, p.options(t)).URL()
 	v := dashboardtest.Watch(t, url)
 	backlog := func() {
@@ -135,7 +140,7 @@ func TestIdleSocketsDoNotDelayAStop(t *testing.T) {
 			"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := newPuppet()
+			p := newFakeSource()
 			s := start(t, p.options(t))
 			open := dashboardtest.Watch(t, s.URL())
 			for range maxConnections + maxViewers + 8 {
@@ -153,7 +158,7 @@ func TestIdleSocketsDoNotDelayAStop(t *testing.T) {
 }
 
 func TestBadMessagesAreRefused(t *testing.T) {
-	p := newPuppet()
+	p := newFakeSource()
 	v := dashboardtest.Watch(t, start(t, p.options(t)).URL())
 	for payload, want := range map[string]string{
 		`{"cmd":"arm"`:                             "malformed",
@@ -164,14 +169,15 @@ func TestBadMessagesAreRefused(t *testing.T) {
 		v.Send(payload)
 		v.Await(want)
 	}
-	_ = v.WriteMessage(websocket.TextMessage, []byte(arm+strings.Repeat(" ", maxMessage))) // it may be cut off in mid-write
+	tooLong := arm + strings.Repeat(" ", maxMessage)
+	_ = v.WriteMessage(websocket.TextMessage, []byte(tooLong)) // it may be cut off in mid-write
 	if err := v.Drain(); err == nil || p.told() != "" {
 		t.Errorf("it ended with %v, and the tank was told %q", err, p.told())
 	}
 }
 
 func TestAFullPageStillTakesAStop(t *testing.T) {
-	p := newPuppet()
+	p := newFakeSource()
 	url := start(t, p.options(t)).URL()
 	var last *dashboardtest.Viewer
 	for range maxViewers {
@@ -180,10 +186,12 @@ func TestAFullPageStillTakesAStop(t *testing.T) {
 	if _, status := dashboardtest.Dial(t, url, nil); status != http.StatusServiceUnavailable {
 		t.Errorf("one too many got %d", status)
 	}
-	if about := request(t, http.MethodGet, url+"api/about", nil); !strings.Contains(about.body, "pages are open already") {
+	about := request(t, http.MethodGet, url+"api/about", nil)
+	if !strings.Contains(about.body, "pages are open already") {
 		t.Errorf("it was told %s", about.body)
 	}
-	if reply := request(t, http.MethodPost, url+"api/stop", nil); reply.body != "{\"ok\":true}\n" || p.told() != "stop" {
+	reply := request(t, http.MethodPost, url+"api/stop", nil)
+	if reply.body != "{\"ok\":true}\n" || p.told() != "stop" {
 		t.Errorf("a stop got %s", reply.body)
 	}
 	must(t, last.Close())
@@ -194,7 +202,7 @@ func TestAFullPageStillTakesAStop(t *testing.T) {
 }
 
 func TestAPlayerIsKeptWithinItsLimits(t *testing.T) {
-	_, o := newTape(t)
+	_, o := newFakePlayer(t)
 	v := dashboardtest.Watch(t, start(t, o).URL())
 	for _, step := range [][2]string{
 		{`"position_s":12.5,"speed":2,"paused":true`, `{"position_s":12.5,"length_s":60,"speed":2,"paused":true}`},
@@ -209,7 +217,7 @@ func TestAPlayerIsKeptWithinItsLimits(t *testing.T) {
 }
 
 func TestAFrameComesBackFromJSONAsItWentIn(t *testing.T) {
-	sent, err := json.Marshal(newPuppet().Frame())
+	sent, err := json.Marshal(newFakeSource().Frame())
 	must(t, err)
 	var frame Frame
 	must(t, json.Unmarshal(sent, &frame))

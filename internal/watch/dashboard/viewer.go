@@ -20,7 +20,7 @@ import (
 const (
 	// maxMessage is where a viewer is cut off. Below it, an oversized command is told so.
 	maxMessage = 16 * command.MaxSize
-	// A viewer gets half of what the tank takes in all, so that one page gone wild leaves room for the others.
+	// A viewer gets half of what the tank takes in all, so that one faulty page leaves room for the others.
 	perSecond, burst = 50, 25
 	// maxUnseen frames may be on their way to a viewer. The network's buffers would hold many seconds of them, and a
 	// slow phone would then show the past as if it were the present.
@@ -34,7 +34,7 @@ var (
 
 var upgrader = websocket.Upgrader{
 	Subprotocols: []string{"tankd"},
-	CheckOrigin:  func(*http.Request) bool { return true }, // the gate has
+	CheckOrigin:  func(*http.Request) bool { return true }, // the gate has checked it
 }
 
 // A viewer is one open page. One goroutine reads from it, and another writes.
@@ -51,17 +51,18 @@ type viewer struct {
 }
 
 func (s *Server) watch(w http.ResponseWriter, r *http.Request) {
-	bell, err := s.feed.join()
+	newFrame, err := s.feed.join()
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
-	defer s.feed.leave(bell)
+	defer s.feed.leave(newFrame)
 	socket, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
-		return // it has answered
+		return // Upgrade has sent the refusal
 	}
-	v := &viewer{socket: socket, feed: s.feed, commands: s.options.Commands, replies: make(chan command.Reply, 2*burst)}
+	v := &viewer{socket: socket, feed: s.feed, commands: s.options.Commands}
+	v.replies = make(chan command.Reply, 2*burst)
 	ctx, hangUp := context.WithCancel(r.Context())
 	var running sync.WaitGroup
 	running.Go(func() {
@@ -69,7 +70,7 @@ func (s *Server) watch(w http.ResponseWriter, r *http.Request) {
 		_ = socket.Close()
 	})
 	running.Go(func() {
-		if v.write(ctx, bell) != nil {
+		if err := v.write(ctx, newFrame); err != nil {
 			hangUp()
 		}
 	})
@@ -80,30 +81,38 @@ func (s *Server) watch(w http.ResponseWriter, r *http.Request) {
 
 func (v *viewer) read() {
 	v.socket.SetReadLimit(maxMessage)
-	alive := func() error { return v.socket.SetReadDeadline(time.Now().Add(patience)) }
+	extendDeadline := func() error { return v.socket.SetReadDeadline(time.Now().Add(networkTimeout)) }
 	v.socket.SetPongHandler(func(number string) error {
 		if n, err := strconv.ParseInt(number, 10, 64); err == nil {
 			v.seen.Store(n)
 		}
-		return alive()
+		return extendDeadline()
 	})
 	limiter := rate.NewLimiter(perSecond, burst)
-	for err := alive(); err == nil; {
-		var payload []byte
-		if _, payload, err = v.socket.ReadMessage(); err == nil {
-			v.take(payload, limiter.Allow())
+	if err := extendDeadline(); err != nil {
+		return
+	}
+	for {
+		_, payload, err := v.socket.ReadMessage()
+		if err != nil {
+			return
+		}
+		if limiter.Allow() {
+			v.take(payload)
+		} else {
+			v.throttle(payload)
 		}
 	}
 }
 
-func (v *viewer) take(payload []byte, allowed bool) {
-	if !allowed {
-		v.throttle(payload)
-	} else if reply, played := v.feed.play(payload); played {
+func (v *viewer) take(payload []byte) {
+	reply, wasPlayback := v.feed.play(payload)
+	switch {
+	case wasPlayback:
 		v.reply(reply)
-	} else if v.commands == nil {
+	case v.commands == nil:
 		v.refuse(payload, errNoTank)
-	} else {
+	default:
 		v.commands.Submit(command.Message{Payload: payload}, v.reply)
 	}
 }
@@ -139,15 +148,16 @@ func (v *viewer) reply(r command.Reply) {
 
 // write returns nil after saying goodbye. The socket then stays open for the viewer's own goodbye, as closing it with
 // anything unread would discard the last frame.
-func (v *viewer) write(ctx context.Context, bell <-chan struct{}) (err error) {
+func (v *viewer) write(ctx context.Context, newFrame <-chan struct{}) (err error) {
 	for err == nil {
 		select {
 		case reply := <-v.replies:
 			err = v.send(websocket.TextMessage, message{Reply: &reply}.encode())
-		case _, more := <-bell:
+		case _, more := <-newFrame:
 			if !more {
 				_ = v.show()
-				return v.send(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseGoingAway, errEnded.Error()))
+				goodbye := websocket.FormatCloseMessage(websocket.CloseGoingAway, errEnded.Error())
+				return v.send(websocket.CloseMessage, goodbye)
 			}
 			if v.framesSent-v.seen.Load() < maxUnseen {
 				err = v.show()
@@ -165,17 +175,19 @@ func (v *viewer) show() error {
 		return nil
 	}
 	v.eventsSent = counted
-	err := v.send(websocket.TextMessage, frame)
-	if err == nil && len(events) > 0 {
-		err = v.send(websocket.TextMessage, message{Events: events}.encode())
+	v.framesSent++
+	if err := v.send(websocket.TextMessage, frame); err != nil {
+		return err
 	}
-	if v.framesSent++; err == nil {
-		err = v.send(websocket.PingMessage, strconv.AppendInt(nil, v.framesSent, 10))
+	if len(events) > 0 {
+		if err := v.send(websocket.TextMessage, message{Events: events}.encode()); err != nil {
+			return err
+		}
 	}
-	return err
+	return v.send(websocket.PingMessage, strconv.AppendInt(nil, v.framesSent, 10))
 }
 
 func (v *viewer) send(kind int, payload []byte) error {
-	_ = v.socket.SetWriteDeadline(time.Now().Add(patience)) // it only notes the time
+	_ = v.socket.SetWriteDeadline(time.Now().Add(networkTimeout)) // it only notes the time
 	return v.socket.WriteMessage(kind, payload)
 }

@@ -69,7 +69,8 @@ func survives[S, L any](t *testing.T, link func(*S, way, *L), options ...cmp.Opt
 	var live L
 	fill(reflect.ValueOf(&live).Elem(), new(int))
 	if lost := cmp.Diff(live, restored(throughJSON(t, stored(live, link)), link), options...); lost != "" {
-		t.Errorf("a field of %T is not recorded: add it to recording.%s, and to its link method\n%s", live, reflect.TypeFor[S]().Name(), lost)
+		t.Errorf("a field of %T is not recorded: add it to recording.%s, and to its link method\n%s",
+			live, reflect.TypeFor[S]().Name(), lost)
 	}
 }
 
@@ -79,17 +80,22 @@ func TestEveryFieldThatDecidesARunIsRecorded(t *testing.T) {
 	survives(t, (*Sighting).link)
 	survives(t, (*BotOrders).link)
 	survives(t, (*Scale).link, cmp.AllowUnexported(field.Scale{}))
-	survives(t, (*Tick).link, cmpopts.IgnoreFields(arena.View{}, "Field"), cmpopts.IgnoreFields(arena.TankView{}, "Scanned", "Events", "Log"))
+	survives(t, (*Tick).link,
+		cmpopts.IgnoreFields(arena.View{}, "Field"),
+		cmpopts.IgnoreFields(arena.TankView{}, "Scanned", "Events", "Log"))
 }
 
 func TestADevicesComplaintIsKept(t *testing.T) {
-	if back := throughJSON(t, *StepOf(&loop.Step{Err: errors.New("i2c: timeout")})).Live(); back.Err.Error() != "i2c: timeout" {
+	back := throughJSON(t, *StepOf(&loop.Step{Err: errors.New("i2c: timeout")})).Live()
+	if back.Err.Error() != "i2c: timeout" {
 		t.Errorf("got %v", back.Err)
 	}
 }
 
 func TestAnyNumberComesBackExactly(t *testing.T) {
-	odd := rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1), 5e-324, math.MaxFloat64})
+	odd := rapid.SampledFrom([]float64{
+		math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1), 5e-324, math.MaxFloat64,
+	})
 	rapid.Check(t, func(r *rapid.T) {
 		x := rapid.OneOf(odd, rapid.Float64()).Draw(r, "x")
 		s := &Step{Readings: Readings{Tilt: Float(x)}}

@@ -67,7 +67,8 @@ func (f *Folder) begin() error {
 func (f *Folder) own() (own []fs.FileInfo, err error) {
 	entries, err := os.ReadDir(f.Path)
 	for _, entry := range entries {
-		if info, gone := entry.Info(); gone == nil && info.Mode().IsRegular() && ownName.MatchString(entry.Name()) {
+		info, statErr := entry.Info() // which fails for a file that has just been deleted
+		if statErr == nil && info.Mode().IsRegular() && ownName.MatchString(entry.Name()) {
 			own = append(own, info)
 		}
 	}
@@ -95,7 +96,8 @@ func (f *Folder) makeRoom(needed int64) error {
 		}
 		others -= info.Size()
 	}
-	if f.room = f.Cap - others; needed > f.room {
+	f.room = f.Cap - others
+	if needed > f.room {
 		return errors.New("it does not fit under recording.cap")
 	}
 	return nil
@@ -109,7 +111,9 @@ func (f *Folder) Rotate() (finished string) {
 		return ""
 	}
 	finished = f.name()
-	_, _ = f.Sync(), f.Close() // a disk that has failed says so when the next file is begun
+	// A disk that has failed says so when the next file is begun.
+	_ = f.Sync()
+	_ = f.Close()
 	return finished
 }
 

@@ -50,7 +50,9 @@ type Header struct {
 func (h *Header) Intact() bool { return h.Check == 0 || h.Check == h.checksum() }
 
 func (h *Header) checksum() uint32 {
-	return crc32.ChecksumIEEE(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, h.Seed), h.Chassis))
+	data := binary.LittleEndian.AppendUint64(nil, h.Seed)
+	data = binary.LittleEndian.AppendUint64(data, h.Chassis)
+	return crc32.ChecksumIEEE(data)
 }
 
 // Size is a rectangle. A hull faces along X.

@@ -34,7 +34,8 @@ func (f *Float) UnmarshalJSON(text []byte) error {
 // IsZero keeps the sign of a negative zero from being left out.
 func (f Float) IsZero() bool { return math.Float64bits(float64(f)) == 0 }
 
-// A way is which side of a link is copied to the other. One list of links serves both, so they cannot disagree.
+// Each stored type has a link method, which pairs its fields with those of the live type. A way says which side is
+// copied to the other. One method serves both ways, so storing and restoring cannot disagree.
 type way bool
 
 const (
@@ -42,6 +43,7 @@ const (
 	restore way = false
 )
 
+// number links a stored Float to a live number of any unit.
 func number[T ~float64](w way, stored *Float, live *T) {
 	if w == store {
 		*stored = Float(*live)
@@ -50,6 +52,7 @@ func number[T ~float64](w way, stored *Float, live *T) {
 	}
 }
 
+// plain links two fields of the same type.
 func plain[T any](w way, stored, live *T) {
 	if w == store {
 		*stored = *live
@@ -58,6 +61,7 @@ func plain[T any](w way, stored, live *T) {
 	}
 }
 
+// optional links two pointers, which may be nil.
 func optional[S, L any](w way, stored **S, live **L, link func(*S, way, *L)) {
 	switch {
 	case w == store && *live != nil:
@@ -70,6 +74,7 @@ func optional[S, L any](w way, stored **S, live **L, link func(*S, way, *L)) {
 	link(*stored, w, *live)
 }
 
+// list links two slices, element by element.
 func list[S, L any](w way, stored *[]S, live *[]L, link func(*S, way, *L)) {
 	switch {
 	case w == store && len(*live) > 0:

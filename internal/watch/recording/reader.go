@@ -27,8 +27,9 @@ func (d *DamageError) Error() string {
 func (d *DamageError) Unwrap() error { return d.Err }
 
 var (
-	errNotRecording = errors.New("it is not a recording, or has been changed: use a file as tankd run --record wrote it")
-	errTooLong      = fmt.Errorf("the line is longer than %d MB, which no recording's is", MaxLine>>20)
+	errNotRecording = errors.New("it is not a recording, or has been changed: " +
+		"use a file as tankd run --record wrote it")
+	errTooLong = fmt.Errorf("the line is longer than %d MB, which no recording's is", MaxLine>>20)
 )
 
 // Reader reads a recording a line at a time, and holds no more of it than that.
@@ -43,7 +44,7 @@ type Reader struct {
 	// offset is where the next line begins. number is that of the last, or 0 after a seek.
 	offset int64
 	number int
-	// whole says that the last line had its line end.
+	// whole says that the last line had its line end, and ended says that it was the recording's closing line.
 	whole, ended bool
 }
 
@@ -70,6 +71,14 @@ func Open(path string) (*Reader, error) {
 // NewReader is Open for a recording that is not in a file.
 func NewReader(name string, source io.ReaderAt, size int64) (*Reader, error) {
 	r := &Reader{Name: name, source: source, size: size}
+	if err := r.readHeader(); err != nil {
+		return nil, &DamageError{File: name, Err: err}
+	}
+	r.body = r.offset
+	return r, nil
+}
+
+func (r *Reader) readHeader() error {
 	r.moveTo(0)
 	text, err := r.nextText()
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
@@ -81,25 +90,23 @@ func NewReader(name string, source io.ReaderAt, size int64) (*Reader, error) {
 	if err == nil {
 		err = json.Unmarshal(text, &kind)
 	}
+	// Carriage returns mean that an editor has changed the line ends, so the file only looks like one unfinished line.
+	unfinished := err != nil && !r.whole && beginsRecording(r.source) && !bytes.ContainsRune(text, '\r')
 	switch {
-	case size == 0 || err != nil && !r.whole && beginsRecording(source) && !bytes.ContainsRune(text, '\r'):
-		err = errors.New("it was cut short within its first line, so nothing of the run is in it")
+	case r.size == 0 || unfinished:
+		return errors.New("it was cut short within its first line, so nothing of the run is in it")
 	case err != nil:
-		err = fmt.Errorf("its first line is not one JSON object in UTF-8 (%w), so %w", err, errNotRecording)
+		return fmt.Errorf("its first line is not one JSON object in UTF-8 (%w), so %w", err, errNotRecording)
 	case kind.Format != format || kind.Version < 1:
-		err = fmt.Errorf("its first line lacks a version or the format %q, so %w", format, errNotRecording)
+		return fmt.Errorf("its first line lacks a version or the format %q, so %w", format, errNotRecording)
 	case kind.Version > version:
-		err = fmt.Errorf("it has version %d, and this tankd reads up to version %d: use a newer tankd", kind.Version, version)
-	default:
-		if err = json.Unmarshal(text, &r.Header); err != nil {
-			err = fmt.Errorf("its first line has a wrong value (%w), so %w", err, errNotRecording)
-		}
+		return fmt.Errorf("it has version %d, and this tankd reads up to version %d: use a newer tankd",
+			kind.Version, version)
 	}
-	if err != nil {
-		return nil, &DamageError{File: name, Err: err}
+	if err := json.Unmarshal(text, &r.Header); err != nil {
+		return fmt.Errorf("its first line has a wrong value (%w), so %w", err, errNotRecording)
 	}
-	r.body = r.offset
-	return r, nil
+	return nil
 }
 
 // Close closes the file, if there is one.
@@ -111,27 +118,35 @@ func (r *Reader) Close() error {
 }
 
 func (r *Reader) moveTo(offset int64) {
-	r.offset, r.number, r.ended = offset, 0, false
+	r.offset = offset
+	r.number = 0
+	r.ended = false
 	r.lines = bufio.NewScanner(io.NewSectionReader(r.source, offset, r.size-offset))
 	r.lines.Buffer(make([]byte, 16<<10), MaxLine)
-	r.lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		advance, text, err := bufio.ScanLines(data, atEOF)
-		if advance == 0 && len(data) > 0 && data[len(data)-1] == 0 {
-			// A power cut can leave any amount of zeros where the last writes should be.
-			r.whole = false
-			return 0, bytes.TrimRight(data, "\x00"), bufio.ErrFinalToken
-		}
-		if advance > 0 {
-			r.offset, r.whole = r.offset+int64(advance), data[advance-1] == '\n' && bytes.IndexByte(text, 0) < 0
-		}
-		return advance, text, err
-	})
+	r.lines.Split(r.splitLine)
+}
+
+// splitLine is [bufio.ScanLines], which also keeps the offset and notes whether each line is whole.
+func (r *Reader) splitLine(data []byte, atEOF bool) (int, []byte, error) {
+	advance, text, err := bufio.ScanLines(data, atEOF)
+	// A power cut can leave any amount of zeros where the last writes should be.
+	endsInZeros := advance == 0 && bytes.HasSuffix(data, []byte{0})
+	if endsInZeros {
+		r.whole = false
+		return 0, bytes.TrimRight(data, "\x00"), bufio.ErrFinalToken
+	}
+	if advance > 0 {
+		r.offset += int64(advance)
+		r.whole = data[advance-1] == '\n' && bytes.IndexByte(text, 0) < 0
+	}
+	return advance, text, err
 }
 
 // nextText returns the next line that is not blank.
 func (r *Reader) nextText() ([]byte, error) {
-	for counting := r.number > 0 || r.offset == 0; r.lines.Scan(); {
-		if counting {
+	numberIsKnown := r.number > 0 || r.offset == 0
+	for r.lines.Scan() {
+		if numberIsKnown {
 			r.number++
 		}
 		if text := bytes.TrimSpace(r.lines.Bytes()); len(text) > 0 {
@@ -140,7 +155,11 @@ func (r *Reader) nextText() ([]byte, error) {
 	}
 	switch err := r.lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return nil, &DamageError{r.Name, r.number + min(r.number, 1), errTooLong}
+		damage := &DamageError{File: r.Name, Err: errTooLong}
+		if r.number > 0 {
+			damage.Line = r.number + 1
+		}
+		return nil, damage
 	case err != nil:
 		return nil, err
 	}
@@ -156,11 +175,13 @@ func (r *Reader) Next() (*Line, error) {
 	}
 	line := new(Line)
 	if err := json.Unmarshal(text, line); err != nil {
-		if !r.whole || r.offset == r.size {
+		cutShort := !r.whole || r.offset == r.size
+		if cutShort {
 			r.moveTo(r.size)
 			return nil, io.EOF
 		}
-		return nil, &DamageError{r.Name, r.number, fmt.Errorf("%w: the file is damaged here: cut it off above this line to use the rest", err)}
+		err = fmt.Errorf("%w: the file is damaged here: cut it off above this line to use the rest", err)
+		return nil, &DamageError{File: r.Name, Line: r.number, Err: err}
 	}
 	r.ended = line.End != nil
 	return line, nil

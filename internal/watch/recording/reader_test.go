@@ -28,7 +28,8 @@ func readAll(data []byte) (lines []*Line, err error) {
 	r, err := NewReader("run.jsonl", bytes.NewReader(data), int64(len(data)))
 	for err == nil {
 		var line *Line
-		if line, err = r.Next(); err == nil {
+		line, err = r.Next()
+		if err == nil {
 			lines = append(lines, line)
 		}
 	}
@@ -75,8 +76,9 @@ func opensWhole(t *testing.T, data []byte, wanted string) {
 		for kind := range was {
 			kinds[kind] = true
 		}
-		line := r.NextSound()
-		if now = line; line != nil && line.Step != nil && !line.Step.Intact() {
+		line := r.NextUndamaged()
+		now = line
+		if line != nil && line.Step != nil && !line.Step.Intact() {
 			t.Fatalf("%s has another checksum", r.Place())
 		}
 	}
@@ -86,7 +88,8 @@ func opensWhole(t *testing.T, data []byte, wanted string) {
 		}
 	}
 	_, err := config.Parse("header", []byte(r.Header.Configuration))
-	if must(t, err); r.Header.Calibration != nil {
+	must(t, err)
+	if r.Header.Calibration != nil {
 		must(t, json.Unmarshal(r.Header.Calibration, new(calibration.Calibration)))
 	}
 }
@@ -149,9 +152,16 @@ func TestAFileAsEditorsSaveItReadsTheSame(t *testing.T) {
 	want, err := readAll(data)
 	must(t, err)
 	text := string(data)
+	addKeys := strings.NewReplacer(
+		`{"time_s"`, `{"sonar":[1],"time_s"`,
+		`"readings":{`, `"readings":{"compass_rad":1,`,
+		`"seed"`, `"x":{},"seed"`,
+	)
 	for name, variant := range map[string]string{
-		"bom": "\ufeff" + text, "crlf": strings.ReplaceAll(text, "\n", "\r\n"), "blank lines": "\n" + strings.ReplaceAll(text, "\n", "\n \n"),
-		"later keys": strings.NewReplacer(`{"time_s"`, `{"sonar":[1],"time_s"`, `"readings":{`, `"readings":{"compass_rad":1,`, `"seed"`, `"x":{},"seed"`).Replace(text),
+		"bom":         "\ufeff" + text,
+		"crlf":        strings.ReplaceAll(text, "\n", "\r\n"),
+		"blank lines": "\n" + strings.ReplaceAll(text, "\n", "\n \n"),
+		"later keys":  addKeys.Replace(text),
 	} {
 		got, err := readAll([]byte(variant))
 		for i := range min(len(got), len(want)) {
@@ -188,15 +198,16 @@ func TestSeekingLandsShortlyBeforeAnyTime(t *testing.T) {
 	r := read(t, sample(t))
 	first, last, _ := r.Span()
 	for to := first + time.Millisecond; to <= last; to += 37 * time.Millisecond {
-		if r.SeekTo(to); r.NextSound().At() >= to {
+		r.SeekTo(to)
+		if r.NextUndamaged().At() >= to {
 			t.Errorf("it went past %v", to)
 		}
 		for range 30 {
-			if line := r.NextSound(); line == nil || line.At() >= to {
+			if line := r.NextUndamaged(); line == nil || line.At() >= to {
 				break
 			}
 		}
-		if line := r.NextSound(); line != nil && line.At() < to {
+		if line := r.NextUndamaged(); line != nil && line.At() < to {
 			t.Errorf("it is far short of %v", to)
 		}
 	}
@@ -206,13 +217,14 @@ func FuzzReader(f *testing.F) {
 	data, header := short(f)
 	f.Add(data)
 	f.Add(data[:header+50])
-	f.Add([]byte(`{"format":"tankd recording","version":1}` + "\n" + `{"time_s":"NaN","step":{"orders":{"plan":{}}},"tick":{"tanks":[{}]}}` + "\n\x00"))
+	f.Add([]byte(`{"format":"tankd recording","version":1}` + "\n" +
+		`{"time_s":"NaN","step":{"orders":{"plan":{}}},"tick":{"tanks":[{}]}}` + "\n\x00"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r, err := NewReader("fuzz", bytes.NewReader(data), int64(len(data)))
 		if err != nil {
 			return
 		}
-		for line := r.NextSound(); line != nil; line = r.NextSound() {
+		for line := r.NextUndamaged(); line != nil; line = r.NextUndamaged() {
 			if line.Step != nil {
 				live := line.Step.Live()
 				if !throughJSON(t, *StepOf(&live)).Intact() {

@@ -11,8 +11,8 @@ import (
 const (
 	// queueLines is about half a minute of a run, which outlasts an SD card's pauses.
 	queueLines = 4096
-	// patience is the longest that a simulation, or the end of a run, waits for a disk that takes nothing.
-	patience = 5 * time.Second
+	// diskTimeout is the longest that a simulation, or the end of a run, waits for a disk that takes nothing.
+	diskTimeout = 5 * time.Second
 )
 
 // Options describe a Recorder.
@@ -44,18 +44,20 @@ type Recorder struct {
 	queue []Line
 	steps int64
 	now   time.Duration
-	// stalled is set when a simulation has run out of patience, until the queue is next emptied.
+	// stalled is set when a simulation has given up waiting for the disk, until the queue is next emptied.
 	stalled bool
 	// given counts all lines, lost those that found no room, and unmarked those of them that have no gap line yet.
 	given, lost, unmarked int64
-	stoppedAt             int64
+	// stoppedAt is the number of the step in which a stop command was last recorded.
+	stoppedAt int64
 }
 
 // New returns a recorder, which must be closed. It keeps what it is given, and leaves the sink as it is until Start.
 func New(o Options) *Recorder {
 	return &Recorder{
 		Options: o, began: time.Now(), stoppedAt: -1,
-		wake: make(chan struct{}, 1), room: make(chan struct{}, 1), quit: make(chan struct{}), done: make(chan struct{}),
+		wake: make(chan struct{}, 1), room: make(chan struct{}, 1),
+		quit: make(chan struct{}), done: make(chan struct{}),
 	}
 }
 
@@ -83,7 +85,9 @@ func (r *Recorder) Step(live *loop.Step, status Status) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.steps++
-	s.Number, s.Status, r.now = r.steps, status, live.Readings.Now
+	r.now = live.Readings.Now
+	s.Number = r.steps
+	s.Status = status
 	r.enqueue(Line{Step: s})
 }
 
@@ -92,7 +96,7 @@ func (r *Recorder) awaitRoom(now time.Duration) {
 	for r.crowded() {
 		select {
 		case <-r.room:
-		case <-time.After(min(patience, now-time.Since(r.began))):
+		case <-time.After(min(diskTimeout, now-time.Since(r.began))):
 			r.mu.Lock()
 			r.stalled = true
 			r.mu.Unlock()
@@ -106,6 +110,7 @@ func (r *Recorder) crowded() bool {
 	return len(r.queue) >= queueLines && r.lossless()
 }
 
+// lossless reports whether the loop waits for the disk, so that no line needs to be dropped.
 func (r *Recorder) lossless() bool { return r.Simulated && !r.stalled && !r.failing.Load() }
 
 // Add records a line, whose time it sets and whose memory it keeps. It never waits.
@@ -133,7 +138,8 @@ func (r *Recorder) enqueue(line Line) {
 		return
 	}
 	line.Time = r.time()
-	if r.queue = append(r.queue, line); len(r.queue) >= queueLines/4 {
+	r.queue = append(r.queue, line)
+	if len(r.queue) >= queueLines/4 {
 		signal(r.wake)
 	}
 }
@@ -144,9 +150,12 @@ func (r *Recorder) time() Float { return Float(float64(r.now) / 1e9) }
 func (r *Recorder) take(empty []Line, last bool) (lines []Line, lost int64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	lines, r.queue, r.stalled = r.queue, empty, false
+	lines = r.queue
+	r.queue = empty
+	r.stalled = false
 	if r.unmarked > 0 {
-		lines, r.unmarked = append(lines, Line{Time: r.time(), Gap: &Gap{r.unmarked}}), 0
+		lines = append(lines, Line{Time: r.time(), Gap: &Gap{r.unmarked}})
+		r.unmarked = 0
 	}
 	if last {
 		lines = append(lines, Line{Time: r.time(), End: &Ending{}})
@@ -173,11 +182,12 @@ func (r *Recorder) Close() (lost int64) {
 		return 0
 	}
 	close(r.quit)
+	// It keeps waiting for as long as the disk keeps taking lines.
 	for before := int64(-1); before != r.written.Load(); {
 		before = r.written.Load()
 		select {
 		case <-r.done:
-		case <-time.After(patience / 2): // systemd allows the whole program five seconds
+		case <-time.After(diskTimeout / 2): // systemd allows the whole program five seconds
 		}
 	}
 	r.mu.Lock()

@@ -43,27 +43,29 @@ func (*disk) Sync() error    { return nil }
 func (*disk) Close() error   { return nil }
 func (*disk) Rotate() string { return "" }
 
-// bench is a recorder that is fed steps.
-type bench struct {
+// testRecorder is a recorder that is fed steps.
+type testRecorder struct {
 	*Recorder
 	steps int64
 	mu    sync.Mutex
 	said  strings.Builder
 }
 
-func recordOn(sink Sink, simulated bool) *bench {
-	b := new(bench)
-	b.Recorder = New(Options{Header: Header{Format: format, Version: version}, Sink: sink, Simulated: simulated, Sayf: func(format string, args ...any) {
+func recordOn(sink Sink, simulated bool) *testRecorder {
+	b := new(testRecorder)
+	sayf := func(format string, args ...any) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		fmt.Fprintf(&b.said, format, args...)
-	}})
+	}
+	header := Header{Format: format, Version: version}
+	b.Recorder = New(Options{Header: header, Sink: sink, Simulated: simulated, Sayf: sayf})
 	b.Start()
 	return b
 }
 
 // run makes steps, each after a pause, and returns the time that recording them took.
-func (b *bench) run(steps int, pause time.Duration) (heldUp time.Duration) {
+func (b *testRecorder) run(steps int, pause time.Duration) (heldUp time.Duration) {
 	for range steps {
 		time.Sleep(pause)
 		b.steps++
@@ -74,7 +76,7 @@ func (b *bench) run(steps int, pause time.Duration) (heldUp time.Duration) {
 	return heldUp
 }
 
-func (b *bench) says(text string) bool {
+func (b *testRecorder) says(text string) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return strings.Contains(b.said.String(), text)
@@ -95,11 +97,13 @@ func account(tb testing.TB, r *Reader, before int64) (steps, lost int64) {
 		if errors.Is(err, io.EOF) {
 			return steps, lost
 		}
-		switch must(tb, err); {
+		must(tb, err)
+		switch {
 		case line.Gap != nil:
 			lost += line.Gap.Lines
 		case line.Step != nil:
-			if steps++; line.Step.Number != before+steps+lost {
+			steps++
+			if line.Step.Number != before+steps+lost {
 				tb.Fatalf("step %d follows %d steps and %d lost", line.Step.Number, steps-1, lost)
 			}
 		}
@@ -123,7 +127,8 @@ func TestASlowOrFullDiskNeverDelaysControlAndItsGapIsMarked(t *testing.T) {
 			reported := b.Close()
 			steps, lost := account(t, read(t, d.Bytes()), 0)
 			if heldUp != 0 || lost == 0 || lost != reported || steps+lost != b.steps {
-				t.Errorf("%s: held up for %v, with %d steps, %d lost and %d reported", said, heldUp, steps, lost, reported)
+				t.Errorf("%s: held up for %v, with %d steps, %d lost and %d reported",
+					said, heldUp, steps, lost, reported)
 			}
 			if !b.says(said) || !b.says(fmt.Sprintf("lacks %d lines", lost)) {
 				t.Errorf("it said %q", b.said.String())
@@ -150,7 +155,7 @@ func TestASimulationGivesUpOnADiskThatHangsOrIsFull(t *testing.T) {
 		delay, pause, bearable time.Duration
 		room                   int64
 	}{
-		"hung":               {delay: time.Hour, bearable: patience},
+		"hung":               {delay: time.Hour, bearable: diskTimeout},
 		"hung, in real time": {delay: time.Hour, pause: control.Period},
 		"full":               {room: 1},
 	} {
@@ -161,7 +166,8 @@ func TestASimulationGivesUpOnADiskThatHangsOrIsFull(t *testing.T) {
 			b := recordOn(d, true)
 			heldUp := b.run(2*queueLines, c.pause)
 			began := time.Now()
-			if lost := b.Close(); heldUp > c.bearable || lost != b.steps || time.Since(began) > patience {
+			lost := b.Close()
+			if heldUp > c.bearable || lost != b.steps || time.Since(began) > diskTimeout {
 				t.Errorf("%s: held up for %v, lost %d, and closed in %v", name, heldUp, lost, time.Since(began))
 			}
 			d.delay.Store(0)
@@ -180,7 +186,8 @@ func TestAFloodOfStopsTakesOneLineAStep(t *testing.T) {
 			}
 			b.run(1, control.Period)
 		}
-		if lost := b.Close(); lost != 0 || strings.Count(d.String(), `"cmd":"stop"`) != 3 {
+		lost := b.Close()
+		if lost != 0 || strings.Count(d.String(), `"cmd":"stop"`) != 3 {
 			t.Errorf("lost %d of:\n%.2000s", lost, d)
 		}
 	})
@@ -202,11 +209,13 @@ func TestAFolderKeepsTheNewestUnderItsCapAndNothingElseIsTouched(t *testing.T) {
 				for _, info := range own {
 					total += info.Size()
 				}
-				if must(t, err); total > limit {
+				must(t, err)
+				if total > limit {
 					t.Fatalf("%d bytes", total)
 				}
 			}
-			if lost := b.Close(); lost != 0 {
+			lost := b.Close()
+			if lost != 0 {
 				t.Errorf("lost %d", lost)
 			}
 		})
@@ -222,14 +231,16 @@ func TestAFolderKeepsTheNewestUnderItsCapAndNothingElseIsTouched(t *testing.T) {
 		case r.Header.Follows == "":
 			last = 0
 		case i == 0:
-			last = r.NextSound().Step.Number
+			last = r.NextUndamaged().Step.Number
 		case r.Header.Follows != own[i-1].Name():
 			t.Errorf("%s follows %s", info.Name(), r.Header.Follows)
 		}
 		more, _ := account(t, r, last)
 		last += more
 	}
-	if text, _ := os.ReadFile(kept); string(text) != "mine" || last != steps || strings.HasPrefix(own[0].Name(), "00000001") {
+	text, _ := os.ReadFile(kept)
+	firstFileStayed := strings.HasPrefix(own[0].Name(), "00000001")
+	if string(text) != "mine" || last != steps || firstFileStayed {
 		t.Errorf("the user's file holds %q, the last step is %d, and the oldest file is %s", text, last, own[0].Name())
 	}
 }
@@ -257,9 +268,9 @@ func TestAnEarlierRecordingLastsUntilTheRunBegins(t *testing.T) {
 func BenchmarkStep(b *testing.B) {
 	r := read(b, sample(b))
 	r.SeekTo(time.Hour)
-	line := r.NextSound()
+	line := r.NextUndamaged()
 	for line.Step == nil {
-		line = r.NextSound()
+		line = r.NextUndamaged()
 	}
 	step := line.Step.Live()
 	b.Run("loop", func(b *testing.B) {

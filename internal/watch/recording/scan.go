@@ -48,7 +48,8 @@ func (s *Scan) View() *perception.View {
 			if size <= 0 {
 				return v
 			}
-			at[axis], rest = at[axis]+step, rest[size:]
+			at[axis] += step
+			rest = rest[size:]
 		}
 		v.Points = append(v.Points, plane.Point{X: float64(at[0]) / 1000, Y: float64(at[1]) / 1000})
 	}

@@ -10,8 +10,8 @@ type Seats []*tappedSeat
 
 type tappedSeat struct {
 	seat.Seat
-	turn   *seat.Turn
-	asking func()
+	turn      *seat.Turn
+	beforeAsk func()
 }
 
 func (s *tappedSeat) Begin(round seat.Round, turn *seat.Turn) {
@@ -20,8 +20,8 @@ func (s *tappedSeat) Begin(round seat.Round, turn *seat.Turn) {
 }
 
 func (s *tappedSeat) Ask() bool {
-	if s.asking != nil {
-		s.asking()
+	if s.beforeAsk != nil {
+		s.beforeAsk()
 	}
 	return s.Seat.Ask()
 }
@@ -49,16 +49,16 @@ func (s Seats) Tick(view *arena.View) *Tick {
 	return t
 }
 
-// Reshow has each bot shown the very figures that it was shown before, in place of any that agree with them.
-// Bots compare figures exactly, and a sine's last digit differs between processors. The recorded tick may be nil.
-func (s Seats) Reshow(recorded func() *Tick, agree func(was, now float64, direction bool) bool) {
+// ShowRecordedInputs has each bot shown the very figures that it was shown before, in place of any that agree with
+// them. Bots compare figures exactly, and a sine's last digit differs between processors. The recorded tick may be nil.
+func (s Seats) ShowRecordedInputs(recorded func() *Tick, agree func(was, now float64, direction bool) bool) {
 	snap := func(was Float, now *float64, direction bool) {
 		if agree(float64(was), *now, direction) {
 			*now = float64(was)
 		}
 	}
 	for i, tapped := range s {
-		tapped.asking = func() {
+		tapped.beforeAsk = func() {
 			t := recorded()
 			if t == nil || i >= len(t.Tanks) {
 				return
@@ -78,8 +78,8 @@ func (s Seats) Reshow(recorded func() *Tick, agree func(was, now float64, direct
 	}
 }
 
-// Reorder gives each tank the very orders that it has in a tick of the same battle. Call it within OnTick.
-func (s Seats) Reorder(t *Tick) {
+// GiveRecordedOrders gives each tank the very orders that it has in a tick of the same battle. Call it within OnTick.
+func (s Seats) GiveRecordedOrders(t *Tick) {
 	for i := range s {
 		t.Tanks[i].Orders.link(restore, &s[i].turn.Orders)
 	}

@@ -3,16 +3,18 @@ package recording
 import (
 	"errors"
 	"io"
+	"math"
 	"time"
 )
 
-// NextSound is Next for a viewer, who would rather miss a damaged line than all that follows it.
+// NextUndamaged is Next for a viewer, who would rather miss a damaged line than all that follows it.
 // It returns nil at the end.
-func (r *Reader) NextSound() *Line {
+func (r *Reader) NextUndamaged() *Line {
 	for {
 		before := r.offset
 		line, err := r.Next()
-		if err == nil || errors.Is(err, io.EOF) || r.offset == before {
+		skippedDamage := err != nil && !errors.Is(err, io.EOF) && r.offset != before
+		if !skippedDamage {
 			return line
 		}
 	}
@@ -28,7 +30,7 @@ func (r *Reader) SeekTo(to time.Duration) {
 		r.moveTo(middle)
 		_, _ = r.nextText() // the rest of a line; if it fails, so does the next
 		start := r.offset
-		if line := r.NextSound(); line != nil && line.At() < to {
+		if line := r.NextUndamaged(); line != nil && line.At() < to {
 			low = start
 		} else {
 			high = middle
@@ -41,16 +43,16 @@ func (r *Reader) SeekTo(to time.Duration) {
 // It reports false if there is no step.
 func (r *Reader) Span() (first, last time.Duration, ok bool) {
 	r.moveTo(r.body)
-	line := r.NextSound()
+	line := r.NextUndamaged()
 	for line != nil && line.Step == nil {
-		line = r.NextSound()
+		line = r.NextUndamaged()
 	}
 	if line == nil {
 		return 0, 0, false
 	}
 	first, last = line.At(), line.At()
-	r.SeekTo(1<<63 - 1)
-	for line := r.NextSound(); line != nil; line = r.NextSound() {
+	r.SeekTo(math.MaxInt64)
+	for line := r.NextUndamaged(); line != nil; line = r.NextUndamaged() {
 		last = max(last, line.At())
 	}
 	return first, last, true

@@ -36,31 +36,36 @@ func (w *writer) run() {
 	ticker := time.NewTicker(writeEvery)
 	defer ticker.Stop()
 	w.encodeHeader("")
-	var (
-		lines []Line
-		lost  int64
-	)
-	for last := false; !last && w.flush(); {
+	if !w.flush() {
+		return
+	}
+	var lines []Line
+	for last := false; !last; {
 		select {
 		case <-ticker.C:
 		case <-w.wake:
 		case <-w.quit:
 			last = true
 		}
-		if lines, lost = w.take(lines[:0], last); lost > 0 && !w.warned {
+		var lost int64
+		lines, lost = w.take(lines[:0], last)
+		if lost > 0 && !w.warned {
 			w.warned = true
 			w.Sayf("Note: the disk has fallen behind, so the recording has a gap.")
 		}
 		if !w.write(lines) {
 			return
 		}
-		if clear(lines); !w.Simulated && (last || time.Since(w.syncedAt) >= syncEvery) {
-			_ = w.Sink.Sync() // a pipe cannot be, and a disk that has failed says so at the next write
+		clear(lines)
+		syncDue := last || time.Since(w.syncedAt) >= syncEvery
+		if syncDue && !w.Simulated {
+			_ = w.Sink.Sync() // a pipe cannot be synced, and a disk that has failed says so at the next write
 			w.syncedAt = time.Now()
 		}
 	}
 }
 
+// write reports false if the recorder was closed before the sink took all the lines.
 func (w *writer) write(lines []Line) (ok bool) {
 	for i := range lines {
 		if w.pending.Len() == 0 {
@@ -68,7 +73,9 @@ func (w *writer) write(lines []Line) (ok bool) {
 				w.encodeHeader(finished)
 			}
 		}
-		if line := &lines[i]; !w.encode(line) {
+		line := &lines[i]
+		encoded := w.encode(line)
+		if !encoded {
 			w.encode(&Line{Time: line.Time, Gap: &Gap{Lines: 1}})
 		} else if line.Gap == nil && line.End == nil {
 			w.pendingLines++
@@ -82,14 +89,16 @@ func (w *writer) write(lines []Line) (ok bool) {
 
 func (w *writer) encodeHeader(follows string) {
 	header := w.Header
-	header.Follows, header.Check = follows, header.checksum()
+	header.Follows = follows
+	header.Check = header.checksum()
 	_ = json.NewEncoder(&w.pending).Encode(header) // it holds nothing that JSON cannot
 }
 
 // encode reports false for a line that no reader would take.
 func (w *writer) encode(line *Line) bool {
 	before := w.pending.Len()
-	if err := json.NewEncoder(&w.pending).Encode(line); err != nil || w.pending.Len()-before > MaxLine {
+	err := json.NewEncoder(&w.pending).Encode(line)
+	if err != nil || w.pending.Len()-before > MaxLine {
 		w.pending.Truncate(before)
 		return false
 	}
@@ -107,7 +116,8 @@ func (w *writer) flush() (ok bool) {
 			w.failing.Store(false)
 			return true
 		}
-		if !w.failing.Swap(true) {
+		wasFailing := w.failing.Swap(true)
+		if !wasFailing {
 			signal(w.room)
 			w.Sayf("Note: the recording cannot be written: %v. The tank carries on.", err)
 		}

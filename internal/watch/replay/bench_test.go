@@ -43,7 +43,8 @@ func BenchmarkHour(b *testing.B) {
 		must(b, err)
 	})
 	measure("verify", func(b *testing.B) {
-		if verdict, err := replay.Verify(b.Context(), path, weaver(10)); err != nil || verdict.Difference != nil || verdict.Steps < 360000 {
+		verdict, err := replay.Verify(b.Context(), path, weaver(10))
+		if err != nil || verdict.Difference != nil || verdict.Steps < 360000 {
 			b.Fatal(err, verdict)
 		}
 	})

@@ -18,7 +18,8 @@ func TestARecordingIsPausedAndSoughtInABrowser(t *testing.T) {
 	must(t, err)
 	var said strings.Builder
 	server, err := dashboard.Start(dashboard.Options{
-		Listen: "127.0.0.1:0", Source: player, Console: console.New(&said), About: dashboard.About{Name: filepath.Base(path), Kind: "replay"},
+		Listen: "127.0.0.1:0", Source: player, Console: console.New(&said),
+		About: dashboard.About{Name: filepath.Base(path), Kind: "replay"},
 	})
 	must(t, err)
 	defer server.Close()

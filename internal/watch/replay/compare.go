@@ -39,7 +39,8 @@ func (m *mismatch) within(key string) *mismatch {
 
 func compareValues(recorded, now reflect.Value, rule string) *mismatch {
 	var same bool
-	switch kind := recorded.Kind(); {
+	kind := recorded.Kind()
+	switch {
 	case rule == "never":
 		return nil
 	case kind == reflect.Struct:
@@ -77,7 +78,7 @@ func compareValues(recorded, now reflect.Value, rule string) *mismatch {
 }
 
 func agree(a, b float64, direction bool) bool {
-	if cmp.Compare(a, b) == 0 { // which takes NaN for itself
+	if cmp.Compare(a, b) == 0 { // unlike ==, this finds NaN equal to NaN
 		return true
 	}
 	off := a - b

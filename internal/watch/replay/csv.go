@@ -47,7 +47,8 @@ func ExportCSV(ctx context.Context, r *recording.Reader, w io.Writer) (rows int6
 	err = e.write(titles)
 	for err == nil {
 		var line *recording.Line
-		if line, err = r.Next(); err == nil {
+		line, err = r.Next()
+		if err == nil {
 			err = errors.Join(e.take(line), context.Cause(ctx))
 		}
 	}
@@ -76,7 +77,10 @@ func (e *exporter) take(line *recording.Line) (err error) {
 	case line.Step != nil:
 		s := line.Step
 		err = e.writeRow()
-		e.row = &row{Time: line.Time, Number: s.Number, Readings: s.Readings, Outputs: s.Outputs, State: s.State, Late: s.Late, Game: e.game}
+		e.row = &row{
+			Time: line.Time, Number: s.Number, Readings: s.Readings, Outputs: s.Outputs, State: s.State, Late: s.Late,
+			Game: e.game,
+		}
 	case line.Tick != nil && len(line.Tick.Tanks) > 0:
 		e.game = &gameColumns{line.Tick.Round, line.Tick.Number, line.Tick.Tanks[0]}
 	case line.GameOver != nil:
@@ -95,14 +99,15 @@ func (e *exporter) take(line *recording.Line) (err error) {
 }
 
 func (e *exporter) note(kind, text string) {
-	if e.notes.Len() > 0 {
-		kind = " | " + kind
-	}
+	note := kind
 	if text != "" {
-		kind += ": "
+		note += ": " + text
 	}
-	if e.notes.Len()+len(kind)+len(text) <= maxNotes {
-		e.notes.WriteString(kind + text)
+	if e.notes.Len() > 0 {
+		note = " | " + note
+	}
+	if e.notes.Len()+len(note) <= maxNotes {
+		e.notes.WriteString(note)
 	}
 }
 
@@ -200,14 +205,16 @@ func asNumber(x float64) string {
 // go too, since in many countries a spreadsheet begins a new cell at each.
 func asText(text string) string {
 	text = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		switch {
+		case unicode.IsControl(r):
 			return ' '
-		} else if r == ';' {
+		case r == ';':
 			return ','
 		}
 		return r
 	}, text)
-	if strings.IndexFunc(text, unicode.IsLetter) != 0 && text != "" {
+	beginsWithLetter := strings.IndexFunc(text, unicode.IsLetter) == 0
+	if text != "" && !beginsWithLetter {
 		return "'" + text
 	}
 	return text

@@ -42,24 +42,31 @@ type Player struct {
 func NewPlayer(r *recording.Reader) (*Player, error) {
 	first, last, ok := r.Span()
 	if !ok {
-		return nil, fmt.Errorf("%s has no steps to show: the run ended, or the file was cut short, before the first", r.Name)
+		return nil, fmt.Errorf("%s has no steps to show: "+
+			"the run ended, or the file was cut short, before the first", r.Name)
 	}
-	p := &Player{reader: r, scene: sceneOf(&r.Header), first: first, playback: dashboard.Playback{Length: last - first, Speed: 1}}
+	p := &Player{reader: r, scene: sceneOf(&r.Header), first: first}
+	p.playback = dashboard.Playback{Length: last - first, Speed: 1}
 	p.SeekTo(0)
 	return p, nil
 }
 
 func sceneOf(h *recording.Header) monitor.Scene {
-	floor := monitor.Size{X: hal.Metres(h.Floor.X), Y: hal.Metres(h.Floor.Y)}
+	floor := sizeOf(h.Floor)
 	if h.Scale != nil {
 		return monitor.Scene{Floor: floor, Scale: h.Scale.Live()}
 	}
 	// Moves start from the origin, on no field. They are shown from the middle of one that is as large as the floor.
 	const unit = 0.005
-	scale := field.Scale{Unit: unit, Field: arena.Field{Width: float64(h.Floor.X / unit), Height: float64(h.Floor.Y / unit)}}
+	wholeFloor := arena.Field{Width: float64(h.Floor.X / unit), Height: float64(h.Floor.Y / unit)}
+	scale := field.Scale{Unit: unit, Field: wholeFloor}
 	scale.SetOrigin(hal.Metres(-h.Floor.X/2), hal.Metres(-h.Floor.Y/2))
 	scale.Mark = scale.InGame(hal.Pose{})
 	return monitor.Scene{Floor: floor, Scale: scale}
+}
+
+func sizeOf(s recording.Size) monitor.Size {
+	return monitor.Size{X: hal.Metres(s.X), Y: hal.Metres(s.Y)}
 }
 
 // Playback implements [dashboard.Player].
@@ -70,7 +77,8 @@ func (p *Player) Pause(paused bool) {
 	if !paused && p.playback.Position == p.playback.Length {
 		p.SeekTo(0)
 	}
-	p.playback.Paused, p.shownAt = paused, time.Time{}
+	p.playback.Paused = paused
+	p.shownAt = time.Time{}
 }
 
 // SetSpeed implements [dashboard.Player].
@@ -79,11 +87,16 @@ func (p *Player) SetSpeed(speed float64) { p.playback.Speed = speed }
 // SeekTo implements [dashboard.Player].
 func (p *Player) SeekTo(position time.Duration) {
 	position = max(0, min(position, p.playback.Length))
+	p.shownAt = time.Time{}
 	// A game's last tick is a little way back, unless it is waiting for the tank to be brought somewhere.
 	for _, back := range [...]time.Duration{time.Second, 8 * time.Second, time.Minute} {
 		p.reader.SeekTo(p.first + position - back)
-		p.next, p.step, p.tick, p.scan, p.events, p.shownAt = p.reader.NextSound(), nil, nil, nil, monitor.Backlog{}, time.Time{}
-		if p.readTo(position); p.tick != nil || p.step == nil || p.step.Task != "run" {
+		p.next = p.reader.NextUndamaged()
+		p.step, p.tick, p.scan = nil, nil, nil
+		p.events = monitor.Backlog{}
+		p.readTo(position)
+		inGame := p.step != nil && p.step.Task == "run"
+		if !inGame || p.tick != nil {
 			return
 		}
 	}
@@ -91,7 +104,7 @@ func (p *Player) SeekTo(position time.Duration) {
 
 func (p *Player) readTo(position time.Duration) {
 	p.playback.Position = position
-	for ; p.next != nil && p.next.At() <= p.first+position; p.next = p.reader.NextSound() {
+	for ; p.next != nil && p.next.At() <= p.first+position; p.next = p.reader.NextUndamaged() {
 		switch line := p.next; {
 		case line.Step != nil:
 			p.step = line.Step
@@ -100,7 +113,8 @@ func (p *Player) readTo(position time.Duration) {
 		case line.Game != nil:
 			p.tick = nil
 		case line.Tick != nil:
-			p.tick, p.over = line.Tick, false
+			p.tick = line.Tick
+			p.over = false
 		case line.GameOver != nil:
 			p.over = true
 		case line.Event != nil:
@@ -121,8 +135,7 @@ func (p *Player) Frame() dashboard.Frame {
 		if p.scan != nil {
 			scan = p.scan.View()
 		}
-		hull := p.reader.Header.Hull
-		scene.SetTank(new(p.step.Live()), p.step.Status, monitor.Size{X: hal.Metres(hull.X), Y: hal.Metres(hull.Y)}, scan)
+		scene.SetTank(new(p.step.Live()), p.step.Status, sizeOf(p.reader.Header.Hull), scan)
 	}
 	if p.tick != nil {
 		scene.View, scene.Over = p.tick.View(), p.over
@@ -138,14 +151,17 @@ func (p *Player) Frame() dashboard.Frame {
 
 // play moves on by the time since the last frame.
 func (p *Player) play() {
-	if now := &p.playback; !now.Paused && !p.shownAt.IsZero() {
-		by := time.Duration(float64(min(time.Since(p.shownAt), longestFrame)) * now.Speed)
-		if to := min(now.Position+by, now.Length); by > mostRead {
+	playback := &p.playback
+	if !playback.Paused && !p.shownAt.IsZero() {
+		sinceFrame := min(time.Since(p.shownAt), longestFrame)
+		by := time.Duration(float64(sinceFrame) * playback.Speed)
+		to := min(playback.Position+by, playback.Length)
+		if by > mostRead {
 			p.SeekTo(to)
 		} else {
 			p.readTo(to)
 		}
-		now.Paused = now.Position == now.Length
+		playback.Paused = playback.Position == playback.Length
 	}
 	p.shownAt = time.Now()
 }

@@ -38,8 +38,10 @@ func TestThePlayerPlaysPausesAndSeeksWithoutTheBot(t *testing.T) {
 		p, err := replay.NewPlayer(open(t, path))
 		must(t, err)
 		played := watch(p, 8*time.Second)
-		if events, _ := json.Marshal(played.Events); played.Game.Tick != 28 || played.Game.Tanks[0].Name != "weaver" ||
-			!played.State.Armed || played.State.Mode != "run" || strings.Count(string(events), `"type":"log"`) != 1 {
+		events, _ := json.Marshal(played.Events)
+		rightTick := played.Game.Tick == 28 && played.Game.Tanks[0].Name == "weaver"
+		running := played.State.Armed && played.State.Mode == "run"
+		if !rightTick || !running || strings.Count(string(events), `"type":"log"`) != 1 {
 			t.Errorf("%+v in %+v, with %s", played.State, played.Game, events)
 		}
 		p.Pause(true)
@@ -47,21 +49,27 @@ func TestThePlayerPlaysPausesAndSeeksWithoutTheBot(t *testing.T) {
 			p.SeekTo(elsewhere)
 			p.SeekTo(8 * time.Second)
 			sought := watch(p, time.Second)
-			if sought.Events = played.Events; !cmp.Equal(played, sought) {
+			sought.Events = played.Events
+			if !cmp.Equal(played, sought) {
 				t.Errorf("seeking shows another picture than playing:\n%s", cmp.Diff(played, sought))
 			}
 		}
 		p.Pause(false)
 		time.Sleep(time.Hour) // with nobody watching
 		p.SetSpeed(2)
-		if watch(p, time.Second); p.Playback().Position != 10*time.Second {
+		watch(p, time.Second)
+		if p.Playback().Position != 10*time.Second {
 			t.Errorf("at double speed: %+v", p.Playback())
 		}
 		p.SetSpeed(1000)
-		if end, at := watch(p, time.Second), p.Playback(); !at.Paused || at.Position != at.Length || !end.Game.Over || end.State.Armed {
+		end := watch(p, time.Second)
+		at := p.Playback()
+		pausedAtEnd := at.Paused && at.Position == at.Length
+		if !pausedAtEnd || !end.Game.Over || end.State.Armed {
 			t.Errorf("at the end: %+v, %+v", at, end)
 		}
-		if p.Pause(false); p.Playback().Position != 0 || p.Frame().Game != nil {
+		p.Pause(false)
+		if p.Playback().Position != 0 || p.Frame().Game != nil {
 			t.Errorf("playing again: %+v", p.Playback())
 		}
 	})
@@ -72,8 +80,10 @@ func TestVersion1PlaysAndExports(t *testing.T) {
 		p, err := replay.NewPlayer(open(t, frozen))
 		must(t, err)
 		end := watch(p, p.Playback().Length+time.Second)
-		if events, _ := json.Marshal(end.Events); end.Game.Tanks[0].Name != "bubonic" || end.State.StopReason != "it was told to stop" ||
-			end.Stage.Width != 800 || end.Stage.Floor.Left >= 0 || !strings.Contains(string(events), "a gap of") {
+		events, _ := json.Marshal(end.Events)
+		rightEnding := end.Game.Tanks[0].Name == "bubonic" && end.State.StopReason == "it was told to stop"
+		rightField := end.Stage.Width == 800 && end.Stage.Floor.Left < 0
+		if !rightEnding || !rightField || !strings.Contains(string(events), "a gap of") {
 			t.Errorf("%+v, with %s", end, events)
 		}
 	})

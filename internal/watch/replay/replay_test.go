@@ -39,7 +39,8 @@ func weaver(turnAt int) func(string) (bots.Bot, error) {
 		t.Logf("=1+1;=2+2,\"\n@SUM(A1)")
 		for tick := 0; ; tick++ {
 			t.SetAhead(100)
-			if t.SetTurnRight(1); tick >= turnAt {
+			t.SetTurnRight(1)
+			if tick >= turnAt {
 				t.SetTurnLeft(1)
 			}
 			t.Execute()
@@ -107,7 +108,8 @@ func open(tb testing.TB, path string) *recording.Reader {
 func TestARecordedRunPlaysAsAnUnrecordedOneAndVerifiesAcrossItsFiles(t *testing.T) {
 	folder := t.TempDir()
 	recorded := play(t, &recording.Folder{Path: folder, Cap: 16e6}, 300, "surfer", "raiko")
-	if plain := play(t, nil, 300, "surfer", "raiko"); *plain.Truth != *recorded.Truth || !slices.Equal(plain.Standings, recorded.Standings) {
+	plain := play(t, nil, 300, "surfer", "raiko")
+	if *plain.Truth != *recorded.Truth || !slices.Equal(plain.Standings, recorded.Standings) {
 		t.Errorf("%+v, and recorded %+v", plain, recorded)
 	}
 	files, _ := filepath.Glob(filepath.Join(folder, "*"))
@@ -116,7 +118,8 @@ func TestARecordedRunPlaysAsAnUnrecordedOneAndVerifiesAcrossItsFiles(t *testing.
 		t.Errorf("%d files: %v, %v in %+v", len(files), err, verdict.Difference, verdict)
 	}
 	must(t, os.Remove(files[0]))
-	if _, err := replay.Verify(t.Context(), files[2], weaver(10)); err == nil || !strings.Contains(err.Error(), "carries on from another file") {
+	_, err = replay.Verify(t.Context(), files[2], weaver(10))
+	if err == nil || !strings.Contains(err.Error(), "carries on from another file") {
 		t.Errorf("without the first file: %v", err)
 	}
 }
@@ -132,22 +135,27 @@ func TestVerifyNamesTheFirstStepThatDiffers(t *testing.T) {
 		step        int64
 		says        string
 	}{
-		"gyro":              {step + `"turned_rad":)[^,]*`, "${1}0.5", 300, "altered since they were recorded, and the controller's outputs.left_duty"},
-		"encoder":           {step + `"left_counts":)`, "${1}1", 300, "outputs.left_duty"},
-		"an idle reading":   {step + `"tilt_rad":|"number":300,"readings":\{)`, `${1}"tilt_rad":0.001,`, 300, "altered"},
-		"output":            {step + `"right_duty":)[^,]*`, "${1}0.25", 300, "outputs.right_duty was recorded as 0.25, and is now"},
-		"estimate":          {step + `"pose":\{"x_m":)[^,]*`, "${1}2", 300, "state.pose.x_m was recorded as 2,"},
-		"a missing step":    {step + `\n)`, `"number":301,"readings":{}}}` + "\n", 300, "step 301 in its place"},
-		"the last steps":    {`"step":\{"number":[3-9]\d\d,`, `"gone":{`, 300, "lacks it"},
-		"a gap":             {`"step":\{` + step + `)`, `"gap":{"lost_lines":7}}`, 300, "did not take 7 lines"},
-		"model":             {`"scrub_v":1`, `"scrub_v":2`, 204, "outputs.left_duty"},
-		"seed":              {`("game":.*"seed":)1`, "${1}2", 203, "tick 0, spinbot's x_units"},
-		"a bot's order":     {tick + `"ahead_units":)100`, "${1}99", 308, "tick 5, weaver's orders.ahead_units was recorded as 99, and is now 100"},
+		"gyro": {step + `"turned_rad":)[^,]*`, "${1}0.5",
+			300, "altered since they were recorded, and the controller's outputs.left_duty"},
+		"encoder": {step + `"left_counts":)`, "${1}1", 300, "outputs.left_duty"},
+		"an idle reading": {step + `"tilt_rad":|"number":300,"readings":\{)`, `${1}"tilt_rad":0.001,`,
+			300, "altered"},
+		"output": {step + `"right_duty":)[^,]*`, "${1}0.25",
+			300, "outputs.right_duty was recorded as 0.25, and is now"},
+		"estimate":       {step + `"pose":\{"x_m":)[^,]*`, "${1}2", 300, "state.pose.x_m was recorded as 2,"},
+		"a missing step": {step + `\n)`, `"number":301,"readings":{}}}` + "\n", 300, "step 301 in its place"},
+		"the last steps": {`"step":\{"number":[3-9]\d\d,`, `"gone":{`, 300, "lacks it"},
+		"a gap":          {`"step":\{` + step + `)`, `"gap":{"lost_lines":7}}`, 300, "did not take 7 lines"},
+		"model":          {`"scrub_v":1`, `"scrub_v":2`, 204, "outputs.left_duty"},
+		"seed":           {`("game":.*"seed":)1`, "${1}2", 203, "tick 0, spinbot's x_units"},
+		"a bot's order": {tick + `"ahead_units":)100`, "${1}99",
+			308, "tick 5, weaver's orders.ahead_units was recorded as 99, and is now 100"},
 		"a missing tick":    {`"tick":\{` + tick + `)`, `"tock":{$1`, 329, "has another tick"},
 		"a shorter game":    {`"ticks":15`, `"ticks":5`, 329, "plan.to"},
 		"the header's seed": {`^(.*?"seed":)0`, "${1}2", 0, "the header's seed"},
-		"the whole game":    {`(?m)^\{"time_s":[\d.]+,"(game|tick|followed|put|game_over)".*\n`, "", 203, "game 1, which the recording lacks"},
-		"the game's start":  {`"game":`, `"gone":`, 203, "which the recording lacks"},
+		"the whole game": {`(?m)^\{"time_s":[\d.]+,"(game|tick|followed|put|game_over)".*\n`, "",
+			203, "game 1, which the recording lacks"},
+		"the game's start": {`"game":`, `"gone":`, 203, "which the recording lacks"},
 	} {
 		altered := regexp.MustCompile(c.pattern).ReplaceAll(original, []byte(c.by))
 		must(t, os.WriteFile(path, altered, 0o644))
@@ -159,13 +167,15 @@ func TestVerifyNamesTheFirstStepThatDiffers(t *testing.T) {
 
 	must(t, os.WriteFile(path, original, 0o644))
 	verdict, err := replay.Verify(t.Context(), path, weaver(12))
-	if d := verdict.Difference; err != nil || d == nil || !strings.Contains(d.What, "tick 10, weaver's orders.turn_rad") {
+	d := verdict.Difference
+	if err != nil || d == nil || !strings.Contains(d.What, "tick 10, weaver's orders.turn_rad") {
 		t.Errorf("a changed bot: %v, %v", err, d)
 	}
 	for cut := 5000; cut < len(original); cut += len(original) / 17 {
 		must(t, os.WriteFile(path, original[:cut], 0o644))
 		verdict, err := replay.Verify(t.Context(), path, weaver(10))
-		if whole := int64(bytes.Count(original[:cut], []byte(`"step":{"number"`))); err != nil || verdict.Difference != nil || !verdict.Cut || verdict.Steps < whole-1 {
+		whole := int64(bytes.Count(original[:cut], []byte(`"step":{"number"`)))
+		if err != nil || verdict.Difference != nil || !verdict.Cut || verdict.Steps < whole-1 {
 			t.Errorf("cut at %d: %v, %v in %+v", cut, err, verdict.Difference, verdict)
 		}
 	}
@@ -222,7 +232,8 @@ func export(tb testing.TB, path string) (rows []map[string]string) {
 	var out bytes.Buffer
 	count, err := replay.ExportCSV(tb.Context(), open(tb, path), &out)
 	must(tb, err)
-	if lines := bytes.Count(out.Bytes(), []byte("\n")); int64(lines) != count+1 || bytes.Contains(out.Bytes(), []byte(";")) {
+	lines := bytes.Count(out.Bytes(), []byte("\n"))
+	if int64(lines) != count+1 || bytes.Contains(out.Bytes(), []byte(";")) {
 		tb.Errorf("%d rows on %d lines, or a semicolon", count, lines)
 	}
 	table, err := csv.NewReader(&out).ReadAll()
@@ -247,13 +258,15 @@ func TestCSVHasARowAStepAndTextStaysText(t *testing.T) {
 		t.Fatalf("%d rows for %d steps, from %v", len(rows), steps, rows[0])
 	}
 	for title, want := range map[string]string{
-		"time_s": "3", "step": "300", "readings.gyro_at_s": "3", "outputs.powered": "1", "game.tick": "4", "game.energy": "100", "game.name": "'=cmd()",
+		"time_s": "3", "step": "300", "readings.gyro_at_s": "3", "outputs.powered": "1",
+		"game.tick": "4", "game.energy": "100", "game.name": "'=cmd()",
 	} {
 		if got := rows[299][title]; got != want {
 			t.Errorf("%s is %q, want %q", title, got, want)
 		}
 	}
-	if !slices.ContainsFunc(rows, func(row map[string]string) bool { return strings.Contains(row["notes"], `log: =1+1,=2+2," @SUM(A1)`) }) {
+	hasLog := func(row map[string]string) bool { return strings.Contains(row["notes"], `log: =1+1,=2+2," @SUM(A1)`) }
+	if !slices.ContainsFunc(rows, hasLog) {
 		t.Error("no row has the bot's log")
 	}
 }

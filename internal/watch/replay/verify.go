@@ -67,23 +67,20 @@ func Verify(ctx context.Context, path string, find func(name string) (bots.Bot, 
 	if err != nil {
 		return Verdict{}, err
 	}
-	v := &verifier{header: header, files: files, find: find, controller: control.New(header.Model.Live(), header.Setup.Live())}
-	v.Processor, v.Release = header.Processor, header.Release()
+	v := &verifier{
+		Verdict: Verdict{Processor: header.Processor, Release: header.Release()},
+		header:  header, files: files, find: find,
+		controller: control.New(header.Model.Live(), header.Setup.Live()),
+	}
 	defer v.closeFile()
-	for err == nil {
-		var line *recording.Line
-		// Any other line of a game belongs to one whose start has been taken out.
-		if line, err = v.nextOfGame(ctx); err == nil && line.Game == nil {
-			err = v.differs("the recording has part of a game that was never started")
-		} else if err == nil {
-			err = v.playAgain(ctx, line.Game)
-		}
-	}
-	if errors.As(err, new(*DifferenceError)) && header.ControllerRevision() != recording.Revision {
+	err = v.run(ctx)
+	difference, differs := errors.AsType[*DifferenceError](err)
+	switch {
+	case differs && header.ControllerRevision() != recording.Revision:
 		return Verdict{}, &RevisionError{File: path, Revision: header.ControllerRevision(), Release: header.Release()}
-	}
-	if errors.As(err, &v.Difference) || errors.Is(err, io.EOF) {
-		err = nil
+	case differs || errors.Is(err, io.EOF):
+		v.Difference = difference
+		return v.Verdict, nil
 	}
 	return v.Verdict, err
 }
@@ -99,10 +96,12 @@ func withEarlier(path string) (files []string, first recording.Header, err error
 			return nil, first, err
 		}
 		r.Close()
-		if files = slices.Insert(files, 0, path); r.Header.Follows == "" {
+		files = slices.Insert(files, 0, path)
+		if r.Header.Follows == "" {
 			return files, r.Header, nil
 		}
-		if path = filepath.Join(filepath.Dir(path), filepath.Base(r.Header.Follows)); slices.Contains(files, path) {
+		path = filepath.Join(filepath.Dir(path), filepath.Base(r.Header.Follows))
+		if slices.Contains(files, path) {
 			return nil, first, fmt.Errorf("%s carries on from itself: give the files their first names back", path)
 		}
 	}
@@ -124,16 +123,35 @@ type verifier struct {
 	steppedAt, seenAt time.Duration
 }
 
+// run ends with [io.EOF] if all of the recording agrees.
+func (v *verifier) run(ctx context.Context) error {
+	for {
+		line, err := v.nextOfGame(ctx)
+		if err != nil {
+			return err
+		}
+		// Any other line of a game belongs to one whose start has been taken out.
+		if line.Game == nil {
+			return v.differs("the recording has part of a game that was never started")
+		}
+		if err := v.playAgain(ctx, line.Game); err != nil {
+			return err
+		}
+	}
+}
+
 func (v *verifier) closeFile() {
 	if v.reader != nil {
 		v.reader.Close()
 	}
 }
 
+// next returns the next line, and goes on to the next file at the end of each.
 func (v *verifier) next() (line *recording.Line, err error) {
 	for {
 		if v.reader != nil {
-			if line, err = v.reader.Next(); !errors.Is(err, io.EOF) {
+			line, err = v.reader.Next()
+			if !errors.Is(err, io.EOF) {
 				return line, err
 			}
 			if len(v.files) == 0 {
@@ -142,7 +160,8 @@ func (v *verifier) next() (line *recording.Line, err error) {
 			}
 		}
 		v.closeFile()
-		if v.reader, err = recording.Open(v.files[0]); err != nil {
+		v.reader, err = recording.Open(v.files[0])
+		if err != nil {
 			return nil, err
 		}
 		v.files = v.files[1:]
@@ -159,10 +178,12 @@ func (v *verifier) nextOfGame(ctx context.Context) (*recording.Line, error) {
 		if err != nil {
 			return nil, err
 		}
-		switch v.time = line.Time; {
+		v.time = line.Time
+		switch {
 		case line.Gap != nil:
 			v.Steps++
-			return nil, v.differs("the disk did not take %d lines here: all before them agrees, and nothing after can be checked", line.Gap.Lines)
+			return nil, v.differs("the disk did not take %d lines here: "+
+				"all before them agrees, and nothing after can be checked", line.Gap.Lines)
 		case line.Step != nil:
 			if err := v.stepAgain(line.Step); err != nil {
 				return nil, err
@@ -178,7 +199,8 @@ func (v *verifier) nextOfGame(ctx context.Context) (*recording.Line, error) {
 }
 
 func (v *verifier) stepAgain(recorded *recording.Step) error {
-	if v.Steps++; recorded.Number != v.Steps {
+	v.Steps++
+	if recorded.Number != v.Steps {
 		return v.differs("the recording has step %d in its place", recorded.Number)
 	}
 	if recorded.Game > v.Games {
@@ -193,7 +215,8 @@ func (v *verifier) stepAgain(recorded *recording.Step) error {
 	if v.Processor != runtime.GOARCH {
 		// These grow only while the tank moves, and whether a rounding residue counts as that is up to the processor.
 		// No output depends on them.
-		now.State.Uncertainty, now.State.HeadingUncertainty = recorded.State.Uncertainty, recorded.State.HeadingUncertainty
+		now.State.Uncertainty = recorded.State.Uncertainty
+		now.State.HeadingUncertainty = recorded.State.HeadingUncertainty
 	}
 
 	m := compare("outputs", &recorded.Outputs, &now.Outputs)
@@ -208,7 +231,8 @@ func (v *verifier) stepAgain(recorded *recording.Step) error {
 	case !recorded.Intact():
 		return v.differs(altered)
 	}
-	if v.armed && !s.State.Armed && len(v.Stops) < maxStops {
+	justStopped := v.armed && !s.State.Armed
+	if justStopped && len(v.Stops) < maxStops {
 		v.Stops = append(v.Stops, Stop{v.Steps, v.time, s.State.Stopped})
 	}
 	v.armed = s.State.Armed

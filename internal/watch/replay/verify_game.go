@@ -37,7 +37,12 @@ type rerun struct {
 }
 
 func (v *verifier) playAgain(ctx context.Context, start *recording.Game) error {
-	if v.header.Scale == nil || len(start.Bots) == 0 || len(start.Bots) == 1 && !start.Hunting || len(start.Bots) > arena.MaxEntrants {
+	fewestBots := 2
+	if start.Hunting {
+		fewestBots = 1 // the objects are its opponents
+	}
+	rightNumberOfBots := len(start.Bots) >= fewestBots && len(start.Bots) <= arena.MaxEntrants
+	if v.header.Scale == nil || !rightNumberOfBots {
 		return fmt.Errorf("%s: the game has no field, or a wrong number of bots: the file is damaged", v.reader.Place())
 	}
 	game := driven.Game{Seed: start.Seed, Rounds: start.Rounds, Ticks: start.Ticks}
@@ -61,8 +66,9 @@ func (v *verifier) playAgain(ctx context.Context, start *recording.Game) error {
 	if err != nil {
 		return err
 	}
-	r.seats, b.OnTick = recording.Tap(b.Entrants), r.onTick
-	r.seats.Reshow(r.recordedTick, agree)
+	r.seats = recording.Tap(b.Entrants)
+	b.OnTick = r.onTick
+	r.seats.ShowRecordedInputs(r.recordedTick, agree)
 	_, err = b.Run(r.ctx)
 	if err == nil {
 		err = r.body.Rest()
@@ -119,7 +125,9 @@ func (r *rerun) recordedTick() *recording.Tick {
 
 func (r *rerun) onTick(view *arena.View) {
 	recorded, now := r.recordedTick(), r.seats.Tick(view)
-	if r.round, r.tick, r.due = view.Round, view.Tick, nil; recorded == nil {
+	r.round, r.tick = view.Round, view.Tick
+	r.due = nil
+	if recorded == nil {
 		return
 	}
 	for i := range min(len(recorded.Tanks), len(now.Tanks)) {
@@ -134,13 +142,13 @@ func (r *rerun) onTick(view *arena.View) {
 	}
 	r.Ticks++
 	// Bots answer each other, so without this a last digit would grow into another battle.
-	r.seats.Reorder(recorded)
+	r.seats.GiveRecordedOrders(recorded)
 	if !view.Tanks[0].Alive {
 		_ = r.body.Idle() // if it fails, the next line ends the game
 	}
 }
 
-// Sighting stands in for the tank's lookout.
+// Sighting stands in for the tank's lidar.
 func (r *rerun) Sighting() (driven.Sighting, bool) { return r.sighting, r.sighted }
 
 // Follow implements [driven.Tank].
@@ -158,7 +166,8 @@ func (r *rerun) Await(context.Context) (loop.Step, error) {
 		r.disagree("the step that the game saw is not as it was: %s", altered)
 	}
 	seen := line.Followed.Step.Live()
-	r.seenAt, r.sighting = seen.Readings.Now, line.Followed.Sighting.Live()
+	r.seenAt = seen.Readings.Now
+	r.sighting = line.Followed.Sighting.Live()
 	return seen, r.answer(line.Followed.Ending)
 }
 

@@ -32,10 +32,12 @@ func chooseBroker(c config.Config, log *slog.Logger) (*chosenBroker, error) {
 	b := &chosenBroker{Endpoint: mqtt.Endpoint{Password: m.Password}}
 	var err error
 	if b.Password == "" && !broker.IsLoopback(m.Listen) {
-		if b.secretFile, err = secret.Path(); err != nil {
+		b.secretFile, err = secret.Path()
+		if err != nil {
 			return nil, err
 		}
-		if b.Password, err = secret.Keep(b.secretFile); err != nil {
+		b.Password, err = secret.Keep(b.secretFile)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -45,10 +47,12 @@ func chooseBroker(c config.Config, log *slog.Logger) (*chosenBroker, error) {
 	options := broker.Options{Listen: m.Listen, Username: b.Username, Password: b.Password, Log: log}
 	b.embedded, err = broker.Start(options)
 	if err != nil {
-		return nil, fmt.Errorf("the embedded MQTT broker cannot start on %s: %w; change mqtt.listen, or use --mqtt off", m.Listen, err)
+		return nil, fmt.Errorf("the embedded MQTT broker cannot start on %s: %w; "+
+			"change mqtt.listen, or use --mqtt off", m.Listen, err)
 	}
 	if b.embedded.Moved() {
-		log.Warn("the MQTT port is taken, so the embedded broker took a free one", "wanted", m.Listen, "using", b.embedded.Address())
+		log.Warn("the MQTT port is taken, so the embedded broker took a free one",
+			"wanted", m.Listen, "using", b.embedded.Address())
 	}
 	b.URL = "mqtt://" + b.embedded.Address()
 	return b, nil
@@ -63,11 +67,13 @@ func (b *chosenBroker) close() {
 func (b *chosenBroker) subscribeCommand(filter string) string {
 	u, _ := url.Parse(b.URL) // the link has accepted it
 	words := []string{"mosquitto_sub"}
-	for _, option := range [][2]string{
-		{"-h", u.Hostname()}, {"-p", u.Port()}, {"--cafile", b.CAFile}, {"--cert", b.CertFile}, {"--key", b.KeyFile}, {"-u", b.Username},
-	} {
-		if option[1] != "" {
-			words = append(words, option[0], shellWord(option[1]))
+	options := []struct{ flag, value string }{
+		{"-h", u.Hostname()}, {"-p", u.Port()},
+		{"--cafile", b.CAFile}, {"--cert", b.CertFile}, {"--key", b.KeyFile}, {"-u", b.Username},
+	}
+	for _, option := range options {
+		if option.value != "" {
+			words = append(words, option.flag, shellWord(option.value))
 		}
 	}
 	if b.secretFile != "" {

@@ -20,19 +20,19 @@ import (
 	"tankd/internal/testkit/mqtttest"
 )
 
-// A latch is a tank that can only be armed and stopped.
-type latch struct {
+// An armableTank is a tank that can only be armed and stopped.
+type armableTank struct {
 	mu    sync.Mutex
 	armed bool
 }
 
-func (l *latch) Stop() {
+func (l *armableTank) Stop() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.armed = false
 }
 
-func (l *latch) Arm(ctx context.Context) error {
+func (l *armableTank) Arm(ctx context.Context) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if ctx.Err() == nil {
@@ -41,19 +41,19 @@ func (l *latch) Arm(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (l *latch) isArmed() bool {
+func (l *armableTank) isArmed() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.armed
 }
 
-func (*latch) Start(context.Context, command.Start) error { return errors.ErrUnsupported }
-func (*latch) Drive(context.Context, command.Drive) error { return errors.ErrUnsupported }
-func (*latch) SetPose(context.Context, hal.Pose) error    { return errors.ErrUnsupported }
+func (*armableTank) Start(context.Context, command.Start) error { return errors.ErrUnsupported }
+func (*armableTank) Drive(context.Context, command.Drive) error { return errors.ErrUnsupported }
+func (*armableTank) SetPose(context.Context, hal.Pose) error    { return errors.ErrUnsupported }
 
-func serve(tb testing.TB, url string) (*latch, *Publisher) {
+func serve(tb testing.TB, url string) (*armableTank, *Publisher) {
 	tb.Helper()
-	tank := new(latch)
+	tank := new(armableTank)
 	commands := command.NewDispatcher(tank)
 	tb.Cleanup(commands.Close)
 	return tank, open(tb, Options{Commands: commands}, "mqtt.url="+url)
@@ -83,13 +83,15 @@ func TestARetainedCommandIsRefusedEvenWhenItIsNew(t *testing.T) {
 			tank, p := serve(t, url(t))
 			user, replies := operator(t, p.Endpoint())
 			user.Retain(cmdTopic, `{"id":"kept","cmd":"arm"}`)
-			if replies.Await(t, `{"id":"kept","ok":false,"error":"retained`); tank.isArmed() {
+			replies.Await(t, `{"id":"kept","ok":false,"error":"retained`)
+			if tank.isArmed() {
 				t.Fatal("armed by a retained command")
 			}
 			user.Publish(cmdTopic, `{"id":"plain","cmd":"arm"}`)
 			replies.Await(t, `{"id":"plain","ok":true}`)
 			user.Retain(cmdTopic, `{"id":"halt","cmd":"stop"}`)
-			if replies.Await(t, `{"id":"halt","ok":true}`); tank.isArmed() {
+			replies.Await(t, `{"id":"halt","ok":true}`)
+			if tank.isArmed() {
 				t.Error("a retained stop did not stop it")
 			}
 		})
@@ -136,7 +138,8 @@ func TestAConnectionThatFailsOnceDoesNotLetRetainedCommandsIn(t *testing.T) {
 	tank, _ := serve(t, listener.Addr().String())
 	user, replies := operator(t, mqtt.Endpoint{URL: "mqtt://" + m.Address})
 	user.Retain(cmdTopic, `{"id":"kept","cmd":"arm"}`)
-	if reply := replies.Next(t).Payload; tank.isArmed() {
+	reply := replies.Next(t).Payload
+	if tank.isArmed() {
 		t.Errorf("armed, with the reply %s", reply)
 	}
 }
@@ -204,11 +207,13 @@ func TestTheTankStopsWhenItFallsFarBehindAnotherBroker(t *testing.T) {
 	replies.Await(t, `{"id":"first","ok":true}`)
 	sender.Send(bytes.Repeat(drive, mqtt.MaxLag/2))
 	sender.Send(mqtttest.Publication(cmdTopic, `{"id":"last"}`, 0, false))
-	if replies.Await(t, `{"id":"last"`); !tank.isArmed() {
+	replies.Await(t, `{"id":"last"`)
+	if !tank.isArmed() {
 		t.Fatal("a short flood stopped the tank")
 	}
 	sender.Send(bytes.Repeat(drive, 5*mqtt.MaxLag))
-	if events.Await(t, "a stop could be lost"); tank.isArmed() {
+	events.Await(t, "a stop could be lost")
+	if tank.isArmed() {
 		t.Error("it is still armed")
 	}
 }

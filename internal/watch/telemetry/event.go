@@ -126,6 +126,7 @@ func (e Event) MarshalJSON() ([]byte, error) {
 	if err := errors.Join(headErr, tailErr); err != nil || string(tail) == "{}" {
 		return head, err
 	}
+	// This joins the two objects into one: the head's closing brace and the tail's opening brace go.
 	head[len(head)-1] = ','
 	return append(head, tail[1:]...), nil
 }

@@ -58,8 +58,10 @@ func Open(c config.Config, o Options) (*Publisher, error) {
 		return nil, err
 	}
 	p := &Publisher{prefix: "tankd/" + c.ID + "/", broker: b, log: o.Log}
-	hello, will := p.message("status", Status{true, o.Version, o.Mode}), p.message("status", Status{})
-	hello.Retained, will.Retained = true, true
+	hello := p.message("status", Status{Online: true, Version: o.Version, Mode: o.Mode})
+	hello.Retained = true
+	will := p.message("status", Status{Online: false})
+	will.Retained = true
 	p.link, err = mqtt.New(mqtt.Options{
 		Endpoint: b.Endpoint, ClientID: "tankd-" + c.ID, Hello: &hello, Will: &will, Log: o.Log,
 		AsBridge: o.Commands != nil && b.embedded == nil,
@@ -97,7 +99,7 @@ func (p *Publisher) addQueues() {
 }
 
 func (p *Publisher) takeCommands(commands *command.Dispatcher) {
-	// Apart, so that the refusals of a flood do not push out the answer to a stop.
+	// The queues are separate, so that the refusals of a flood do not push out the answer to a stop.
 	done, refused := p.link.NewQueue(256, 5*time.Second), p.link.NewQueue(256, 5*time.Second)
 	clockWarnings := rate.Sometimes{Interval: 10 * time.Minute}
 	reply := func(r command.Reply) {
@@ -149,7 +151,8 @@ func (p *Publisher) State(s State) {
 	p.stateSeq.Lock()
 	defer p.stateSeq.Unlock()
 	p.stateSeq.last++
-	s.Seq, s.Dropped = p.stateSeq.last, p.link.Dropped()
+	s.Seq = p.stateSeq.last
+	s.Dropped = p.link.Dropped()
 	p.states.Publish(p.message("state", s))
 }
 
@@ -200,7 +203,7 @@ func (p *Publisher) Close() {
 		return
 	}
 	p.link.Close()
-	// Otherwise the last state has carried the count.
+	// If the broker was there at the end, the last state has told it this count.
 	if dropped := p.link.Dropped(); dropped > 0 && !p.link.SaidGoodbye() {
 		p.log.Warn("the MQTT broker was away at the end, and some messages never reached it", "dropped", dropped)
 	}

@@ -43,7 +43,8 @@ func open(tb testing.TB, o Options, sets ...string) *Publisher {
 func TestALifeOnTheEmbeddedBroker(t *testing.T) {
 	p := open(t, Options{Version: "1.2.3", Mode: "sim"})
 	inbox := mqtttest.Connect(t, p.Endpoint()).Subscribe("tankd/red/#")
-	if m := inbox.Next(t); m.Topic != "tankd/red/status" || !m.Retained || string(m.Payload) != `{"online":true,"version":"1.2.3","mode":"sim"}` {
+	const online = `{"online":true,"version":"1.2.3","mode":"sim"}`
+	if m := inbox.Next(t); m.Topic != "tankd/red/status" || !m.Retained || string(m.Payload) != online {
 		t.Errorf("first came %s %s", m.Topic, m.Payload)
 	}
 	p.State(State{})
@@ -117,7 +118,8 @@ func TestCloseSaysWhatAnAbsentBrokerMissed(t *testing.T) {
 		for range 5 {
 			p.State(State{})
 		}
-		if p.Close(); strings.Contains(log.String(), "dropped=5") != want {
+		p.Close()
+		if strings.Contains(log.String(), "dropped=5") != want {
 			t.Errorf("%s: logged %q", url, &log)
 		}
 	}
@@ -137,10 +139,16 @@ func TestThePrintedCommandSubscribes(t *testing.T) {
 	need.Program(t, "mosquitto_sub")
 	t.Setenv("STATE_DIRECTORY", filepath.Join(t.TempDir(), "it's $mine"))
 	t.Setenv("TANKD_MQTT_PASSWORD", "swordfish")
-	for _, sets := range [][]string{nil, {"mqtt.listen=0.0.0.0:0"}, {"mqtt.username=o'neil; x", "mqtt.password=swordfish"}} {
+	for _, sets := range [][]string{
+		nil,
+		{"mqtt.listen=0.0.0.0:0"},
+		{"mqtt.username=o'neil; x", "mqtt.password=swordfish"},
+	} {
 		p := open(t, Options{}, sets...)
 		line, password := p.SubscribeCommand(), string(p.Endpoint().Password)
-		if (password != "") != (sets != nil) || password != "" && strings.Contains(line, password) {
+		hasPassword, needsPassword := password != "", sets != nil
+		showsPassword := hasPassword && strings.Contains(line, password)
+		if hasPassword != needsPassword || showsPassword {
 			t.Errorf("%v: the password is %q, and the command %s", sets, password, line)
 		}
 		out, err := exec.Command(need.Program(t, "sh"), "-c", line+" -C 1 -W 20").CombinedOutput()
@@ -160,7 +168,8 @@ func TestOffDoesNothing(t *testing.T) {
 }
 
 func TestAMissingCertificateIsAFaultOfTheConfiguration(t *testing.T) {
-	_, err := Open(configured(t, "mqtt.url=mqtts://"+mqtttest.Listen(t).Addr().String(), "mqtt.ca_file=absent.pem"), Options{})
+	address := mqtttest.Listen(t).Addr().String()
+	_, err := Open(configured(t, "mqtt.url=mqtts://"+address, "mqtt.ca_file=absent.pem"), Options{})
 	if _, ok := errors.AsType[*config.Error](err); !ok || !strings.Contains(err.Error(), "mqtt.ca_file: open ") {
 		t.Errorf("got %v", err)
 	}
@@ -189,7 +198,10 @@ func TestManualShowsEachPayloadAsItIsSent(t *testing.T) {
 	} {
 		payloads = append(payloads, Event{Seq: uint64(i + 1), Time: 4, Round: 1, Tick: 20, Bot: "bubonic", What: what})
 	}
-	for i, what := range []Happening{Stopped{"stop_command", "it was told to stop"}, Armed{}, Fault{"stalled", "the left track has stalled"}, Notice{"put the tank on its mark, stand clear, and press Enter"}} {
+	for i, what := range []Happening{
+		Stopped{"stop_command", "it was told to stop"}, Armed{}, Fault{"stalled", "the left track has stalled"},
+		Notice{"put the tank on its mark, stand clear, and press Enter"},
+	} {
 		payloads = append(payloads, Event{Seq: uint64(i + 8), Time: 9, What: what})
 	}
 	for _, payload := range payloads {
@@ -205,7 +217,9 @@ func BenchmarkPublish(b *testing.B) {
 	b.Run("state", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
-			p.State(State{Time: 41.2, Pose: Pose{1.502, 0.998, 0.52}, Plan: Pose{1.5, 1, 0.523}, Game: &Game{Bot: "bubonic"}})
+			p.State(State{
+				Time: 41.2, Pose: Pose{1.502, 0.998, 0.52}, Plan: Pose{1.5, 1, 0.523}, Game: &Game{Bot: "bubonic"},
+			})
 		}
 	})
 	b.Run("scan", func(b *testing.B) {
