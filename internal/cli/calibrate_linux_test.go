@@ -21,8 +21,9 @@ func TestARealCalibrationNeedsConsentAndCanBeInterrupted(t *testing.T) {
 	}
 	args := []string{"calibrate", "--hal", "pi", "--calibration", old, "--mqtt", "off", "--http", "off"}
 	cmd := b.tankd(args...)
-	if said, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != exitUsage || !strings.Contains(string(said), "add --arm") {
-		t.Errorf("with nobody to ask: %v, after:\n%s", cmd.ProcessState, said)
+	refusal, _ := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != exitUsage || !strings.Contains(string(refusal), "add --arm") {
+		t.Errorf("with nobody to ask: %v, after:\n%s", cmd.ProcessState, refusal)
 	}
 
 	cmd, said := b.tankd(append(args, "--arm")...), new(strings.Builder)

@@ -6,7 +6,8 @@ import (
 )
 
 func FuzzParseLegs(f *testing.F) {
-	for _, seed := range []string{"ahead 1m right 90deg", "back 1.5 m left 1 rad", "ahead", "ahead -1m", "left 1e999°"} {
+	seeds := []string{"ahead 1m right 90deg", "back 1.5 m left 1 rad", "ahead", "ahead -1m", "left 1e999°"}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
@@ -15,8 +16,10 @@ func FuzzParseLegs(f *testing.F) {
 			t.Fatalf("%v, and %v", legs, err)
 		}
 		for _, leg := range legs {
-			inRange := math.Abs(float64(leg.Ahead)) <= float64(maxDistance) && math.Abs(float64(leg.Turn)) <= float64(maxAngle)
-			if !inRange || leg.Ahead != 0 && leg.Turn != 0 {
+			distanceInRange := math.Abs(float64(leg.Ahead)) <= float64(maxDistance)
+			angleInRange := math.Abs(float64(leg.Turn)) <= float64(maxAngle)
+			drivesAndTurns := leg.Ahead != 0 && leg.Turn != 0
+			if !distanceInRange || !angleInRange || drivesAndTurns {
 				t.Errorf("%+v", leg)
 			}
 		}

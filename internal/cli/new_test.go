@@ -45,7 +45,9 @@ func TestNewMakesNothingAfterAMistake(t *testing.T) {
 	} {
 		a, _ := typing(t, "")
 		err := a.execute(append([]string{"new"}, strings.Split(args, "|")...))
-		if left, _ := os.ReadDir("."); exitStatus(err) != exitUsage || !strings.Contains(err.Error(), want) || len(left) > 0 {
+		left, _ := os.ReadDir(".")
+		refused := exitStatus(err) == exitUsage && strings.Contains(err.Error(), want)
+		if !refused || len(left) > 0 {
 			t.Errorf("%q gave %v and left %v", args, err, left)
 		}
 	}

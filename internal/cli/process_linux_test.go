@@ -26,14 +26,16 @@ type base struct {
 
 func newBase(t *testing.T) base {
 	t.Helper()
-	// Slow reports give the guard the patience that a busy test machine needs. How soon power goes is tested elsewhere,
-	// in simulated time.
-	b := base{fakepi.New(t, "waveshare-ugv", fakepi.Options{Board: board.Options{ShortestPeriod: 100 * time.Millisecond}}), t, filepath.Join(t.TempDir(), "tank.toml")}
+	// Slow reports lengthen the guard's timeouts, which a busy test machine needs. How soon power goes is tested
+	// elsewhere, in simulated time.
+	options := fakepi.Options{Board: board.Options{ShortestPeriod: 100 * time.Millisecond}}
+	b := base{fakepi.New(t, "waveshare-ugv", options), t, filepath.Join(t.TempDir(), "tank.toml")}
 	port, err := b.Terminal()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if out, err := b.tankd("init", "--preset", "waveshare-ugv", "--set", "base.port="+port).CombinedOutput(); err != nil {
+	configure := b.tankd("init", "--preset", "waveshare-ugv", "--set", "base.port="+port)
+	if out, err := configure.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	return b
@@ -42,7 +44,9 @@ func newBase(t *testing.T) base {
 // tankd is this test binary, which testscript has put on PATH under that name.
 func (b base) tankd(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(b.t.Context(), "tankd", append(args, "--config", b.config)...)
-	cmd.Env = append(os.Environ(), "STATE_DIRECTORY="+filepath.Dir(b.config), fmt.Sprintf("TEST_REALM=%d%p", os.Getpid(), b.Tank))
+	// Each base has a lock of its own, so that tests can run side by side.
+	realm := fmt.Sprintf("TEST_REALM=%d%p", os.Getpid(), b.Tank)
+	cmd.Env = append(os.Environ(), "STATE_DIRECTORY="+filepath.Dir(b.config), realm)
 	return cmd
 }
 
@@ -54,7 +58,8 @@ func (b base) powered() bool {
 // drive starts a long move, and returns once the motors have power. What it says may be read once it has ended.
 func (b base) drive() (*exec.Cmd, *strings.Builder) {
 	b.t.Helper()
-	cmd, said := b.tankd("move", "ahead", "20m", "--hal", "pi", "--arm", "--mqtt", "off", "--http", "off"), new(strings.Builder)
+	cmd := b.tankd("move", "ahead", "20m", "--hal", "pi", "--arm", "--mqtt", "off", "--http", "off")
+	said := new(strings.Builder)
 	cmd.Stderr = said
 	if err := cmd.Start(); err != nil {
 		b.t.Fatal(err)
@@ -73,7 +78,9 @@ func (b base) wantStopped(cmd *exec.Cmd, said *strings.Builder, why string) {
 }
 
 func TestSignalsStopARealTankAndSayWhy(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGTSTP, syscall.SIGQUIT} {
+	t.Parallel()
+	signals := []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGTSTP, syscall.SIGQUIT}
+	for _, signal := range signals {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
 			b := newBase(t)
@@ -90,7 +97,8 @@ func TestStopWorksBesideARunningTankdAndAfterItsDeath(t *testing.T) {
 	t.Parallel()
 	b := newBase(t)
 	cmd, said := b.drive()
-	if out, err := b.tankd("move", "ahead", "1m", "--hal", "pi", "--arm").CombinedOutput(); err == nil || !strings.Contains(string(out), "another tankd") {
+	second := b.tankd("move", "ahead", "1m", "--hal", "pi", "--arm")
+	if out, err := second.CombinedOutput(); err == nil || !strings.Contains(string(out), "another tankd") {
 		t.Errorf("a second owner: %v: %s", err, out)
 	}
 	if out, err := b.tankd("stop").CombinedOutput(); err != nil || !strings.Contains(string(out), "is disarmed") {
@@ -120,7 +128,8 @@ func TestARealTankDoesNotMoveUnarmed(t *testing.T) {
 // BenchmarkRunMemory reports the peak resident size of the real program in the main job, at 1,000 times real time.
 func BenchmarkRunMemory(b *testing.B) {
 	program := filepath.Join(b.TempDir(), "tankd")
-	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", program, "tankd/cmd/tankd").CombinedOutput(); err != nil {
+	build := exec.CommandContext(b.Context(), "go", "build", "-o", program, "tankd/cmd/tankd")
+	if out, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
 	for _, ticks := range []int{10_000, 100_000} {

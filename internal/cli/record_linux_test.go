@@ -16,13 +16,17 @@ func TestARealTankRecordsUnaskedAndWhatSurvivesItsDeathVerifies(t *testing.T) {
 	var files []string
 	mqtttest.Eventually(t, "the drive is on the disk", func() bool {
 		files, _ = filepath.Glob(filepath.Join(filepath.Dir(b.config), "recordings", "00000001_*.jsonl"))
-		text, _ := os.ReadFile(append(files, "")[0])
+		if len(files) == 0 {
+			return false
+		}
+		text, _ := os.ReadFile(files[0])
 		return strings.Count(string(text), `"powered":true`) > 20
 	})
 	_ = cmd.Process.Kill()
 	_ = cmd.Wait()
 	out, err := b.tankd("replay", files[0], "--verify").CombinedOutput()
-	if err != nil || !strings.Contains(string(out), "The outputs agree") || !strings.Contains(string(out), "cut short") {
+	agrees := strings.Contains(string(out), "The outputs agree")
+	if err != nil || !agrees || !strings.Contains(string(out), "cut short") {
 		t.Errorf("%v: %s\nafter:\n%s", err, out, said)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"tankd/bots"
 	"tankd/internal/tank/lock"
+	"tankd/internal/testkit/need"
 )
 
 // testBots are added as a user's own would be.
@@ -26,6 +27,7 @@ var testBots = []bots.Bot{
 }
 
 func TestMain(m *testing.M) {
+	need.Parallel(8)
 	testscript.Main(m, map[string]func(){"tankd": func() {
 		lock.Realm = "test" + os.Getenv("TEST_REALM")
 		os.Exit(Main(testBots))
@@ -33,6 +35,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,

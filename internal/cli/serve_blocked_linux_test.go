@@ -47,7 +47,8 @@ func wantEndedBySIGTERM(t *testing.T, cmd *exec.Cmd) {
 	t.Helper()
 	_ = cmd.Process.Signal(syscall.SIGTERM)
 	defer time.AfterFunc(mqtttest.Patience, func() { _ = cmd.Process.Kill() }).Stop()
-	if _ = cmd.Wait(); !cmd.ProcessState.Exited() {
+	_ = cmd.Wait()
+	if !cmd.ProcessState.Exited() {
 		t.Errorf("it did not end by itself: %v", cmd.ProcessState)
 	}
 }

@@ -70,7 +70,8 @@ func TestEachLineOfTheManualWorksWithMosquitto(t *testing.T) {
 		if !ok {
 			continue
 		}
-		if out, err := exec.Command("sh", "-c", "mosquitto_pub -h "+host+" -p "+port+" "+arguments).CombinedOutput(); err != nil {
+		publish := exec.Command("sh", "-c", "mosquitto_pub -h "+host+" -p "+port+" "+arguments)
+		if out, err := publish.CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v: %s", line, err, out)
 		}
 		if reply := string(replies.Next(t).Payload); !strings.Contains(reply, `"ok":true`) {

@@ -30,21 +30,28 @@ func FindClone(named string) (string, error) {
 			}
 		}
 	}
-	return "", errors.New("a new bot is built against a clone of tankd, and none was found; name its folder with --tankd DIR")
+	return "", errors.New("a new bot is built against a clone of tankd, and none was found; " +
+		"name its folder with --tankd DIR")
 }
 
+// readModule returns the go.mod of a clone of tankd.
 func readModule(clone string) (*modfile.File, error) {
+	notAClone := func(cause error) error {
+		const remedy = "give --tankd the folder that holds tankd's go.mod"
+		return fmt.Errorf("%s is not a clone of tankd (%w); %s", clone, cause, remedy)
+	}
 	name := filepath.Join(clone, "go.mod")
 	text, err := os.ReadFile(name)
-	var file *modfile.File
-	if err == nil {
-		file, err = modfile.ParseLax(name, text, nil)
-	}
-	if err == nil && (file.Module == nil || file.Module.Mod.Path != tankdModule || file.Go == nil) {
-		err = errors.New("its go.mod is another module's")
-	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is not a clone of tankd (%w); give --tankd the folder that holds tankd's go.mod", clone, err)
+		return nil, notAClone(err)
+	}
+	file, err := modfile.ParseLax(name, text, nil)
+	if err != nil {
+		return nil, notAClone(err)
+	}
+	isTankd := file.Module != nil && file.Module.Mod.Path == tankdModule && file.Go != nil
+	if !isTankd {
+		return nil, notAClone(errors.New("its go.mod is another module's"))
 	}
 	return file, nil
 }

@@ -1,5 +1,7 @@
 //go:build !race
 
+// These tests do their work in other processes, where the race detector sees nothing, so a build with it omits them.
+
 package scaffold
 
 import (
@@ -14,33 +16,62 @@ import (
 	"tankd/internal/testkit/need"
 )
 
-// made writes a new module outside the checkout, and returns its folder and the clone's.
-// These tests run in other processes, where the race detector sees nothing, so a build with it leaves them out.
-func made(t *testing.T, name string) (dir, clone string) {
+// newModule writes a new module outside the checkout, and returns its folder.
+func newModule(t *testing.T, name string) (dir string) {
+	t.Helper()
+	module, err := New(name, thisClone(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir = filepath.Join(t.TempDir(), "my bots", name)
+	if err := module.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func thisClone(t *testing.T) string {
 	t.Helper()
 	clone, err := FindClone("")
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := New(name, clone)
+	return clone
+}
+
+func readManual(t *testing.T, page string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(thisClone(t), "docs", page))
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir = filepath.Join(t.TempDir(), "my bots", name)
-	if err := m.Write(dir); err != nil {
-		t.Fatal(err)
-	}
-	return dir, clone
+	return string(text)
 }
 
-// offline runs a line such as "GOOS=linux go build" with no network, and no licence to change go.mod.
-// Vet is off because it would go through every dependency, and the linter has seen these files.
-func offline(t *testing.T, dir, line string) string {
+func writeSource(t *testing.T, dir, name, source string) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(dir, name), []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// runGo runs a line such as "GOOS=linux go build" with no network, and without permission to change go.mod.
+func runGo(t *testing.T, dir, line string) string {
 	t.Helper()
 	settings, args, _ := strings.Cut(line, "go ")
+	// Vet would go through every dependency, and the linter has seen these files.
+	flags := "-mod=readonly -buildvcs=false -vet=off"
+	if strings.Contains(settings, "GOARCH=") {
+		// A build for another processor compiles every dependency again. Its program is never run here, and leaving
+		// out optimisation and debugging data saves a third of that work. Other builds must keep Go's usual flags,
+		// to reuse what was compiled for the tests.
+		flags += " '-gcflags=all=-N -l -dwarf=false'"
+	}
 	cmd := exec.CommandContext(t.Context(), need.Program(t, "go"), strings.Fields(args)...)
 	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "GOPROXY=off", "GOFLAGS=-mod=readonly -buildvcs=false -vet=off", "GOWORK=off")
+	cmd.Env = append(cmd.Environ(), "GOPROXY=off", "GOWORK=off", "GOFLAGS="+flags)
+	// The compiler and the linker otherwise spend a fifth of their time collecting garbage.
+	cmd.Env = append(cmd.Env, "GOGC=400")
 	cmd.Env = append(cmd.Env, strings.Fields(settings)...)
 	output, err := cmd.CombinedOutput()
 	if err != nil {
@@ -53,8 +84,9 @@ func TestANewModulePassesItsTest(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds tankd")
 	}
-	dir, _ := made(t, "fmt") // which is also a standard package
-	if output := offline(t, dir, "go test -v"); !strings.Contains(output, "--- PASS: TestWinsOnTheSimulatedTank") {
+	t.Parallel()
+	dir := newModule(t, "fmt") // which is also a standard package
+	if output := runGo(t, dir, "go test -v"); !strings.Contains(output, "--- PASS: TestWinsOnTheSimulatedTank") {
 		t.Errorf("the test printed:\n%s", output)
 	}
 }
@@ -63,43 +95,38 @@ func TestTheReferencesFirstBotRunsInANewModule(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds tankd")
 	}
-	dir, clone := made(t, "hunter")
-	page, err := os.ReadFile(filepath.Join(clone, "docs", "writing-a-bot.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, rest, _ := strings.Cut(string(page), "```go")
+	t.Parallel()
+	dir := newModule(t, "hunter")
+	_, rest, _ := strings.Cut(readManual(t, "writing-a-bot.md"), "```go")
 	source, _, _ := strings.Cut(rest, "```")
-	if err := os.WriteFile(filepath.Join(dir, "bot.go"), []byte(source), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if output := offline(t, dir, "go run . battle hunter sittingduck --rounds 3 --json"); !strings.Contains(output, `"bot":"hunter","rounds":3,"firsts":3`) {
+	writeSource(t, dir, "bot.go", source)
+	output := runGo(t, dir, "go run . battle hunter sittingduck --rounds 3 --json")
+	if !strings.Contains(output, `"bot":"hunter","rounds":3,"firsts":3`) {
 		t.Errorf("the battle printed:\n%s", output)
 	}
 }
 
-// The tutorial's Go blocks begin with their file's name. Its last step is the build for the Pi, whose flags are
-// those of packaging/build, so that the two compile the dependencies once between them.
+var (
+	codeBlock = regexp.MustCompile("(?s)```(go|sh)\r?\n(.*?)```")
+	goCommand = regexp.MustCompile(`(?m)^(\w+=\w+ )*go (run|test|build).*`)
+)
+
+// The tutorial's Go blocks begin with a comment that names their file. Its last step is the build for the Pi.
 func TestTheTutorialWorksAndCrossCompiles(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds tankd for two processors")
 	}
-	dir, clone := made(t, "mybot")
-	page, err := os.ReadFile(filepath.Join(clone, "docs", "tutorial.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	t.Parallel()
+	dir := newModule(t, "mybot")
 	var printed string
-	for _, block := range regexp.MustCompile("(?s)```(go|sh)\r?\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
+	for _, block := range codeBlock.FindAllStringSubmatch(readManual(t, "tutorial.md"), -1) {
 		language, text := block[1], block[2]
 		if language == "go" {
-			if err := os.WriteFile(filepath.Join(dir, strings.Fields(text)[1]), []byte(text), 0o600); err != nil {
-				t.Fatal(err)
-			}
+			writeSource(t, dir, strings.Fields(text)[1], text)
 			continue
 		}
-		for _, line := range regexp.MustCompile(`(?m)^(\w+=\w+ )*go (run|test|build).*`).FindAllString(text, -1) {
-			printed += offline(t, dir, line)
+		for _, line := range goCommand.FindAllString(text, -1) {
+			printed += runGo(t, dir, line)
 		}
 	}
 	if !strings.Contains(printed, "100 rounds") || !strings.Contains(printed, "PASS") {

@@ -52,7 +52,8 @@ func requirements(name, clone string) ([]byte, error) {
 	// A bare name could be that of a standard package, or tankd's own.
 	modulePath := "example.com/" + name
 	// Go takes a name such as v2 for a version, and would name the program after the rest of the path.
-	if _, version, _ := module.SplitPathVersion(modulePath); version != "" || module.CheckPath(modulePath) != nil {
+	_, version, _ := module.SplitPathVersion(modulePath)
+	if version != "" || module.CheckPath(modulePath) != nil {
 		return nil, fmt.Errorf("%s cannot name a Go module; choose another name", name)
 	}
 	theirs, err := readModule(clone)
@@ -77,7 +78,9 @@ var ErrTaken = errors.New("is not a new or empty folder; choose another name, or
 
 // Write puts the module in a folder that is new or empty. If that fails, none of its files are left.
 func (m Module) Write(dir string) error {
-	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+	entries, err := os.ReadDir(dir)
+	unreadable := err != nil && !errors.Is(err, fs.ErrNotExist)
+	if len(entries) > 0 || unreadable {
 		return fmt.Errorf("%s %w", dir, ErrTaken)
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {

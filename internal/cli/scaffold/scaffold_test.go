@@ -19,7 +19,8 @@ func TestAClonesPathMayHaveSpaces(t *testing.T) {
 		t.Fatalf("from inside %s, found %s, %v", clone, found, err)
 	}
 	m, err := New("mybot", found)
-	if want := `replace tankd => "` + filepath.ToSlash(clone) + `"`; err != nil || !strings.Contains(string(m["go.mod"]), want) {
+	want := `replace tankd => "` + filepath.ToSlash(clone) + `"`
+	if err != nil || !strings.Contains(string(m["go.mod"]), want) {
 		t.Errorf("got %v and\n%s\nwant %s", err, m["go.mod"], want)
 	}
 }

@@ -3,9 +3,11 @@
 package need
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"testing"
 )
 
@@ -44,4 +46,12 @@ func Program(tb testing.TB, name string) string {
 	}
 	tb.Skipf("needs %s on PATH", name)
 	return ""
+}
+
+// Parallel lets a number of a package's parallel tests run at once, unless go test is given -parallel. Go's default
+// is one for each core, which leaves the cores idle while tests wait for the real clock. Call it from TestMain.
+func Parallel(tests int) {
+	if err := flag.Set("test.parallel", strconv.Itoa(tests)); err != nil {
+		panic(err)
+	}
 }
