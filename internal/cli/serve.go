@@ -9,7 +9,6 @@ import (
 	"tankd/internal/daemon"
 	"tankd/internal/game/driven"
 	"tankd/internal/remote/command"
-	"tankd/internal/tank/rig"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -37,15 +36,13 @@ func (a *app) serve(o *tankOptions) error {
 	}
 	o.simulation.RealClock = true
 	seed := o.simulation.Seed
-	var tank *rig.Rig
-	o.attach = func(r *rig.Rig) { tank = r }
 	cast := func(s command.Start) (driven.Game, error) {
 		if len(s.Against) == 0 {
 			s.Against = []string{defaultOpponent}
 		}
 		game, err := a.cast(driven.Game{Rounds: cmp.Or(s.Rounds, 1), Seed: seed}, s.Bot, s.Against)
 		seed++
-		return game, cmp.Or(err, checkRounds("rounds", game.Rounds), game.Check(tank))
+		return game, cmp.Or(err, checkRounds("rounds", game.Rounds))
 	}
 	return a.withTank(o, c, daemon.Options{Serving: true, Cast: cast, Bots: a.bots.Names()}, (*daemon.Daemon).Serve)
 }

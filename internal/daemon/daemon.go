@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"sync/atomic"
 
 	"tankd/control"
 	"tankd/hal"
@@ -16,10 +15,10 @@ import (
 	"tankd/internal/game/driven"
 	"tankd/internal/remote/command"
 	"tankd/internal/remote/mqtt"
-	"tankd/internal/tank/loop"
 	"tankd/internal/tank/rig"
+	"tankd/internal/tank/wiring"
+	"tankd/internal/watch/monitor"
 	"tankd/internal/watch/recording"
-	"tankd/internal/watch/telemetry"
 )
 
 // Options is what a Daemon is made of.
@@ -43,96 +42,105 @@ type Options struct {
 	Recorder *recording.Recorder
 }
 
-// Daemon owns one tank.
+// Daemon owns one tank. It joins the parts that arm it, play with it and report on it, and ends them in order.
 type Daemon struct {
 	Options
-	telemetry *telemetry.Publisher
-	commands  *command.Dispatcher
-	reporter  reporter
-	page      page
-	handling  handling
+	*arming
+	*gamePlayer
+	monitor    *monitor.Monitor
+	dispatcher *command.Dispatcher
 
 	// life ends when the daemon is closed or its context ends, and with it every goroutine in workers.
 	life    context.Context //nolint:containedctx // games that a command starts outlive the command's own
 	end     context.CancelFunc
 	workers sync.WaitGroup
 	failed  chan error
-
-	task   atomic.Pointer[task]
-	asking atomic.Bool
-	// request is what a person is being asked to do, or nil.
-	request atomic.Pointer[string]
-	// games counts those that have been recorded, and inGame is the number of the one in play, or 0.
-	games, inGame atomic.Int32
 }
 
 // Open starts the loop and the telemetry. The tank is disarmed, and is stopped when ctx ends.
 func Open(ctx context.Context, o Options) (*Daemon, error) {
-	d := &Daemon{Options: o, failed: make(chan error, 1)}
-	d.reporter.changes, d.reporter.quit = make(chan loop.Step, 64), make(chan struct{})
-	d.reporter.complaints = make(chan error, 1)
+	d := assemble(o)
 	d.life, d.end = context.WithCancel(ctx)
-	d.commands = command.NewDispatcher(recordedCommands{commands{d}, d.Recorder})
-	d.Rig.Watch(d.watch)
-	d.recordScans()
 	if d.Scale != nil {
-		d.Rig.Stand(d.home())
+		d.mark = d.Scale.OnFloor(d.Scale.Mark)
+		d.Rig.Stand(d.mark)
 	} else {
-		d.Rig.Place(d.home())
+		d.Rig.Place(hal.Pose{})
 	}
 	if !d.Rig.Stepped {
 		d.Rig.Start()
 	}
-
-	var err error
-	d.telemetry, err = telemetry.Open(d.Rig.Config, telemetry.Options{
-		Version: o.Version, Mode: d.Rig.Kind(), Commands: d.commands, Log: o.Console.Logger(),
-	})
-	if err == nil {
-		err = d.openPage()
-	}
-	if err != nil {
+	if err := d.monitor.Open(); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
-	if line := d.telemetry.SubscribeCommand(); line != "" {
-		d.Console.Sayf("To see the telemetry: %s", line)
+	if d.Rig.SurveyNote != "" {
+		d.Console.Sayf("%s", d.Rig.SurveyNote)
 	}
 	d.Recorder.Start()
-	d.startReporting()
-	d.workers.Go(d.reportLidar)
 	d.workers.Go(func() {
-		if <-d.life.Done(); ctx.Err() != nil {
+		<-d.life.Done()
+		if ctx.Err() != nil {
 			d.Rig.Stop(control.Signal)
 		}
 	})
 	return d, nil
 }
 
-// home is where the tank is taken to be when it has been put down: its mark.
-func (d *Daemon) home() hal.Pose {
-	if d.Scale == nil {
-		return hal.Pose{}
-	}
-	return d.Scale.OnFloor(d.Scale.Mark)
+// assemble makes the daemon's parts, and has them watch the control loop.
+func assemble(o Options) *Daemon {
+	d := &Daemon{Options: o, failed: make(chan error, 1)}
+	state := newStateMachine()
+	handler := &commands{rig: o.Rig, scale: o.Scale, serving: o.Serving, cast: o.Cast, startGame: d.startGame}
+	d.dispatcher = command.NewDispatcher(recordedCommands{handler, o.Recorder})
+	d.monitor = newMonitor(o, d.dispatcher, state)
+	d.arming = &arming{state: state, rig: o.Rig, monitor: d.monitor, console: o.Console, enter: o.Enter}
+	handler.arming, handler.dispatcher = d.arming, d.dispatcher
+	tap := &recorderTap{recorder: o.Recorder, monitor: d.monitor}
+	d.gamePlayer = &gamePlayer{rig: o.Rig, scale: o.Scale, monitor: d.monitor, attendant: d.gameAttendant(), tap: tap}
+
+	watcher := &stepWatcher{state: state, commands: d.dispatcher}
+	o.Rig.Watch(watcher.watch)
+	tap.attach(o.Rig)
+	o.Rig.Watch(d.monitor.Step)
+	return d
 }
 
-// watch runs in the control loop, after every step.
-func (d *Daemon) watch(s *loop.Step) {
-	// A lidar's finding comes as an order, but is a fault like the guard's, which the task sees for itself.
-	if why := s.Orders.Stop; why != "" && why != control.Lost && why != control.Attended && why != control.Collision {
-		if t := d.task.Load(); t != nil {
-			t.cancel(fmt.Errorf("the tank stopped: %w", why))
-		}
+func newMonitor(o Options, commands *command.Dispatcher, state *stateMachine) *monitor.Monitor {
+	tank := monitor.Tank{
+		Machine: o.Rig, Kind: o.Rig.Kind(), RealClock: !o.Rig.Stepped, Scale: o.Scale, Lidar: o.Rig.Perception,
+		Commands: commands, Recorder: o.Recorder, Bots: o.Bots, Task: state.taskName, Request: state.request,
 	}
-	if d.reporter.armed && !s.State.Armed && s.State.Stopped != control.StopCommand {
-		d.commands.Cancel() // an arm that was on its way must not undo a fault
+	if o.Rig.Surveyed {
+		tank.Opponents = []string{driven.AgainstObjects}
 	}
-	if s.Orders.Stop == control.StopCommand {
-		d.commands.NoteStop() // tankd stop does not pass through the dispatcher
+	return monitor.ForTank(monitor.Options{Config: o.Rig.Config, Version: o.Version, Console: o.Console}, tank)
+}
+
+// Do runs a task that drives the tank through its loop, under a name that telemetry shows as the mode. The task's
+// context ends when the tank is told to stop.
+func (d *Daemon) Do(name string, work func(context.Context) error) error {
+	if err := d.awaitIdle(d.life); err != nil {
+		return err
 	}
-	d.handling.watch(s)
-	d.recordStep(s)
-	d.reporter.watch(s)
+	t, err := d.begin(d.life, name)
+	if err != nil {
+		return err
+	}
+	defer d.finish(t)
+	// A process that makes one run would otherwise arm the tank after a stop that came while it was starting.
+	if !d.Serving && d.Rig.ToldToStop() {
+		return fmt.Errorf("the tank has not moved: %w", control.StopCommand)
+	}
+	return work(t.ctx)
+}
+
+// PowerOff ends the driving for good, and returns once the motors are known to have no power, or the retry is given
+// up. Telemetry goes on meanwhile. Call Close after it.
+func (d *Daemon) PowerOff(retry wiring.Retry) error {
+	if d.life.Err() != nil {
+		d.Rig.Stop(control.Signal)
+	}
+	return d.Rig.PowerOff(retry)
 }
 
 // Close removes power first, then says so and ends everything else. An error means that something may still have power.
@@ -142,17 +150,15 @@ func (d *Daemon) Close() error {
 	}
 	err := d.Rig.Close()
 	d.end()
-	d.commands.Close()
+	d.dispatcher.Close()
 	d.workers.Wait()
-	d.stopReporting()
-	d.page.close()
-	d.telemetry.Close()
+	d.monitor.Close()
 	d.Recorder.Close()
 	return err
 }
 
 // Commands takes commands from any transport.
-func (d *Daemon) Commands() *command.Dispatcher { return d.commands }
+func (d *Daemon) Commands() *command.Dispatcher { return d.dispatcher }
 
 // Broker is the MQTT broker in use.
-func (d *Daemon) Broker() mqtt.Endpoint { return d.telemetry.Endpoint() }
+func (d *Daemon) Broker() mqtt.Endpoint { return d.monitor.Broker() }

@@ -8,6 +8,7 @@ import (
 
 	"tankd/hal"
 	"tankd/internal/quantity"
+	"tankd/internal/tank/perception"
 	"tankd/internal/tank/plane"
 )
 
@@ -37,7 +38,7 @@ func (d *Daemon) Move(ctx context.Context, legs []Leg) (hal.Pose, error) {
 		off, askew := math.Hypot(float64(at.X-goal.X), float64(at.Y-goal.Y)), math.Abs(float64(at.Heading-goal.Heading))
 		if err == nil && (off > missedBy || askew > missedTurn) {
 			err = fmt.Errorf("the tank ended %v and %v from its goal: %s",
-				quantity.Length(off), quantity.Angle(askew), d.whyMissed(began, at))
+				quantity.Length(off), quantity.Angle(askew), whyMissed(d.Rig.Perception, began, at))
 		}
 		if err != nil {
 			return d.Rig.Latest().State.Pose, fmt.Errorf("move %d: %w", i+1, err)
@@ -47,11 +48,11 @@ func (d *Daemon) Move(ctx context.Context, legs []Leg) (hal.Pose, error) {
 }
 
 // whyMissed gives the cause and the remedy for a leg that began at a time, and left the tank short of its goal.
-func (d *Daemon) whyMissed(began time.Duration, at hal.Pose) string {
-	if d.Rig.Perception == nil || d.Rig.Perception.Obstacle().At <= began {
+func whyMissed(lidar *perception.Pipeline, began time.Duration, at hal.Pose) string {
+	if lidar == nil || lidar.Obstacle().At <= began {
 		return "free it, or check the tank figures in the configuration"
 	}
-	onFloor := d.Rig.Perception.Obstacle().Point
+	onFloor := lidar.Obstacle().Point
 	fromTank := plane.FrameOf(at).In(onFloor)
 	along, across := "ahead of", "left"
 	if fromTank.X < 0 {

@@ -70,7 +70,9 @@ func TestATalkativeBotCannotPushNewsOffThePage(t *testing.T) {
 func TestThePageAnswersARequestToArm(t *testing.T) {
 	w, url := servingPage(t)
 	asked := make(chan error)
-	go func() { asked <- w.AskToArm(t.Context(), "clear the floor") }()
+	go func() {
+		asked <- w.Do("run", func(ctx context.Context) error { return w.AskToArm(ctx, "clear the floor") })
+	}()
 	viewer := dashboardtest.Watch(t, url)
 	viewer.Await(`"request":"clear the floor"`)
 	viewer.Send(arm)

@@ -7,9 +7,10 @@ import (
 
 	"tankd/arena"
 	"tankd/control"
+	"tankd/internal/field"
 	"tankd/internal/game/driven"
 	"tankd/internal/tank/rig"
-	"tankd/internal/watch/recording"
+	"tankd/internal/watch/monitor"
 )
 
 // Outcome is how a game went.
@@ -38,94 +39,99 @@ func (t *Truth) add(millimetres float64) {
 	t.RMSMillimetres, t.MaxMillimetres = math.Sqrt(t.squares/t.ticks), max(t.MaxMillimetres, millimetres)
 }
 
+// gamePlayer plays games in which the first bot drives the tank.
+type gamePlayer struct {
+	rig       *rig.Rig
+	scale     *field.Scale
+	monitor   *monitor.Monitor
+	attendant rig.Attendant
+	tap       *recorderTap
+}
+
 // Play plays a game with a tank that is armed, as part of a task. Even with an error, it returns the outcome so far.
-func (d *Daemon) Play(ctx context.Context, game driven.Game) (Outcome, error) {
+func (p *gamePlayer) Play(ctx context.Context, game driven.Game) (Outcome, error) {
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
-	m := &match{Daemon: d, abandon: abandon, body: driven.New(ctx, d.recordGame(game, driven.Setup{
-		Tank: d.Rig, Person: d.attendant(), Scale: *d.Scale, Model: d.Rig.Model, SpeedLimit: d.Rig.SpeedLimit,
+	setup := driven.Setup{
+		Tank: p.rig, Person: p.attendant, Scale: *p.scale, Model: p.rig.Model, SpeedLimit: p.rig.SpeedLimit,
 		Hunting: game.Hunting,
-	}))}
-	d.Rig.InWorld(func(*rig.World) { m.truth = new(Truth) })
-	b, seats, err := game.Battle(m.body)
+	}
+	body := driven.New(ctx, p.tap.beginGame(game, setup))
+	battle, seats, err := game.Battle(body)
 	if err != nil {
 		return Outcome{}, err
 	}
-	b.OnTick, b.OnRound = m.onTick, m.onRound
-	if d.Recorder != nil {
-		m.seats = recording.Tap(b.Entrants)
-	}
+	p.tap.attachSeats(battle.Entrants)
+	g := &gameInPlay{gamePlayer: p, abandon: abandon, body: body}
+	battle.OnTick = g.onTick
+	battle.OnRound = func(round int, _ arena.Result) { p.monitor.RoundOver(round, g.view) }
 
-	result, err := b.Run(ctx)
+	var outcome Outcome
+	outcome.Result, err = battle.Run(ctx)
 	if err == nil {
-		err = m.body.Rest()
+		err = body.Rest()
 	}
 	err = errors.Join(err, seats.Close())
-	d.inGame.Store(0)
-	d.Recorder.Add(recording.Line{GameOver: new(recording.EndingOf(err))})
-	d.reporter.show(nil)
-	d.page.show(nil)
-	d.Rig.InWorld(func(world *rig.World) {
-		m.truth.WallContacts = world.Truth.WallContacts()
-		m.truth.PutBack = m.body.PutBack + world.BatteryChanges()
-		m.truth.ThingContacts = world.Truth.ThingContacts()
+	p.tap.endGame(err)
+	p.monitor.GameOver()
+	p.rig.InWorld(func(world *rig.World) {
+		g.truth.WallContacts = world.Truth.WallContacts()
+		g.truth.ThingContacts = world.Truth.ThingContacts()
+		g.truth.PutBack = body.PutBack + world.BatteryChanges()
+		outcome.Truth = &g.truth
 	})
-	return Outcome{result, m.truth}, err
+	return outcome, err
 }
 
 // objectsKnownBy is the tick by which a lidar has made out whatever is in view.
 const objectsKnownBy = 15
 
-// match is a game in play.
-type match struct {
-	*Daemon
+// gameInPlay follows one game, tick by tick.
+type gameInPlay struct {
+	*gamePlayer
 	abandon context.CancelCauseFunc
 	body    *driven.Body
-	truth   *Truth
-	seats   recording.Seats // nil unless it is recorded
-	view    *arena.View
-	faults  []error // the last said of each bot
-	aim     float64 // of the gun in the tick before, from which a shot leaves
+	truth   Truth
+	view    *arena.View // of the last tick
+	faults  []error     // that have been reported in this round, by bot
 }
 
-func (m *match) onTick(view *arena.View) {
-	m.view = view
+func (g *gameInPlay) onTick(view *arena.View) {
+	g.view = view
 	ours := &view.Tanks[0]
 	if ours.Fault != nil {
 		// The rules would only brake it, and a tank whose bot has gone wrong is not to be trusted with that.
-		m.Rig.Stop(control.Panic)
+		g.rig.Stop(control.Panic)
 	}
 	if ours.Alive {
-		m.Rig.InWorld(func(world *rig.World) {
-			shown, truly := m.Scale.OnFloor(ours.Pose), world.Truth.Pose()
-			m.truth.add(1000 * math.Hypot(float64(shown.X-truly.X), float64(shown.Y-truly.Y)))
+		g.rig.InWorld(func(world *rig.World) {
+			shown, truly := g.scale.OnFloor(ours.Pose), world.Truth.Pose()
+			g.truth.add(1000 * math.Hypot(float64(shown.X-truly.X), float64(shown.Y-truly.Y)))
 		})
 	}
-	if m.seats != nil {
-		m.Recorder.Add(recording.Line{Tick: m.seats.Tick(view)})
-	}
-	m.reporter.show(view)
-	m.page.show(view)
-	m.publishTick(view)
-	m.sayFaults(view)
-	if view.Tick == objectsKnownBy && m.body.Hunting && len(ours.Objects) == 0 {
-		m.warn("the lidar tracks no object on the field: put one there that is taller than its beam, or simulate one with --set floor.boxes=1")
+	g.tap.tick(view)
+	g.monitor.Tick(view)
+	g.reportFaults(view)
+	nothingToHunt := g.body.Hunting && len(ours.Objects) == 0
+	if view.Tick == objectsKnownBy && nothingToHunt {
+		g.monitor.Note("the lidar tracks no object on the field: put one there that is taller than its beam, " +
+			"or simulate one with --set floor.boxes=1")
 	}
 	if !ours.Alive {
-		if err := m.body.Idle(); err != nil {
-			m.abandon(err)
+		if err := g.body.Idle(); err != nil {
+			g.abandon(err)
 		}
 	}
 }
 
-func (m *match) sayFaults(view *arena.View) {
+func (g *gameInPlay) reportFaults(view *arena.View) {
 	if view.Tick == 0 {
-		m.faults = make([]error, len(view.Tanks))
+		g.faults = make([]error, len(view.Tanks))
 	}
 	for i := range view.Tanks {
-		if fault := view.Tanks[i].Fault; fault != nil && m.faults[i] == nil {
-			m.faults[i] = fault
-			m.warn(fault.Error())
+		if fault := view.Tanks[i].Fault; fault != nil && g.faults[i] == nil {
+			g.faults[i] = fault
+			g.monitor.Note(fault.Error())
 		}
 	}
 }

@@ -2,9 +2,9 @@ package daemon
 
 import (
 	"context"
-	"encoding/json"
-	"time"
+	"sync/atomic"
 
+	"tankd/arena"
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/game/driven"
@@ -12,48 +12,71 @@ import (
 	"tankd/internal/tank/loop"
 	"tankd/internal/tank/perception"
 	"tankd/internal/tank/rig"
+	"tankd/internal/watch/monitor"
 	"tankd/internal/watch/recording"
-	"tankd/internal/watch/telemetry"
 )
 
-// StateOf is a recorded step as telemetry showed it.
-func StateOf(recorded *recording.Step) telemetry.State {
-	step := recorded.Live()
-	state := stateOf(&step)
-	state.Loop.WorstLate, state.Loop.Overruns = milliseconds(recorded.WorstLate), recorded.Overruns
-	if recorded.Task != "" {
-		state.Mode = recorded.Task
-	} else if step.Outputs.Powered {
-		state.Mode = "drive"
-	}
-	return state
+// recorderTap gives a recorder the tank's steps, scans and games. Without a recorder it does nothing.
+type recorderTap struct {
+	recorder *recording.Recorder
+	monitor  *monitor.Monitor
+	rig      *rig.Rig
+	// games counts those that have begun, and inGame is the number of the one in play, or 0.
+	games  int32
+	inGame atomic.Int32
+	seats  recording.Seats
 }
 
-func (d *Daemon) recordStep(s *loop.Step) {
-	status := recording.Status{WorstLate: time.Duration(d.reporter.worstLate.Load()), Overruns: d.reporter.overruns.Load()}
-	if t := d.task.Load(); t != nil {
-		status.Task = t.name
-	}
-	if k := d.Rig.Perception; k != nil {
-		status.Lidar = k.Status().String()
-	}
-	status.Game = int(d.inGame.Load())
-	d.Recorder.Step(s, status)
-}
-
-func (d *Daemon) recordScans() {
-	if d.Recorder != nil && d.Rig.Perception != nil {
-		d.Rig.Perception.Watch(func(v *perception.View) { d.Recorder.Add(recording.Line{Scan: recording.ScanOf(v)}) })
-	}
-}
-
-func (d *Daemon) recordEvent(event telemetry.Event) {
-	if d.Recorder == nil {
+// attach must be called before the loop runs.
+func (t *recorderTap) attach(r *rig.Rig) {
+	if t.recorder == nil {
 		return
 	}
-	if text, err := json.Marshal(event); err == nil {
-		d.Recorder.Add(recording.Line{Event: text})
+	t.rig = r
+	r.Watch(func(step *loop.Step) {
+		status := t.monitor.Status()
+		status.Game = int(t.inGame.Load())
+		t.recorder.Step(step, status)
+	})
+	if r.Perception != nil {
+		r.Perception.Watch(func(view *perception.View) { t.recorder.Add(recording.Line{Scan: recording.ScanOf(view)}) })
 	}
+}
+
+// beginGame notes the start of a game, and returns a setup through which all that its body learns is recorded.
+func (t *recorderTap) beginGame(game driven.Game, setup driven.Setup) driven.Setup {
+	if t.recorder == nil {
+		return setup
+	}
+	start := recording.Game{
+		Seed: game.Seed, Rounds: game.Rounds, Ticks: game.Ticks, Sighted: t.rig.Surveyed, Hunting: game.Hunting,
+	}
+	for _, entry := range game.Entries {
+		start.Bots = append(start.Bots, entry.Name)
+	}
+	t.recorder.Add(recording.Line{Game: &start})
+	t.games++
+	t.inGame.Store(t.games)
+	recorded := &recordedBody{rig: t.rig, attendant: setup.Person, recorder: t.recorder}
+	setup.Tank, setup.Person = recorded, recorded
+	return setup
+}
+
+func (t *recorderTap) attachSeats(entrants []arena.Entrant) {
+	if t.recorder != nil {
+		t.seats = recording.Tap(entrants)
+	}
+}
+
+func (t *recorderTap) tick(view *arena.View) {
+	if t.recorder != nil {
+		t.recorder.Add(recording.Line{Tick: t.seats.Tick(view)})
+	}
+}
+
+func (t *recorderTap) endGame(err error) {
+	t.inGame.Store(0)
+	t.recorder.Add(recording.Line{GameOver: new(recording.EndingOf(err))})
 }
 
 // recordedCommands records what each command asked for, and never its text, which may hold anything.
@@ -90,46 +113,28 @@ func (c recordedCommands) SetPose(ctx context.Context, p hal.Pose) error {
 	return c.record(recording.Command{Name: "pose", Pose: new(recording.PoseOf(p))}, c.tank.SetPose(ctx, p))
 }
 
-// recordGame notes the start of a game, and returns a setup through which all that its body learns is recorded.
-func (d *Daemon) recordGame(game driven.Game, setup driven.Setup) driven.Setup {
-	if d.Recorder == nil {
-		return setup
-	}
-	start := recording.Game{
-		Seed: game.Seed, Rounds: game.Rounds, Ticks: game.Ticks, Sighted: d.Rig.Surveyed, Hunting: game.Hunting,
-	}
-	for _, entry := range game.Entries {
-		start.Bots = append(start.Bots, entry.Name)
-	}
-	d.Recorder.Add(recording.Line{Game: &start})
-	d.inGame.Store(d.games.Add(1))
-	tap := &recordedBody{Rig: d.Rig, person: setup.Person, recorder: d.Recorder}
-	setup.Tank, setup.Person = tap, tap
-	return setup
-}
-
 // recordedBody stands between a game's body and the world, where the real clock comes in.
 type recordedBody struct {
-	*rig.Rig
-	person   rig.Attendant
-	recorder *recording.Recorder
-	plan     control.Plan
-	sighting driven.Sighting
+	rig       *rig.Rig
+	attendant rig.Attendant
+	recorder  *recording.Recorder
+	plan      control.Plan
+	sighting  driven.Sighting
 }
 
-// Sighting is the one that was recorded, although on a real clock the lookout may have a newer one by now.
-func (b *recordedBody) Sighting() (driven.Sighting, bool) { return b.sighting, b.Surveyed }
+// Sighting is the one that was recorded, although on a real clock the lidar may have a newer one by now.
+func (b *recordedBody) Sighting() (driven.Sighting, bool) { return b.sighting, b.rig.Surveyed }
 
 func (b *recordedBody) Follow(plan control.Plan) {
 	b.plan = plan
-	b.Rig.Follow(plan)
+	b.rig.Follow(plan)
 }
 
 func (b *recordedBody) Await(ctx context.Context) (loop.Step, error) {
-	step, err := b.Rig.Await(ctx)
+	step, err := b.rig.Await(ctx)
 	seen := step
 	seen.Orders = loop.Orders{} // they point into the loop, which has moved on
-	b.sighting, _ = b.Rig.Sighting()
+	b.sighting, _ = b.rig.Sighting()
 	b.recorder.Add(recording.Line{Followed: &recording.Answer{
 		Plan: recording.PlanOf(b.plan), Step: *recording.StepOf(&seen), Sighting: recording.SightingOf(b.sighting), Ending: recording.EndingOf(err),
 	}})
@@ -137,7 +142,7 @@ func (b *recordedBody) Await(ctx context.Context) (loop.Step, error) {
 }
 
 func (b *recordedBody) Put(ctx context.Context, pose hal.Pose) error {
-	err := b.person.Put(ctx, pose)
+	err := b.attendant.Put(ctx, pose)
 	b.recorder.Add(recording.Line{Put: &recording.Put{Pose: recording.PoseOf(pose), Ending: recording.EndingOf(err)}})
 	return err
 }

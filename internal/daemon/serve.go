@@ -1,10 +1,14 @@
 package daemon
 
 import (
+	"errors"
 	"time"
 
 	systemd "github.com/coreos/go-systemd/v22/daemon"
 
+	"tankd/arena"
+	"tankd/control"
+	"tankd/internal/game/driven"
 	"tankd/internal/tank/loop"
 )
 
@@ -40,4 +44,31 @@ func (d *Daemon) Serve() error {
 			return err
 		}
 	}
+}
+
+// startGame plays a game that a command has asked for, and disarms the tank after it. It does not wait.
+func (d *Daemon) startGame(game driven.Game) error {
+	t, err := d.begin(d.life, "run")
+	if err != nil {
+		return err
+	}
+	d.workers.Go(func() {
+		defer d.finish(t)
+		_, err := d.Play(t.ctx, game)
+		if errors.Is(err, arena.ErrStuck) {
+			d.failed <- err // the bot will spin on a core for as long as this process lives
+		}
+		closing := d.life.Err() != nil
+		reportedAsStop := errors.As(err, new(control.Cause))
+		if err != nil && !reportedAsStop && !closing {
+			d.monitor.Note(err.Error())
+		}
+		why := control.Finished
+		if closing {
+			why = control.Signal // whose own stop may come just after this one
+		}
+		d.Rig.Stop(why)
+		_ = d.Rig.NextStep(d.life) // so that this stop cannot end the next task
+	})
+	return nil
 }

@@ -3,68 +3,59 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
-
-	"tankd/control"
 )
 
-var errBusy = errors.New("busy: the tank is in a run: send stop first")
+var (
+	errBusy       = errors.New("busy: the tank is in a run: send stop first")
+	errNotServing = errors.New("this tankd is making one run, and takes only stop: " +
+		"use tankd serve for the other commands")
+)
 
 // task is the one thing that a tank does at a time. A stop ends it.
 type task struct {
 	name   string
 	ctx    context.Context //nolint:containedctx // it is the task's lifetime
 	cancel context.CancelCauseFunc
-	done   chan struct{}
 }
 
-// begin takes the tank for a task, which must be finished. It waits for one that has been stopped and is unwinding.
-func (d *Daemon) begin(ctx context.Context, name string) (*task, error) {
-	if err := d.awaitIdle(ctx); err != nil {
-		return nil, err
-	}
-	t := &task{name: name, done: make(chan struct{})}
-	t.ctx, t.cancel = context.WithCancelCause(d.life)
-	if !d.task.CompareAndSwap(nil, t) {
+// begin takes the tank for a task, which lasts no longer than parent and must be finished.
+// Call awaitIdle first.
+func (a *arming) begin(parent context.Context, name string) (*task, error) {
+	t := &task{name: name}
+	t.ctx, t.cancel = context.WithCancelCause(parent)
+	before := a.state.post(event{kind: taskBegan, task: t})
+	if before.phase != idle {
 		t.cancel(errBusy)
 		return nil, errBusy
 	}
 	return t, nil
 }
 
-func (d *Daemon) awaitIdle(ctx context.Context) error {
-	t := d.task.Load()
-	if t == nil {
-		return nil
-	}
-	if t.ctx.Err() == nil && (d.Rig.Armed() || d.asking.Load()) {
-		return errBusy
-	}
-	select {
-	case <-t.done:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-func (d *Daemon) finish(t *task) {
+func (a *arming) finish(t *task) {
 	t.cancel(nil)
-	d.task.Store(nil)
-	close(t.done)
+	a.state.post(event{kind: taskReturned})
 }
 
-// Do runs a task that drives the tank through its loop, under a name that telemetry shows as the mode. The task's
-// context ends when the tank is told to stop.
-func (d *Daemon) Do(name string, work func(context.Context) error) error {
-	t, err := d.begin(d.life, name)
-	if err != nil {
-		return err
+// awaitIdle waits for a task that has been stopped to return. It does not wait for one that is going on.
+func (a *arming) awaitIdle(ctx context.Context) error { return a.await(ctx, armingState.onWork) }
+
+// await asks for a verdict until it is no longer deferred, and returns the refusal, if any.
+func (a *arming) await(ctx context.Context, ask func(state armingState, armed bool) verdict) error {
+	for {
+		now := a.state.now()
+		switch ask(now.armingState, a.rig.Armed()) {
+		case granted:
+			return nil
+		case busy:
+			return errBusy
+		case notServing:
+			return errNotServing
+		case deferred:
+		}
+		select {
+		case <-now.replaced:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
 	}
-	defer d.finish(t)
-	// A process that makes one run would otherwise arm the tank after a stop that came while it was starting.
-	if !d.Serving && d.Rig.ToldToStop() {
-		return fmt.Errorf("the tank has not moved: %w", control.StopCommand)
-	}
-	return work(t.ctx)
 }
