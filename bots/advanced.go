@@ -83,7 +83,8 @@ func remaining(radians float64) Angle { return Angle(radians * (180 / math.Pi)) 
 // several times in a tick.
 func (t *Tank) WaitFor(condition func() bool) {
 	t.pending = condition
-	for t.execute(wait{condition: condition}); !t.test(condition); {
+	t.execute(wait{condition: condition})
+	for !t.test(condition) {
 		t.execute(wait{condition: condition})
 	}
 	t.pending = nil
@@ -92,11 +93,12 @@ func (t *Tank) WaitFor(condition func() bool) {
 // When adds a custom event: the handler runs in each tick in which the condition holds, until cancel is called.
 // The priority is from 0 to 99, and Robocode's usual one is 80. The condition must not give commands.
 func (t *Tank) When(priority int, holds func() bool, handler func()) (cancel func()) {
-	in, c := &t.inbox, &condition{chosen(priority), holds, handler}
-	in.conditions = append(in.conditions, c)
+	q := &t.events
+	added := &condition{validPriority(priority), holds, handler}
+	q.conditions = append(q.conditions, added)
 	return func() {
 		// A copy, in case a condition cancels itself while the list is being gone through.
-		in.conditions = slices.DeleteFunc(slices.Clone(in.conditions), func(o *condition) bool { return o == c })
+		q.conditions = slices.DeleteFunc(slices.Clone(q.conditions), func(c *condition) bool { return c == added })
 	}
 }
 
@@ -104,23 +106,26 @@ func (t *Tank) When(priority int, holds func() bool, handler func()) (cancel fun
 //
 //	t.SetEventPriority(bots.ScannedRobot{}, 60)
 func (t *Tank) SetEventPriority(kind Event, priority int) {
-	t.inbox.priorities[kind.kind()] = chosen(priority)
+	t.events.priorities[kind.kind()] = validPriority(priority)
 }
 
 // SetInterruptible chooses whether a new event of the running handler's priority abandons that handler,
 // while it is in a blocking command, rather than waiting for it. The choice lasts until the handler ends.
-func (t *Tank) SetInterruptible(interruptible bool) { *t.inbox.mark(t.inbox.level) = interruptible }
+func (t *Tank) SetInterruptible(interruptible bool) {
+	*t.events.interruptibleAt(t.events.level) = interruptible
+}
 
 // ClearAllEvents forgets the events that are waiting, except those about the end of the tank or the round.
-func (t *Tank) ClearAllEvents() { t.inbox.expire(t.turn.Tick) }
+func (t *Tank) ClearAllEvents() { t.events.expire(t.turn.Tick) }
 
 // OnStatus adds a handler that runs in every tick, before those of other events (priority 99).
 // In tick 0 it runs when the bot first ends its tick.
 func (t *Tank) OnStatus(handler func(Status)) {
-	t.on(seat.Status, func(l *letter) { handler(Status{l.tick}) })
+	t.on(seat.Status, func(e *queuedEvent) { handler(Status{e.tick}) })
 }
 
-func chosen(priority int) int {
+// validPriority returns a priority that a bot may choose, and disables the bot for any other.
+func validPriority(priority int) int {
 	if priority < 0 || priority > maxChosen {
 		panic(misuse(fmt.Sprintf("chose the priority %d, which is not from 0 to %d,", priority, maxChosen)))
 	}

@@ -55,12 +55,13 @@ func (t *SimpleTank) DoNothing() { t.execute(wait{}) }
 // Scan takes a tick to look along the radar, which otherwise sees only while something of the tank moves.
 // Within a ScannedRobot handler, a new sighting abandons that handler and starts it afresh.
 func (t *SimpleTank) Scan() {
-	mark := t.inbox.mark(t.inbox.level)
-	was := *mark
-	*mark = was || t.inbox.level == t.inbox.priorities[seat.ScannedRobot]
+	interruptible := t.events.interruptibleAt(t.events.level)
+	was := *interruptible
+	inScanHandler := t.events.level == t.events.priorities[seat.ScannedRobot]
+	*interruptible = was || inScanHandler
 	t.turn.Orders.Scan = true
 	t.execute(wait{})
-	*mark = was
+	*interruptible = was
 }
 
 // Stop puts the drive and all turns aside for Resume, and takes a tick. If the tank is already stopped, what was
@@ -96,17 +97,20 @@ func (t *SimpleTank) SetAdjustRadarForGunTurn(adjust bool) {
 
 // SetAdjustRadarForRobotTurn chooses whether the radar turns back to hold its heading while the hull turns.
 func (t *SimpleTank) SetAdjustRadarForRobotTurn(adjust bool) {
-	t.turn.Orders.RadarFromBody, t.radarFromBodyChosen = adjust, true
+	t.turn.Orders.RadarFromBody = adjust
+	t.radarFromBodyChosen = true
 }
 
 func (t *SimpleTank) orderDrive(distance float64) {
-	if distance = number(distance, "a distance"); t.Energy() != 0 {
+	distance = number(distance, "a distance")
+	if t.Energy() != 0 {
 		t.turn.Orders.Distance = distance
 	}
 }
 
 func (t *SimpleTank) orderTurn(by Angle) {
-	if degrees := number(by, "a turn"); t.Energy() != 0 {
+	degrees := number(by, "a turn")
+	if t.Energy() != 0 {
 		t.turn.Orders.Turn = rules.Radians(degrees)
 	}
 }
@@ -120,12 +124,15 @@ func (t *SimpleTank) orderRadarTurn(by Angle) {
 }
 
 func (t *SimpleTank) orderShot(power float64) bool {
-	if power = number(power, "a shot's power"); t.GunHeat() > 0 || t.Energy() == 0 {
+	power = number(power, "a shot's power")
+	if t.GunHeat() > 0 || t.Energy() == 0 {
 		return false
 	}
-	o, last := &t.turn.Orders, &t.inbox.current
+	o, last := &t.turn.Orders, &t.events.current
 	o.Fire = min(t.Energy(), max(rules.MinPower, min(power, rules.MaxPower)))
-	o.Sighted, o.SightedBearing = last.Kind == seat.ScannedRobot && last.tick == t.turn.Tick, last.Bearing
+	// The arena's aim assist needs to know whether the shot answers a sighting of this tick.
+	o.Sighted = last.Kind == seat.ScannedRobot && last.tick == t.turn.Tick
+	o.SightedBearing = last.Bearing
 	return true
 }
 

@@ -41,7 +41,8 @@ type Bot struct {
 	// Run plays one round as an advanced bot. If it returns, the handlers go on being called. When the round ends,
 	// the command in progress does not return, and deferred calls run.
 	Run func(*Tank)
-	// RunSimple is Run for a simple bot, which has only blocking commands but gets aim assist and takes no damage from walls.
+	// RunSimple is Run for a simple bot. That has only blocking commands, but it gets aim assist and takes no damage
+	// from walls.
 	RunSimple func(*SimpleTank)
 }
 
@@ -50,7 +51,8 @@ type Param struct {
 	Name, About string
 	// Value is used unless the command line gives another, which must be from Min to Max.
 	Value, Min, Max float64
-	// Choices, if set, takes the place of Min and Max. The command line gives one of these names, and Value is its index.
+	// Choices, if set, takes the place of Min and Max. The command line gives one of these names,
+	// and Value is its index.
 	Choices []string
 }
 
@@ -63,7 +65,8 @@ func (p Param) check() error {
 			return fmt.Errorf("%s must be the index of a choice, not %g", p.Name, p.Value)
 		}
 	}
-	if !(p.Value >= least && p.Value <= most) {
+	inRange := p.Value >= least && p.Value <= most // false for NaN
+	if !inRange {
 		return fmt.Errorf("%s must be from %g to %g, not %g", p.Name, least, most, p.Value)
 	}
 	if i := slices.IndexFunc(p.Choices, func(c string) bool { return !validName.MatchString(c) }); i >= 0 {

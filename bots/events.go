@@ -95,8 +95,8 @@ func bulletOf(b seat.Bullet) Bullet {
 	return Bullet{Point{b.X, b.Y}, Radians(b.Heading), b.Power, b.Fired}
 }
 
-func (t *SimpleTank) on(kind seat.Kind, handler func(*letter)) {
-	t.inbox.handlers[kind] = append(t.inbox.handlers[kind], handler)
+func (t *SimpleTank) on(kind seat.Kind, handler func(*queuedEvent)) {
+	t.events.handlers[kind] = append(t.events.handlers[kind], handler)
 }
 
 // OnScannedRobot adds a handler for sightings, nearest first (priority 10).
@@ -104,59 +104,70 @@ func (t *SimpleTank) on(kind seat.Kind, handler func(*letter)) {
 // Like all handlers it lasts for the round, and runs after any added earlier for the same event. It may give
 // blocking commands. While it does, only events of a higher priority are handled, and others expire after two ticks.
 func (t *SimpleTank) OnScannedRobot(handler func(ScannedRobot)) {
-	t.on(seat.ScannedRobot, func(l *letter) {
-		handler(ScannedRobot{l.tick, l.Name, Radians(l.Bearing), l.Distance, Point{l.X, l.Y}, Radians(l.Heading), l.Velocity, l.Energy})
+	t.on(seat.ScannedRobot, func(e *queuedEvent) {
+		handler(ScannedRobot{
+			Tick: e.tick, Name: e.Name, Bearing: Radians(e.Bearing), Distance: e.Distance,
+			Position: Point{e.X, e.Y}, Heading: Radians(e.Heading), Velocity: e.Velocity, Energy: e.Energy,
+		})
 	})
 }
 
 // OnHitByBullet adds a handler for being shot (priority 20).
 func (t *SimpleTank) OnHitByBullet(handler func(HitByBullet)) {
-	t.on(seat.HitByBullet, func(l *letter) { handler(HitByBullet{l.tick, l.Name, Radians(l.Bearing), bulletOf(l.Theirs)}) })
+	t.on(seat.HitByBullet, func(e *queuedEvent) {
+		handler(HitByBullet{e.tick, e.Name, Radians(e.Bearing), bulletOf(e.Theirs)})
+	})
 }
 
 // OnHitWall adds a handler for running into a wall (priority 30).
 func (t *SimpleTank) OnHitWall(handler func(HitWall)) {
-	t.on(seat.HitWall, func(l *letter) { handler(HitWall{l.tick, Radians(l.Bearing)}) })
+	t.on(seat.HitWall, func(e *queuedEvent) { handler(HitWall{e.tick, Radians(e.Bearing)}) })
 }
 
 // OnHitRobot adds a handler for collisions, whoever is at fault (priority 40).
 func (t *SimpleTank) OnHitRobot(handler func(HitRobot)) {
-	t.on(seat.HitRobot, func(l *letter) { handler(HitRobot{l.tick, l.Name, Radians(l.Bearing), l.Energy, l.MyFault}) })
+	t.on(seat.HitRobot, func(e *queuedEvent) {
+		handler(HitRobot{e.tick, e.Name, Radians(e.Bearing), e.Energy, e.MyFault})
+	})
 }
 
 // OnBulletHit adds a handler for shots that hit (priority 50).
 func (t *SimpleTank) OnBulletHit(handler func(BulletHit)) {
-	t.on(seat.BulletHit, func(l *letter) { handler(BulletHit{l.tick, l.Name, l.Energy, bulletOf(l.Mine)}) })
+	t.on(seat.BulletHit, func(e *queuedEvent) {
+		handler(BulletHit{e.tick, e.Name, e.Energy, bulletOf(e.Mine)})
+	})
 }
 
 // OnBulletHitBullet adds a handler for shots that meet another (priority 55).
 func (t *SimpleTank) OnBulletHitBullet(handler func(BulletHitBullet)) {
-	t.on(seat.BulletHitBullet, func(l *letter) {
-		handler(BulletHitBullet{l.tick, l.Name, bulletOf(l.Mine), bulletOf(l.Theirs)})
+	t.on(seat.BulletHitBullet, func(e *queuedEvent) {
+		handler(BulletHitBullet{e.tick, e.Name, bulletOf(e.Mine), bulletOf(e.Theirs)})
 	})
 }
 
 // OnBulletMissed adds a handler for shots that miss (priority 60).
 func (t *SimpleTank) OnBulletMissed(handler func(BulletMissed)) {
-	t.on(seat.BulletMissed, func(l *letter) { handler(BulletMissed{l.tick, bulletOf(l.Mine)}) })
+	t.on(seat.BulletMissed, func(e *queuedEvent) { handler(BulletMissed{e.tick, bulletOf(e.Mine)}) })
 }
 
 // OnRobotDeath adds a handler for the deaths of other tanks (priority 70).
 func (t *SimpleTank) OnRobotDeath(handler func(RobotDeath)) {
-	t.on(seat.RobotDeath, func(l *letter) { handler(RobotDeath{l.tick, l.Name}) })
+	t.on(seat.RobotDeath, func(e *queuedEvent) { handler(RobotDeath{e.tick, e.Name}) })
 }
 
 // OnDeath adds a handler for this tank's death, which runs after the tick's other events. In it, as in the three
 // below, commands have no effect and a blocking one does not return.
-func (t *SimpleTank) OnDeath(handler func()) { t.on(seat.Death, func(*letter) { handler() }) }
+func (t *SimpleTank) OnDeath(handler func()) { t.on(seat.Death, func(*queuedEvent) { handler() }) }
 
 // OnWin adds a handler for being the last tank alive.
-func (t *SimpleTank) OnWin(handler func()) { t.on(seat.Win, func(*letter) { handler() }) }
+func (t *SimpleTank) OnWin(handler func()) { t.on(seat.Win, func(*queuedEvent) { handler() }) }
 
 // OnRoundEnded adds a handler for the round being decided, which runs even if this tank died earlier.
-func (t *SimpleTank) OnRoundEnded(handler func()) { t.on(seat.RoundEnded, func(*letter) { handler() }) }
+func (t *SimpleTank) OnRoundEnded(handler func()) {
+	t.on(seat.RoundEnded, func(*queuedEvent) { handler() })
+}
 
 // OnBattleEnded adds a handler for the last round being decided.
 func (t *SimpleTank) OnBattleEnded(handler func()) {
-	t.on(seat.BattleEnded, func(*letter) { handler() })
+	t.on(seat.BattleEnded, func(*queuedEvent) { handler() })
 }

@@ -11,14 +11,14 @@ import (
 	"tankd/internal/testkit/testscene"
 )
 
-// diary notes what a bot did, as "what@tick".
-type diary []string
+// actionLog notes what a bot did, as "what@tick".
+type actionLog []string
 
-func (d *diary) note(t *bots.Tank, what string) {
+func (d *actionLog) note(t *bots.Tank, what string) {
 	*d = append(*d, fmt.Sprintf("%s@%d", what, t.Tick()))
 }
 
-func (d *diary) expect(t *testing.T, want string) {
+func (d *actionLog) expect(t *testing.T, want string) {
 	t.Helper()
 	if got := strings.Join(*d, " "); got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
@@ -26,10 +26,11 @@ func (d *diary) expect(t *testing.T, want string) {
 }
 
 // facingDuck plays a bot that starts with its radar on a duck, and one unit from a wall behind it.
-func facingDuck(t *testing.T, ticks int, run func(*bots.Tank, *diary)) *diary {
+func facingDuck(t *testing.T, ticks int, run func(*bots.Tank, *actionLog)) *actionLog {
 	t.Helper()
-	var d diary
-	testscene.Play(t, ticks, testscene.At(testscene.Advanced(func(t *bots.Tank) { run(t, &d) }), 100, 18.5, 0), testscene.Duck(100, 300))
+	var d actionLog
+	bot := testscene.Advanced(func(t *bots.Tank) { run(t, &d) })
+	testscene.Play(t, ticks, testscene.At(bot, 100, 18.5, 0), testscene.Duck(100, 300))
 	return &d
 }
 
@@ -50,7 +51,7 @@ func TestHandlersRunByPriorityBeforeExecuteReturns(t *testing.T) {
 		10: "status@0 status@1 custom@1 wall@1 scan@1 second@1 main@1",
 		90: "status@0 status@1 scan@1 second@1 custom@1 wall@1 main@1",
 	} {
-		facingDuck(t, 1, func(t *bots.Tank, d *diary) {
+		facingDuck(t, 1, func(t *bots.Tank, d *actionLog) {
 			t.OnScannedRobot(func(bots.ScannedRobot) { d.note(t, "scan") })
 			t.OnScannedRobot(func(bots.ScannedRobot) { d.note(t, "second") })
 			t.OnHitWall(func(bots.HitWall) { d.note(t, "wall") })
@@ -64,9 +65,10 @@ func TestHandlersRunByPriorityBeforeExecuteReturns(t *testing.T) {
 }
 
 func TestAHigherPrioritySuspendsAHandlerWhichThenResumes(t *testing.T) {
-	facingDuck(t, 10, func(t *bots.Tank, d *diary) {
+	facingDuck(t, 10, func(t *bots.Tank, d *actionLog) {
 		t.OnScannedRobot(func(e bots.ScannedRobot) {
-			if d.note(t, fmt.Sprint("scan", e.Tick)); e.Tick == 1 {
+			d.note(t, fmt.Sprint("scan", e.Tick))
+			if e.Tick == 1 {
 				t.Back(10)
 				d.note(t, "resumed")
 			}
@@ -82,7 +84,7 @@ func TestAHigherPrioritySuspendsAHandlerWhichThenResumes(t *testing.T) {
 
 func TestLowerEventsWaitForAHandlerAndExpireAfterTwoTicks(t *testing.T) {
 	for ticks, want := range map[int]string{1: "scan1@2 main@2", 2: "main@3"} {
-		facingDuck(t, 10, func(t *bots.Tank, d *diary) {
+		facingDuck(t, 10, func(t *bots.Tank, d *actionLog) {
 			t.OnScannedRobot(func(e bots.ScannedRobot) { d.note(t, fmt.Sprint("scan", e.Tick)) })
 			t.OnHitWall(func(bots.HitWall) { wait(t, ticks) })
 			t.Back(10)
@@ -92,7 +94,7 @@ func TestLowerEventsWaitForAHandlerAndExpireAfterTwoTicks(t *testing.T) {
 }
 
 func TestAWaitingEventHoldsBackThoseBehindIt(t *testing.T) {
-	facingDuck(t, 10, func(t *bots.Tank, d *diary) {
+	facingDuck(t, 10, func(t *bots.Tank, d *actionLog) {
 		t.OnHitWall(func(bots.HitWall) { wait(t, 4) }) // the sighting of tick 1 waits at the head
 		t.When(80, func() bool { return t.Tick() == 2 }, func() { d.note(t, "custom") })
 		t.Back(10)
@@ -100,7 +102,7 @@ func TestAWaitingEventHoldsBackThoseBehindIt(t *testing.T) {
 }
 
 func TestClearAllEvents(t *testing.T) {
-	facingDuck(t, 5, func(t *bots.Tank, d *diary) {
+	facingDuck(t, 5, func(t *bots.Tank, d *actionLog) {
 		t.OnScannedRobot(func(bots.ScannedRobot) { d.note(t, "scan") })
 		t.OnHitWall(func(bots.HitWall) { t.ClearAllEvents() })
 		t.Back(10)
@@ -109,7 +111,7 @@ func TestClearAllEvents(t *testing.T) {
 }
 
 func TestAnInterruptibleHandlerIsAbandonedAndItsOrdersStand(t *testing.T) {
-	facingDuck(t, 4, func(t *bots.Tank, d *diary) {
+	facingDuck(t, 4, func(t *bots.Tank, d *actionLog) {
 		t.OnScannedRobot(func(e bots.ScannedRobot) {
 			defer d.note(t, fmt.Sprint("left", e.Tick))
 			if e.Tick == 1 {
@@ -124,9 +126,10 @@ func TestAnInterruptibleHandlerIsAbandonedAndItsOrdersStand(t *testing.T) {
 }
 
 func TestScanRestartsItsHandlerForAsLongAsTheEnemyIsSeen(t *testing.T) {
-	facingDuck(t, 10, func(t *bots.Tank, d *diary) {
+	facingDuck(t, 10, func(t *bots.Tank, d *actionLog) {
 		t.OnScannedRobot(func(e bots.ScannedRobot) {
-			if d.note(t, "seen"); e.Tick == 3 {
+			d.note(t, "seen")
+			if e.Tick == 3 {
 				t.TurnRadarRight(90)
 			}
 			t.Scan()
@@ -137,10 +140,11 @@ func TestScanRestartsItsHandlerForAsLongAsTheEnemyIsSeen(t *testing.T) {
 }
 
 func TestCustomEventsRepeatUntilCancelled(t *testing.T) {
-	facingDuck(t, 10, func(t *bots.Tank, d *diary) {
+	facingDuck(t, 10, func(t *bots.Tank, d *actionLog) {
 		var cancel func()
 		cancel = t.When(80, func() bool { return t.Tick() >= 3 }, func() {
-			if d.note(t, "custom"); t.Tick() == 4 {
+			d.note(t, "custom")
+			if t.Tick() == 4 {
 				cancel()
 			}
 		})
@@ -148,7 +152,7 @@ func TestCustomEventsRepeatUntilCancelled(t *testing.T) {
 }
 
 func TestWaitForTakesATickAndScansIfItsConditionAlreadyHolds(t *testing.T) {
-	facingDuck(t, 10, func(t *bots.Tank, d *diary) {
+	facingDuck(t, 10, func(t *bots.Tank, d *actionLog) {
 		t.OnScannedRobot(func(bots.ScannedRobot) { d.note(t, "scan") })
 		for range 2 {
 			t.WaitFor(func() bool { return t.Tick() >= 4 })
@@ -158,7 +162,7 @@ func TestWaitForTakesATickAndScansIfItsConditionAlreadyHolds(t *testing.T) {
 }
 
 func TestAConditionThatComesTrueUnderABlockedHandlerScansOnce(t *testing.T) {
-	facingDuck(t, 20, func(t *bots.Tank, d *diary) {
+	facingDuck(t, 20, func(t *bots.Tank, d *actionLog) {
 		t.SetEventPriority(bots.ScannedRobot{}, 90)
 		t.OnScannedRobot(func(bots.ScannedRobot) { d.note(t, "scan") })
 		t.OnHitWall(func(bots.HitWall) {
@@ -171,10 +175,10 @@ func TestAConditionThatComesTrueUnderABlockedHandlerScansOnce(t *testing.T) {
 }
 
 func TestTheEndOfATankARoundAndABattle(t *testing.T) {
-	var diaries [3]diary
+	var logs [3]actionLog
 	observed := func(i int, run func(*bots.Tank)) bots.Bot {
 		return testscene.Advanced(func(t *bots.Tank) {
-			d := &diaries[i]
+			d := &logs[i]
 			defer func() { *d = append(*d, "deferred") }()
 			t.OnDeath(func() { d.note(t, "death") })
 			t.OnRobotDeath(func(e bots.RobotDeath) { d.note(t, fmt.Sprint("left", t.Others())) })
@@ -188,9 +192,9 @@ func TestTheEndOfATankARoundAndABattle(t *testing.T) {
 	busy := func(t *bots.Tank) { t.OnHitByBullet(func(bots.HitByBullet) { wait(t, 1000) }) }
 	testscene.Play(t, 0, testscene.At(observed(0, gunner.Run), 100, 100, 0),
 		testscene.At(observed(1, busy), 100, 200, 0), testscene.At(observed(2, func(*bots.Tank) {}), 100, 300, 0))
-	diaries[0].expect(t, "left1@134 round@255 win@255 battle@255 left0@255 deferred")
-	diaries[1].expect(t, "death@134 round@255 battle@255 deferred")
-	diaries[2].expect(t, "left1@134 round@255 battle@255 death@255 deferred")
+	logs[0].expect(t, "left1@134 round@255 win@255 battle@255 left0@255 deferred")
+	logs[1].expect(t, "death@134 round@255 battle@255 deferred")
+	logs[2].expect(t, "left1@134 round@255 battle@255 death@255 deferred")
 }
 
 func TestBulletEventsIdentifyTheShot(t *testing.T) {
@@ -207,8 +211,9 @@ func TestBulletEventsIdentifyTheShot(t *testing.T) {
 	victim := testscene.Simple(func(t *bots.SimpleTank) { t.OnHitByBullet(func(e bots.HitByBullet) { hurt = e }) })
 	testscene.Play(t, 60, testscene.At(shooter, 100, 100, 0), testscene.At(victim, 100, 200, 90))
 	want := bots.Bullet{Position: bots.Point{X: 100, Y: 184}, Power: 2, Fired: fired}
-	if hit != (bots.BulletHit{Tick: fired + 6, Name: "simple", Energy: 90, Bullet: want}) ||
-		hurt != (bots.HitByBullet{Tick: fired + 6, Name: "advanced", Bearing: 90, Bullet: want}) {
+	wantHit := bots.BulletHit{Tick: fired + 6, Name: "simple", Energy: 90, Bullet: want}
+	wantHurt := bots.HitByBullet{Tick: fired + 6, Name: "advanced", Bearing: 90, Bullet: want}
+	if hit != wantHit || hurt != wantHurt {
 		t.Errorf("fired at %d: %+v and %+v", fired, hit, hurt)
 	}
 }
@@ -238,7 +243,8 @@ func TestOnlyASimpleBotFiringStraightAtASightingGetsAimAssist(t *testing.T) {
 		"advanced":    {testscene.Advanced(func(t *bots.Tank) { sweep(0)(&t.SimpleTank) }), false},
 		"radar apart": {testscene.Simple(func(t *bots.SimpleTank) { t.TurnRadarLeft(1); sweep(0)(t) }), false},
 	} {
-		frames := testscene.Record(t, arena.Battle{Ticks: 36, Entrants: []arena.Entrant{testscene.At(c.bot, 100, 100, 0), testscene.Duck(150, 500)}}).Frames
+		entrants := []arena.Entrant{testscene.At(c.bot, 100, 100, 0), testscene.Duck(150, 500)}
+		frames := testscene.Record(t, arena.Battle{Ticks: 36, Entrants: entrants}).Frames
 		if heading := frames[36].Bullets[0].Heading; (math.Abs(heading-straight) < 1e-9) != c.assisted {
 			t.Errorf("%s: the shot went along %g, and the enemy is at %g", name, heading, straight)
 		}

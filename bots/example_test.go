@@ -54,7 +54,8 @@ func TestTheManualShowsThisBot(t *testing.T) {
 		texts = append(texts, strings.ReplaceAll(string(data), "\r", ""))
 	}
 	_, bot, _ := strings.Cut(texts[0], "var Hunter")
-	if bot, _, _ = strings.Cut(bot, "\nfunc Example"); !strings.Contains(texts[1], bot) {
+	bot, _, _ = strings.Cut(bot, "\nfunc Example")
+	if !strings.Contains(texts[1], bot) {
 		t.Error("the bot in docs/writing-a-bot.md differs from Hunter")
 	}
 }

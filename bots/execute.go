@@ -22,31 +22,33 @@ func (t *SimpleTank) execute(awaited wait) {
 		panic(misuse("gave a blocking command inside a condition or OnPaint"))
 	}
 	if t.turn.Tick == 0 {
-		t.greet()
+		t.deliverFirstStatus()
 	}
 	for t.turn.Finished {
-		t.inbox.deliverFinal()
+		t.events.deliverFinal()
 		t.sleep(wait{})
 	}
 	if t.pending != nil && t.test(t.pending) {
-		t.pending, t.turn.Orders.Scan = nil, true
+		// As in Robocode, a WaitFor whose condition holds at the end of a tick makes the radar scan.
+		t.pending = nil
+		t.turn.Orders.Scan = true
 	}
 	t.paint()
 	t.sleep(awaited)
-	for _, c := range t.inbox.conditions {
+	for _, c := range t.events.conditions {
 		if t.test(c.holds) {
-			t.inbox.add(&seat.Event{Kind: seat.Custom}, t.turn.Tick, c.priority, c)
+			t.events.add(&seat.Event{Kind: seat.Custom}, t.turn.Tick, c.priority, c)
 		}
 	}
-	t.inbox.deliver()
+	t.events.deliver()
 }
 
-// greet delivers the status of tick 0, which came before the bot could add a handler for it.
-func (t *SimpleTank) greet() {
-	if !t.greeted {
-		t.greeted = true
-		t.inbox.receive(t.turn)
-		t.inbox.deliver()
+// deliverFirstStatus delivers the status of tick 0, which came before the bot could add a handler for it.
+func (t *SimpleTank) deliverFirstStatus() {
+	if !t.firstStatusDelivered {
+		t.firstStatusDelivered = true
+		t.events.receive(t.turn)
+		t.events.deliver()
 	}
 }
 
@@ -60,22 +62,23 @@ func (t *SimpleTank) sleep(awaited wait) {
 // await ends ticks, one at least, until an order is finished. The order is shared with the handlers and the arena,
 // so a collision, or a handler's command of the same kind, can finish it too.
 func (t *SimpleTank) await(order *float64) {
-	for t.execute(wait{order: order}); *order != 0; {
+	t.execute(wait{order: order})
+	for *order != 0 {
 		t.execute(wait{order: order})
 	}
 }
 
-// conditionsUnmet reports whether the bot may sleep on. It runs outside the coroutine, so after a condition's panic
-// it has the bot woken, to meet the same panic where it can be reported.
-func (t *SimpleTank) conditionsUnmet() (unmet bool) {
+// mayKeepSleeping reports whether none of the bot's conditions holds. It runs outside the coroutine, where a panic
+// cannot be reported. So if a condition panics it returns false, and the woken bot meets the same panic.
+func (t *SimpleTank) mayKeepSleeping() (may bool) {
 	defer func() {
 		if t.testing {
 			t.testing = false
 			_ = recover()
 		}
 	}()
-	condition := t.awaited.condition
-	return (condition == nil || !t.test(condition)) && (t.pending == nil || !t.test(t.pending))
+	holds := func(condition func() bool) bool { return condition != nil && t.test(condition) }
+	return !holds(t.awaited.condition) && !holds(t.pending)
 }
 
 func (t *SimpleTank) test(condition func() bool) bool {

@@ -26,7 +26,8 @@ func (a Angle) Abs() Angle { return Angle(math.Abs(float64(a))) }
 
 // Absolute wraps the angle into a heading, from 0 to 360.
 func (a Angle) Absolute() Angle {
-	if a = a.withinTurn(); a < 0 {
+	a = a.withinTurn()
+	if a < 0 {
 		return a + 360
 	}
 	return a
@@ -34,7 +35,8 @@ func (a Angle) Absolute() Angle {
 
 // Relative wraps the angle into the shortest turn, from -180 up to 180.
 func (a Angle) Relative() Angle {
-	switch a = a.withinTurn(); {
+	a = a.withinTurn()
+	switch {
 	case a >= 180:
 		return a - 360
 	case a < -180:
@@ -56,6 +58,7 @@ type Point struct{ X, Y float64 }
 // DistanceTo returns the distance to another point.
 func (p Point) DistanceTo(q Point) float64 {
 	dx, dy := q.X-p.X, q.Y-p.Y
+	// The conversions forbid a fused multiply-add, which would round differently on ARM.
 	return math.Sqrt(float64(dx*dx) + float64(dy*dy))
 }
 

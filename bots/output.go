@@ -69,7 +69,9 @@ func (t *SimpleTank) DrawPoint(at Point, c Colour) {
 
 // draw leaves out a shape that is not finite, which could be neither shown nor sent as JSON.
 func (t *SimpleTank) draw(s seat.Shape, c Colour) {
-	if sum := s.X + s.Y + s.ToX + s.ToY + s.Radius; !math.IsNaN(sum) && !math.IsInf(sum, 0) && len(t.turn.Shapes) < maxShapes {
+	sum := s.X + s.Y + s.ToX + s.ToY + s.Radius
+	finite := !math.IsNaN(sum) && !math.IsInf(sum, 0)
+	if finite && len(t.turn.Shapes) < maxShapes {
 		s.Colour = uint32(c) & 0xffffff
 		t.turn.Shapes = append(t.turn.Shapes, s)
 	}

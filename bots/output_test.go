@@ -24,7 +24,9 @@ func TestOnPaintDrawsThroughABlockingCommand(t *testing.T) {
 func TestOnPaintMustNotBlock(t *testing.T) {
 	blocker := testscene.Simple(func(t *bots.SimpleTank) { t.OnPaint(t.DoNothing) })
 	result, err := arena.Battle{
-		Entrants: []arena.Entrant{testscene.Anywhere(blocker), testscene.Duck(50, 50)}, Ticks: 2, OnTick: func(*arena.View) {},
+		Entrants: []arena.Entrant{testscene.Anywhere(blocker), testscene.Duck(50, 50)},
+		Ticks:    2,
+		OnTick:   func(*arena.View) {}, // only a watched bot paints
 	}.Run(t.Context())
 	if fault := result.Standings[0].Fault; err != nil || fault == nil || !strings.Contains(fault.Error(), "OnPaint") {
 		t.Errorf("got the fault %v, and %v", fault, err)

@@ -19,17 +19,17 @@ type player struct {
 	// These last through the battle.
 	memory []any
 	random *rand.Rand
-	saved  movement // by Stop
+	saved  movement // the orders that Stop put aside
 
 	tank   *Tank
 	resume func() (struct{}, bool)
 	stop   func()
 	fault  error
 
-	mustWake bool // in this tick, whatever its conditions say
+	mustWake bool // the coroutine must run in this tick, whatever its conditions say
 }
 
-// What a bot's stack is unwound with.
+// These are the panic values that unwind a bot's stack.
 type (
 	roundOver   struct{}
 	interrupted struct{}
@@ -46,7 +46,7 @@ func (p *player) Begin(round seat.Round, turn *seat.Turn) {
 	p.tank = &Tank{SimpleTank{
 		player: p, round: round, turn: turn,
 		stopped: true, // as in Robocode, where the first Stop of a round therefore saves nothing
-		inbox:   newInbox(),
+		events:  newEventQueue(),
 	}}
 	p.resume, p.stop = iter.Pull(p.play)
 }
@@ -54,13 +54,14 @@ func (p *player) Begin(round seat.Round, turn *seat.Turn) {
 // Ask does whatever needs none of the bot's code. Most ticks need no more, which saves switching to the coroutine.
 func (p *player) Ask() bool {
 	t := &p.tank.SimpleTank
-	t.inbox.receive(t.turn)
-	p.mustWake = t.inbox.due() || t.awaited.over() || len(t.inbox.conditions) > 0 || len(t.painters) > 0 || t.turn.Finished
+	t.events.receive(t.turn)
+	runsEveryTick := len(t.events.conditions) > 0 || len(t.painters) > 0
+	p.mustWake = t.events.due() || t.awaited.over() || runsEveryTick || t.turn.Finished
 	return p.mustWake || t.awaited.condition != nil || t.pending != nil
 }
 
 func (p *player) Collect() error {
-	if p.mustWake || !p.tank.conditionsUnmet() {
+	if p.mustWake || !p.tank.mayKeepSleeping() {
 		p.resume()
 	}
 	if turn := p.tank.turn; turn.Finished && slices.ContainsFunc(turn.Events, endsRound) {
@@ -78,9 +79,9 @@ func (p *player) play(yield func(struct{}) bool) {
 		switch cause := recover().(type) {
 		case nil, roundOver:
 		case misuse:
-			p.fault = fmt.Errorf("%s%s", cause, culprit())
+			p.fault = fmt.Errorf("%s%s", cause, panicSite())
 		default:
-			p.fault = fmt.Errorf("panicked%s: %v", culprit(), cause)
+			p.fault = fmt.Errorf("panicked%s: %v", panicSite(), cause)
 		}
 	}()
 	t := p.tank
@@ -90,21 +91,24 @@ func (p *player) play(yield func(struct{}) bool) {
 	} else {
 		p.bot.Run(t)
 	}
+	// The bot has returned, but its handlers go on being called. So wait for an order that never finishes.
 	endless := 1.0
 	t.await(&endless)
 }
 
-// culprit names the line of the bot's own code that is panicking, as " at file:line".
-func culprit() string {
+// panicSite names the line of the bot's own code that is panicking, as " at file:line".
+func panicSite() string {
 	var callers [32]uintptr
 	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers[:])])
 	own, more := frames.Next()
-	ours := strings.TrimSuffix(own.Function, "culprit")
+	packagePrefix := strings.TrimSuffix(own.Function, "panicSite")
 	for more {
 		var frame runtime.Frame
 		frame, more = frames.Next()
 		pkg, _, _ := strings.Cut(frame.Function, ".")
-		if pkg != "runtime" && pkg != "iter" && !strings.HasPrefix(pkg, "internal/") && !strings.HasPrefix(frame.Function, ours) {
+		inGo := pkg == "runtime" || pkg == "iter" || strings.HasPrefix(pkg, "internal/")
+		inThisPackage := strings.HasPrefix(frame.Function, packagePrefix)
+		if !inGo && !inThisPackage {
 			return fmt.Sprintf(" at %s:%d", path.Base(frame.File), frame.Line)
 		}
 	}

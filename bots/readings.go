@@ -21,10 +21,10 @@ type SimpleTank struct {
 
 	painters []func()
 
-	greeted             bool
-	stopped             bool
-	radarFromBodyChosen bool
-	inbox               inbox
+	firstStatusDelivered bool
+	stopped              bool
+	radarFromBodyChosen  bool
+	events               eventQueue
 }
 
 func (t *SimpleTank) owner() *player { return t.player }

@@ -32,10 +32,12 @@ func TestAPanicInADeferredCallIsReported(t *testing.T) {
 		},
 		"a handler is abandoned": func(t *bots.Tank) { interrupting(t, oops) },
 	} {
-		battle := arena.Battle{Rounds: 2, Entrants: []arena.Entrant{testscene.At(testscene.Advanced(run), 100, 100, 0), testscene.Duck(500, 500)}}
+		entrants := []arena.Entrant{testscene.At(testscene.Advanced(run), 100, 100, 0), testscene.Duck(500, 500)}
+		battle := arena.Battle{Rounds: 2, Entrants: entrants}
 		result, err := battle.Run(t.Context())
 		got := result.Standings[0]
-		if err != nil || got.Faults != 2 || !regexp.MustCompile(`panicked at unwind_test.go:\d+: oops`).MatchString(fmt.Sprint(got.Fault)) {
+		namesTheLine := regexp.MustCompile(`panicked at unwind_test.go:\d+: oops`).MatchString(fmt.Sprint(got.Fault))
+		if err != nil || got.Faults != 2 || !namesTheLine {
 			t.Errorf("when %s: %d faults, the first %v, and the error %v", when, got.Faults, got.Fault, err)
 		}
 	}

@@ -40,7 +40,8 @@ type listing struct {
 
 func checkPlatform(goos, goarch string) error {
 	list := exec.Command("go", "list", "-deps", "-test", "-json=ImportPath,Dir,GoFiles,ImportMap,Standard", "./...")
-	list.Env, list.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch), os.Stderr
+	list.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
+	list.Stderr = os.Stderr
 	out, err := list.Output()
 	if err != nil {
 		return fmt.Errorf("go list: %w", err)
@@ -55,7 +56,8 @@ func checkPlatform(goos, goarch string) error {
 		if l.ImportPath == "unsafe" || strings.HasSuffix(l.ImportPath, ".test") { // built in, or generated
 			continue
 		}
-		if checked[l.ImportPath], err = l.check(files, goarch); err != nil {
+		checked[l.ImportPath], err = l.check(files, goarch)
+		if err != nil {
 			return err
 		}
 	}

@@ -3,29 +3,34 @@ package bubonic
 import (
 	"tankd/arena/rules"
 	"tankd/bots"
-	"tankd/bots/internal/ink"
+	"tankd/bots/internal/overlay"
 	"tankd/bots/targeting"
 )
 
 // gunsByEnemy lasts for the battle, because some guns learn.
 type gunsByEnemy map[string]targeting.Gun
 
-// note keeps track of every tank seen, and makes the first one of a wipe the target.
-func (b *bubonic) note(e bots.ScannedRobot) {
-	shuffle := 1.0
+// recordSighting keeps track of every tank seen, and makes the first one of a wipe the target.
+func (b *bubonic) recordSighting(e bots.ScannedRobot) {
+	restTolerance := 1.0
 	if _, onFloor := b.Sensors(); onFloor {
-		// A real tank at rest is still nudged about by its leash, and a lidar's idea of a distant box wavers.
-		shuffle = rules.TankSize / 2
+		// The position of a real tank at rest still shifts a little, and so does a lidar's fix on a distant box.
+		restTolerance = rules.TankSize / 2
 	}
-	if first, known := b.resting[e.Name]; !known || e.Velocity != 0 || first.Position.DistanceTo(e.Position) > shuffle {
+	first, known := b.resting[e.Name]
+	moved := e.Velocity != 0 || first.Position.DistanceTo(e.Position) > restTolerance
+	if !known || moved {
 		b.resting[e.Name] = e
 	}
 	if b.guns[e.Name] == nil {
 		b.guns[e.Name] = b.newGun()
 	}
 	b.guns[e.Name].Watch(b.scene(e, b.power))
-	if b.wiping && !b.sighted && (b.victim == "" || b.victim == e.Name) {
-		b.sighted, b.target, b.enemyY = true, e, e.Position.Y
+	wanted := b.soughtName == "" || b.soughtName == e.Name
+	if b.wiping && !b.sighted && wanted {
+		b.sighted = true
+		b.target = e
+		b.enemyY = e.Position.Y
 	}
 }
 
@@ -40,14 +45,15 @@ func (b *bubonic) targetStopped() bool {
 // attack fires once at the first tank seen, or for as long as that tank stays stopped.
 func (b *bubonic) attack() {
 	for b.wipe() && b.targetStopped() {
-		b.victim = b.target.Name
+		b.soughtName = b.target.Name
 		b.shoot(targeting.HeadOn{}, rules.MaxPower)
 		b.hit = false // no backtrack, since we are not moving
 	}
 	if b.sighted && b.looksTwice {
 		b.lookAgain()
 	}
-	if b.victim = ""; b.sighted {
+	b.soughtName = ""
+	if b.sighted {
 		b.shoot(b.guns[b.target.Name], b.power)
 	}
 }
@@ -56,11 +62,13 @@ func (b *bubonic) attack() {
 // there and back again showed none.
 func (b *bubonic) wipe() bool {
 	strokes := 3 // the first is only part of one
-	if b.narrow > 0 && b.Others() == 1 && b.target.Name != "" {
+	seenOnlyEnemy := b.Others() == 1 && b.target.Name != ""
+	if b.narrow > 0 && seenOnlyEnemy {
 		b.narrowWiper()
 		strokes *= 2 // it takes some to widen again
 	}
-	b.wiping, b.sighted = true, false
+	b.wiping = true
+	b.sighted = false
 	for strokes > 0 && !b.sighted {
 		turn, end := b.wiper.Next(b.RadarHeading())
 		b.TurnRadarRight(turn)
@@ -76,7 +84,7 @@ func (b *bubonic) shoot(gun targeting.Gun, power float64) {
 	aim := gun.Aim(b.scene(b.target, power))
 	b.TurnGunRight((aim - b.GunHeading()).Relative())
 	if b.GunHeat() == 0 {
-		ink.Shot(b.SimpleTank, rules.BulletSpeed(power), b.target.Distance)
+		overlay.Shot(b.SimpleTank, rules.BulletSpeed(power), b.target.Distance)
 	}
 	b.Fire(power)
 }

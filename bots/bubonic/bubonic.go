@@ -11,16 +11,19 @@ import (
 
 	"tankd/arena/rules"
 	"tankd/bots"
-	"tankd/bots/internal/ink"
+	"tankd/bots/internal/overlay"
 	"tankd/bots/radar"
 	"tankd/bots/targeting"
 )
 
 // Bot is Bubonic. Its parameters are what the account leaves open.
 var Bot = bots.Bot{
-	Name:      "bubonic",
-	About:     "stutters along a side wall and leads its shots (ICS 413)",
-	Params:    paramsWith(bots.Param{Name: "gun", About: "which of its author's guns it uses", Choices: []string{"linear", "iterative", "guess-factor"}}),
+	Name:  "bubonic",
+	About: "stutters along a side wall and leads its shots (ICS 413)",
+	Params: paramsWith(bots.Param{
+		Name: "gun", About: "which of its author's guns it uses",
+		Choices: []string{"linear", "iterative", "guess-factor"},
+	}),
 	RunSimple: func(t *bots.SimpleTank) { newBubonic(t, triedGuns[int(t.Param("gun"))]).run() },
 }
 
@@ -32,7 +35,10 @@ var triedGuns = [...]func() targeting.Gun{
 
 func paramsWith(own bots.Param) []bots.Param {
 	return []bots.Param{
-		{Name: "power", About: "the power of a shot at a moving tank", Value: 2, Min: rules.MinPower, Max: rules.MaxPower},
+		{
+			Name: "power", About: "the power of a shot at a moving tank",
+			Value: 2, Min: rules.MinPower, Max: rules.MaxPower,
+		},
 		{Name: "backtrack", About: "how far it goes back after a hit", Value: 50, Max: 600},
 		{Name: "sweep", About: "the radar's step, in degrees", Value: 45, Min: 1, Max: 180},
 		own,
@@ -63,11 +69,11 @@ type bubonic struct {
 	enemyY float64
 	hit    bool // a shot has hit since the last step
 
-	wiping  bool
-	victim  string // the only tank that the wiper is looking for, if any
-	sighted bool
-	target  bots.ScannedRobot
-	resting map[string]bots.ScannedRobot // each tank's first sighting in the place where it was last seen
+	wiping     bool
+	soughtName string // the only tank that the wiper is looking for, if any
+	sighted    bool
+	target     bots.ScannedRobot
+	resting    map[string]bots.ScannedRobot // each tank's first sighting in the place where it was last seen
 }
 
 func newBubonic(t *bots.SimpleTank, newGun func() targeting.Gun) *bubonic {
@@ -85,9 +91,9 @@ func newBubonic(t *bots.SimpleTank, newGun func() targeting.Gun) *bubonic {
 func (b *bubonic) run() {
 	b.SetAdjustGunForRobotTurn(true)
 	b.SetAdjustRadarForGunTurn(true)
-	b.OnScannedRobot(b.note)
+	b.OnScannedRobot(b.recordSighting)
 	b.OnBulletHit(func(bots.BulletHit) { b.hit = true })
-	b.OnPaint(func() { ink.Destination(b.SimpleTank, b.goal) })
+	b.OnPaint(func() { overlay.Destination(b.SimpleTank, b.goal) })
 
 	b.goToWall()
 	b.OnHitWall(b.turnBackAtEnd)
@@ -104,7 +110,8 @@ func (b *bubonic) goToWall() {
 	wallX := halfTank
 	b.wiper.Centre = 90
 	if b.Position().X > field.Width/2 {
-		b.wiper.Centre, wallX = 270, field.Width-halfTank
+		wallX = field.Width - halfTank
+		b.wiper.Centre = 270
 	}
 	for {
 		b.face(b.wiper.Centre + 180)
@@ -142,7 +149,9 @@ func (b *bubonic) drive(distance float64) {
 }
 
 func (b *bubonic) turnBackAtEnd(e bots.HitWall) {
-	if wall := b.Heading() + e.Bearing; math.Abs(wall.Cos()) > 0.5 {
+	wall := b.Heading() + e.Bearing
+	isTopOrBottom := math.Abs(wall.Cos()) > 0.5
+	if isTopOrBottom {
 		b.leave(wall)
 	}
 }

@@ -14,8 +14,8 @@ import (
 	"tankd/internal/testkit/testscene"
 )
 
-// fidget never counts as stopped, yet stays at one y when it faces east.
-var fidget = testscene.Advanced(func(t *bots.Tank) {
+// oscillator never counts as stopped, yet stays at one y when it faces east.
+var oscillator = testscene.Advanced(func(t *bots.Tank) {
 	for {
 		t.Ahead(6)
 		t.Back(6)
@@ -55,7 +55,7 @@ func atEnd(y float64) bool { return y == 18 || y == 582 }
 
 func TestOpensByDrivingToTheNearerSideWall(t *testing.T) {
 	for x, wall := range map[float64]float64{100: 18, 390: 18, 410: 782, 700: 782} {
-		film := testscene.Play(t, 300, testscene.At(Bot, x, 200, 30), testscene.At(fidget, 400, 500, 90))
+		film := testscene.Play(t, 300, testscene.At(Bot, x, 200, 30), testscene.At(oscillator, 400, 500, 90))
 		arrival := film.When(0, seat.HitWall)[0]
 		if y := film.Track(0)[arrival].Pose.Y; arrival > 75 || math.Abs(y-200) > 1e-6 {
 			t.Errorf("from x=%g it reached a wall at tick %d and y=%g", x, arrival, y)
@@ -76,7 +76,8 @@ func TestGoesRoundATankOnItsWayToTheWall(t *testing.T) {
 }
 
 func TestPatrolsInStepsPastTheEnemyAndTurnsBackAtTheEnds(t *testing.T) {
-	film := testscene.Play(t, 600, testscene.At(with(t, "backtrack", 0), 30, 100, 270), testscene.At(fidget, 600, 200, 90))
+	bot := with(t, "backtrack", 0)
+	film := testscene.Play(t, 600, testscene.At(bot, 30, 100, 270), testscene.At(oscillator, 600, 200, 90))
 	way, turns, steps := 1.0, 0, 0
 	for _, l := range patrol(film) {
 		if (l.to-l.from)*way <= 0 {
@@ -97,7 +98,7 @@ func TestPatrolsInStepsPastTheEnemyAndTurnsBackAtTheEnds(t *testing.T) {
 }
 
 func TestFiresOnlyBetweenSteps(t *testing.T) {
-	film := testscene.Play(t, 400, testscene.At(Bot, 30, 100, 270), testscene.At(fidget, 600, 200, 90))
+	film := testscene.Play(t, 400, testscene.At(Bot, 30, 100, 270), testscene.At(oscillator, 600, 200, 90))
 	for tick, tank := range film.Track(0) {
 		if tank.Fired != 0 && (tank.Velocity != 0 || tank.Fired != 2) {
 			t.Errorf("at tick %d it fired %g at a velocity of %g", tick, tank.Fired, tank.Velocity)
@@ -109,7 +110,7 @@ func TestFiresOnlyBetweenSteps(t *testing.T) {
 }
 
 func TestBacktracksAfterAHit(t *testing.T) {
-	film := testscene.Play(t, 300, testscene.At(Bot, 30, 100, 270), testscene.At(fidget, 300, 200, 90))
+	film := testscene.Play(t, 300, testscene.At(Bot, 30, 100, 270), testscene.At(oscillator, 300, 200, 90))
 	hit, legs := film.When(0, seat.BulletHit)[0], patrol(film)
 	i := slices.IndexFunc(legs, func(l leg) bool { return l.start > hit })
 	way := math.Copysign(1, legs[i-1].to-legs[i-1].from)
@@ -119,7 +120,7 @@ func TestBacktracksAfterAHit(t *testing.T) {
 }
 
 func TestWipesTheOpenHalfOfTheFieldWithoutLocking(t *testing.T) {
-	film := testscene.Play(t, 500, testscene.At(Bot, 770, 100, 90), testscene.At(fidget, 300, 200, 90))
+	film := testscene.Play(t, 500, testscene.At(Bot, 770, 100, 90), testscene.At(oscillator, 300, 200, 90))
 	track := film.Track(0)
 	settled := slices.IndexFunc(track, func(v arena.TankView) bool { return v.Fired != 0 })
 	least, most := math.Inf(1), math.Inf(-1)
@@ -135,7 +136,9 @@ func TestWipesTheOpenHalfOfTheFieldWithoutLocking(t *testing.T) {
 func TestFiresAtTheFirstTankSeenNotTheNearest(t *testing.T) {
 	// The radar starts out to the west, and so comes in over the south or the north; both far tanks are first.
 	film := testscene.Play(t, 120, testscene.At(Bot, 300, 300, 270),
-		testscene.At(fidget, 200, 200, 90), testscene.At(fidget, 60, 40, 90), testscene.At(fidget, 60, 560, 90))
+		testscene.At(oscillator, 200, 200, 90),
+		testscene.At(oscillator, 60, 40, 90),
+		testscene.At(oscillator, 60, 560, 90))
 	shot := slices.IndexFunc(film.Track(0), func(v arena.TankView) bool { return v.Fired != 0 })
 	if heading := film.Frames[shot].Bullets[0].Heading; math.Abs(math.Cos(heading)) < 0.95 {
 		t.Errorf("the first shot went along %.0f°, want nearly along the wall", rules.Degrees(heading))
@@ -154,7 +157,8 @@ func TestLeadsItsShots(t *testing.T) {
 }
 
 func TestStopsAndFiresHardUntilAStoppedTargetIsDead(t *testing.T) {
-	film := testscene.Play(t, 2000, testscene.At(Bot, 30, 100, 270), testscene.Duck(500, 300), testscene.At(fidget, 700, 40, 90))
+	film := testscene.Play(t, 2000, testscene.At(Bot, 30, 100, 270),
+		testscene.Duck(500, 300), testscene.At(oscillator, 700, 40, 90))
 	track := film.Track(0)
 	first := slices.IndexFunc(track, func(v arena.TankView) bool { return v.Fired == 3 })
 	death := film.When(1, seat.Death)[0]
@@ -171,16 +175,17 @@ func TestStopsAndFiresHardUntilAStoppedTargetIsDead(t *testing.T) {
 func TestResumesThePatrolWhenAStoppedTargetMoves(t *testing.T) {
 	waker := testscene.Advanced(func(t *bots.Tank) {
 		t.WaitFor(func() bool { return t.Tick() == 130 })
-		fidget.Run(t)
+		oscillator.Run(t)
 	})
 	track := testscene.Play(t, 170, testscene.At(Bot, 30, 100, 270), testscene.At(waker, 700, 300, 90)).Track(0)
 	if track[110].Pose != track[130].Pose || track[130].Pose == track[170].Pose {
-		t.Errorf("was at %v, %v and %v; want it still and then moving", track[110].Pose, track[130].Pose, track[170].Pose)
+		t.Errorf("was at %v, %v and %v; want it still and then moving",
+			track[110].Pose, track[130].Pose, track[170].Pose)
 	}
 }
 
 func TestTurnsBackFromATankOnItsWall(t *testing.T) {
-	film := testscene.Play(t, 120, testscene.At(Bot, 30, 100, 270), testscene.At(fidget, 25, 250, 90))
+	film := testscene.Play(t, 120, testscene.At(Bot, 30, 100, 270), testscene.At(oscillator, 25, 250, 90))
 	bump := film.When(0, seat.HitRobot)[0]
 	if was, then := film.Track(0)[bump].Pose.Y, film.Track(0)[bump+30].Pose.Y; then > was-20 {
 		t.Errorf("collided at y=%g and 30 ticks later was at %g", was, then)

@@ -4,15 +4,15 @@ import (
 	"fmt"
 
 	"tankd/bots"
-	"tankd/bots/internal/bout"
 	"tankd/bots/movement"
 	"tankd/bots/radar"
 	"tankd/bots/sample"
+	"tankd/internal/testkit/testduel"
 )
 
 func ExampleGoTo() {
 	var at bots.Point
-	bout.Play(func(t *bots.Tank) {
+	testduel.Play(func(t *bots.Tank) {
 		for range 150 {
 			movement.GoTo(t, bots.Point{X: 100, Y: 500})
 			t.Execute()
@@ -29,8 +29,8 @@ func ExampleOrbit() {
 		radar.Track(t)
 		t.OnScannedRobot(func(e bots.ScannedRobot) { orbit.Drive(t, e.Position, 0.05) })
 	}
-	_, walls := bout.Play(run, sample.Walls, 10)
-	fmt.Println("Walls misses with most shots:", bout.HitShare(walls) < 0.5)
+	_, walls := testduel.Play(run, sample.Walls, 10)
+	fmt.Println("Walls misses with most shots:", testduel.HitShare(walls) < 0.5)
 	// Output: Walls misses with most shots: true
 }
 
@@ -45,14 +45,14 @@ func ExampleRaiko() {
 		radar.Track(t)
 		t.OnScannedRobot(func(e bots.ScannedRobot) { legs.Drive(t, e.Position) })
 	}
-	ours, _ := bout.Play(run, sample.SittingDuck, 5)
+	ours, _ := testduel.Play(run, sample.SittingDuck, 5)
 	fmt.Println("keeps its distance:", ours.MeanDistance() > 350)
 	// Output: keeps its distance: true
 }
 
 func ExampleOnShot() {
 	powers := map[string]bool{}
-	bout.Play(func(t *bots.Tank) {
+	testduel.Play(func(t *bots.Tank) {
 		radar.Track(t)
 		movement.OnShot(t, func(s movement.Shot) { powers[fmt.Sprintf("%.1f", s.Power)] = true })
 	}, sample.Walls, 1)
@@ -69,7 +69,7 @@ func ExampleSurfer() {
 			t.Execute()
 		}
 	}
-	_, enemy := bout.Play(run, sample.TrackFire, 10)
-	fmt.Println("dodges 99 shots in 100:", bout.HitShare(enemy) < 0.01)
+	_, enemy := testduel.Play(run, sample.TrackFire, 10)
+	fmt.Println("dodges 99 shots in 100:", testduel.HitShare(enemy) < 0.01)
 	// Output: dodges 99 shots in 100: true
 }

@@ -8,7 +8,7 @@ package movement
 import (
 	"tankd/arena/rules"
 	"tankd/bots"
-	"tankd/bots/internal/ink"
+	"tankd/bots/internal/overlay"
 )
 
 const halfTank = rules.TankSize / 2
@@ -19,7 +19,7 @@ func GoTo(t *bots.Tank, goal bots.Point) {
 	// With more of a turn than this to go, driving on would swing wide of the goal.
 	const sharpTurn = 33
 	turn, sign := backAsFront(t.Position().HeadingTo(goal) - t.Heading())
-	ink.Destination(&t.SimpleTank, goal)
+	overlay.Destination(&t.SimpleTank, goal)
 	t.SetTurnRight(turn)
 	t.SetAhead(sign * t.Position().DistanceTo(goal))
 	if t.TurnRemaining().Abs() > sharpTurn {
@@ -31,7 +31,8 @@ func GoTo(t *bots.Tank, goal bots.Point) {
 
 // backAsFront returns the smaller turn that lines the hull up with a bearing, and the sign of the drive along it.
 func backAsFront(bearing bots.Angle) (turn bots.Angle, sign float64) {
-	if turn = bearing.Relative(); turn.Abs() > 90 {
+	turn = bearing.Relative()
+	if turn.Abs() > 90 {
 		return (turn + 180).Relative(), -1
 	}
 	return turn, 1

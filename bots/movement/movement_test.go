@@ -8,19 +8,19 @@ import (
 	"tankd/arena"
 	"tankd/arena/rules"
 	"tankd/bots"
-	"tankd/bots/internal/bout"
 	"tankd/bots/radar"
 	"tankd/bots/sample"
 	"tankd/bots/targeting"
 	"tankd/internal/testkit/need"
+	"tankd/internal/testkit/testduel"
 	"tankd/internal/testkit/testscene"
 )
 
 func TestRaikoHoldsItsDistanceAndKeepsOffTheWalls(t *testing.T) {
 	raiko := testscene.Advanced(func(t *bots.Tank) {
-		var legs Raiko
+		var mover Raiko
 		radar.Track(t)
-		t.OnScannedRobot(func(e bots.ScannedRobot) { legs.Drive(t, e.Position) })
+		t.OnScannedRobot(func(e bots.ScannedRobot) { mover.Drive(t, e.Position) })
 	})
 	for _, start := range []float64{200, 1000} {
 		film := testscene.Record(t, arena.Battle{
@@ -28,30 +28,40 @@ func TestRaikoHoldsItsDistanceAndKeepsOffTheWalls(t *testing.T) {
 			Entrants: []arena.Entrant{testscene.At(raiko, 200+start, 750, 0), testscene.Duck(200, 750)},
 		})
 		at, ours := film.Last(0).Pose, film.Standings[0]
-		if d := math.Hypot(at.X-200, at.Y-750); math.Abs(d-raikoDistance) > 200 || ours.WallHits > 0 || ours.Reversals < 5 {
-			t.Errorf("from %g away it ended at %.0f, with %d wall hits and %d reversals", start, d, ours.WallHits, ours.Reversals)
+		distance := math.Hypot(at.X-200, at.Y-750)
+		if math.Abs(distance-raikoDistance) > 200 || ours.WallHits > 0 || ours.Reversals < 5 {
+			t.Errorf("from %g away it ended at %.0f, with %d wall hits and %d reversals",
+				start, distance, ours.WallHits, ours.Reversals)
 		}
 	}
 }
 
 func TestPredictionIsWhatTheArenaDoes(t *testing.T) {
 	checked := 0
-	bout.Play(func(tank *bots.Tank) {
-		r, disturbed := tank.Rand(), -1 // the last tick in which a collision has a hand
+	testduel.Play(func(tank *bots.Tank) {
+		r, disturbed := tank.Rand(), -1 // the last tick that a collision affects
 		tank.OnHitRobot(func(e bots.HitRobot) { disturbed = e.Tick + 1 })
 		tank.OnHitWall(func(e bots.HitWall) { disturbed = max(disturbed, e.Tick) })
 		for tank.Tick() < 400 {
-			c := course{tank.Field(), bots.Point{X: 800 * r.Float64(), Y: 600 * r.Float64()}, float64(2*r.IntN(2) - 1), float64(8 * min(r.IntN(4), 1))}
+			c := course{
+				field:  tank.Field(),
+				centre: bots.Point{X: 800 * r.Float64(), Y: 600 * r.Float64()},
+				way:    float64(2*r.IntN(2) - 1),
+				limit:  float64(8 * min(r.IntN(4), 1)),
+			}
 			for range 30 {
-				g := ghostOf(tank)
-				g.step(&c)
+				want := predictionFrom(tank)
+				want.step(&c)
 				c.order(tank)
-				if tank.Execute(); tank.Tick() <= disturbed {
+				tank.Execute()
+				if tank.Tick() <= disturbed {
 					continue
 				}
-				got := ghostOf(tank)
-				if checked++; g.at.DistanceTo(got.at) > 1e-4 || g.hull.dot(got.hull) < 1-1e-10 || g.velocity != got.velocity || g.tick != got.tick {
-					t.Errorf("predicted %+v, but got %+v", g, got)
+				got := predictionFrom(tank)
+				checked++
+				poseDiffers := want.at.DistanceTo(got.at) > 1e-4 || want.hull.dot(got.hull) < 1-1e-10
+				if poseDiffers || want.velocity != got.velocity || want.tick != got.tick {
+					t.Errorf("predicted %+v, but got %+v", want, got)
 				}
 			}
 		}
@@ -64,7 +74,7 @@ func TestPredictionIsWhatTheArenaDoes(t *testing.T) {
 func TestOnShotFindsShotsAndNothingElse(t *testing.T) {
 	for _, enemy := range []bots.Bot{sample.Walls, sample.SpinBot, sample.Crazy, sample.TrackFire} {
 		noticed, hits, unnoticed := 0, 0, 0
-		_, theirs := bout.Play(func(tank *bots.Tank) {
+		_, theirs := testduel.Play(func(tank *bots.Tank) {
 			powers := map[int]float64{}
 			radar.Track(tank)
 			tank.OnScannedRobot(func(e bots.ScannedRobot) { targeting.Shoot(tank, targeting.HeadOn{}, e, 1) })
@@ -73,14 +83,16 @@ func TestOnShotFindsShotsAndNothingElse(t *testing.T) {
 				noticed++
 			})
 			tank.OnHitByBullet(func(e bots.HitByBullet) {
-				if hits++; math.Abs(powers[e.Bullet.Fired]-e.Bullet.Power) > 1e-6 {
+				hits++
+				if math.Abs(powers[e.Bullet.Fired]-e.Bullet.Power) > 1e-6 {
 					unnoticed++
 				}
 			})
 		}, enemy, 10)
 		// A shot cannot be told from wall damage in the same tick, nor one at point-blank range seen before it lands.
 		if noticed > theirs.Shots || noticed < theirs.Shots*9/10 || unnoticed > hits/10 {
-			t.Errorf("%s fired %d, of which %d were noticed; %d of %d hits came unnoticed", enemy.Name, theirs.Shots, noticed, unnoticed, hits)
+			t.Errorf("%s fired %d, of which %d were noticed; %d of %d hits came unnoticed",
+				enemy.Name, theirs.Shots, noticed, unnoticed, hits)
 		}
 	}
 }
@@ -89,7 +101,8 @@ func TestCoverAgreesWithTryingEveryShot(t *testing.T) {
 	const grain = 0.0005
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 100 {
-		w := newThreat(targeting.Wave{Speed: 11 + 8*r.Float64(), Direct: bots.Angle(360 * r.Float64()), Way: 1}, Shot{}, [8]float32{})
+		wave := targeting.Wave{Speed: 11 + 8*r.Float64(), Direct: bots.Angle(360 * r.Float64()), Way: 1}
+		w := newEnemyWave(wave, Shot{}, [8]float32{})
 		tick := 10 + r.IntN(20)
 		at := w.Origin.Project(w.Heading(2*r.Float64()-1), w.Radius(tick)+40*r.Float64()-25)
 		got, want := emptySpan(), emptySpan()
@@ -105,14 +118,16 @@ func TestCoverAgreesWithTryingEveryShot(t *testing.T) {
 				}
 			}
 		}
-		if math.Abs(math.Atan(got.low)-math.Atan(want.low)) > 4*grain || math.Abs(math.Atan(got.high)-math.Atan(want.high)) > 4*grain {
+		lowOff := math.Abs(math.Atan(got.low) - math.Atan(want.low))
+		highOff := math.Abs(math.Atan(got.high) - math.Atan(want.high))
+		if lowOff > 4*grain || highOff > 4*grain {
 			t.Fatalf("a tank at %v covers %v, want %v", at, got, want)
 		}
 	}
 }
 
 func TestOurBulletShadesTheShotsThatItCrosses(t *testing.T) {
-	w := newThreat(targeting.Wave{Tick: -1, Speed: rules.BulletSpeed(2), Way: 1}, Shot{}, [8]float32{})
+	w := newEnemyWave(targeting.Wave{Tick: -1, Speed: rules.BulletSpeed(2), Way: 1}, Shot{}, [8]float32{})
 	for bin := range w.chance {
 		w.chance[bin] = 1
 	}
@@ -122,9 +137,10 @@ func TestOurBulletShadesTheShotsThatItCrosses(t *testing.T) {
 	shaded, centre := 0.0, 0.0
 	for bin, left := range w.exposed {
 		shaded += 1 - left
-		centre += (1 - left) * ((float64(bin)+0.5)/threatBins*2 - 1) * widestFactor
+		centre += (1 - left) * ((float64(bin)+0.5)/waveBins*2 - 1) * widestFactor
 	}
-	if want := w.Factor(bots.Point{X: 100, Y: 238}); shaded < 0.5 || shaded > 3 || math.Abs(centre/shaded-want) > 0.03 {
+	want := w.Factor(bots.Point{X: 100, Y: 238})
+	if shaded < 0.5 || shaded > 3 || math.Abs(centre/shaded-want) > 0.03 {
 		t.Errorf("%.1f bins are shaded around %.2f, want a few around %.2f", shaded, centre/shaded, want)
 	}
 }
@@ -136,13 +152,15 @@ func TestSurferLearnsToDodgeLeadingGuns(t *testing.T) {
 			radar.Track(tank)
 			tank.OnScannedRobot(func(e bots.ScannedRobot) { targeting.Shoot(tank, gun, e, 2) })
 		}}
-		_, theirs := bout.Play(func(tank *bots.Tank) {
+		_, theirs := testduel.Play(func(tank *bots.Tank) {
 			radar.Track(tank)
-			for legs := NewSurfer(tank); ; tank.Execute() {
-				legs.Drive()
+			surfer := NewSurfer(tank)
+			for {
+				surfer.Drive()
+				tank.Execute()
 			}
 		}, gunner, 15)
-		if share := bout.HitShare(theirs); share > 0.04 {
+		if share := testduel.HitShare(theirs); share > 0.04 {
 			t.Errorf("%T hit with %.3f of its shots", gun, share)
 		}
 	}

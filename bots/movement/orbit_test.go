@@ -26,7 +26,10 @@ func TestWallVariantsBounceInTheirOwnCases(t *testing.T) {
 		{"in a corner", bots.Point{X: 40, Y: 560}, bots.Point{X: 400, Y: 300}, nil},
 		{"near", bots.Point{X: 300, Y: 570}, bots.Point{X: 420, Y: 400}, []Wall{Bounce, BounceNear}},
 		{"steep", bots.Point{X: 150, Y: 560}, bots.Point{X: 650, Y: 295}, []Wall{Bounce, FollowThenBounce}},
-		{"square on", bots.Point{X: 150, Y: 570}, bots.Point{X: 750, Y: 480}, []Wall{Bounce, FollowThenBounce, BounceClosingIn}},
+		{
+			"square on", bots.Point{X: 150, Y: 570}, bots.Point{X: 750, Y: 480},
+			[]Wall{Bounce, FollowThenBounce, BounceClosingIn},
+		},
 	} {
 		want := map[Wall]bool{}
 		for _, w := range c.bouncers {
@@ -51,7 +54,8 @@ func TestAnOrbitsWaypoint(t *testing.T) {
 		"drifts out by a tenth":     {bots.Point{X: 400, Y: 400}, 110},
 		"shrinks to fit at the top": {bots.Point{X: 400, Y: 570}, 270 * 1.03},
 	} {
-		if got, want := new(Orbit).next(usualField, c.us, enemy), enemy.Project(step, c.reach); got.DistanceTo(want) > 1e-9 {
+		got, want := new(Orbit).next(usualField, c.us, enemy), enemy.Project(step, c.reach)
+		if got.DistanceTo(want) > 1e-9 {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}
@@ -79,10 +83,12 @@ func TestDrivesBackAsFrontAndWaitsOutSharpTurns(t *testing.T) {
 		goal := start.Project(bots.Angle(rapid.Float64Range(0, 360).Draw(r, "heading")), 100)
 		var turn bots.Angle
 		var distance float64
-		film := testscene.Record(t, arena.Battle{Ticks: 1, Entrants: []arena.Entrant{testscene.Duck(50, 50), testscene.At(testscene.Advanced(func(t *bots.Tank) {
+		bot := testscene.Advanced(func(t *bots.Tank) {
 			GoTo(t, goal)
 			turn, distance = t.TurnRemaining(), t.DistanceRemaining()
-		}), start.X, start.Y, 0)}})
+		})
+		entrants := []arena.Entrant{testscene.Duck(50, 50), testscene.At(bot, start.X, start.Y, 0)}
+		film := testscene.Record(t, arena.Battle{Ticks: 1, Entrants: entrants})
 		if turn.Abs() > 90.000001 || start.Project(turn, distance).DistanceTo(goal) > 1e-6 {
 			r.Fatalf("ordered a turn of %g and a drive of %g", turn, distance)
 		}

@@ -59,7 +59,8 @@ func (c *course) smooth(at bots.Point, d vector) vector {
 		fits := true
 		for i, normal := range normals {
 			if cos := (gaps[i] - margin) / probe; d.dot(normal) > cos+1e-9 {
-				d, fits = normal.turned(c.way*math.Sqrt(1-cos*cos), cos), false
+				d = normal.turned(c.way*math.Sqrt(1-cos*cos), cos)
+				fits = false
 			}
 		}
 		if fits {
@@ -69,7 +70,7 @@ func (c *course) smooth(at bots.Point, d vector) vector {
 	return d
 }
 
-// order gives the orders whose effect [ghost.step] predicts.
+// order gives the orders whose effect [prediction.step] predicts.
 func (c *course) order(t *bots.Tank) {
 	turn, sign := backAsFront(c.direction(t.Position()).heading() - t.Heading())
 	t.SetTurnRight(turn)
@@ -77,8 +78,8 @@ func (c *course) order(t *bots.Tank) {
 	t.SetMaxVelocity(c.limit)
 }
 
-// ghost is our tank as it will be.
-type ghost struct {
+// prediction is the state that our tank will have in a later tick.
+type prediction struct {
 	tick     int
 	at       bots.Point
 	hull     vector
@@ -86,28 +87,29 @@ type ghost struct {
 	crashes  int // into walls
 }
 
-func ghostOf(t *bots.Tank) ghost {
-	return ghost{tick: t.Tick(), at: t.Position(), hull: towards(t.Heading()), velocity: t.Velocity()}
+func predictionFrom(t *bots.Tank) prediction {
+	return prediction{tick: t.Tick(), at: t.Position(), hull: towards(t.Heading()), velocity: t.Velocity()}
 }
 
 // step plays one tick of a course by the arena's rules.
-func (g *ghost) step(c *course) {
-	wanted, sign := c.direction(g.at), 1.0
-	if wanted.dot(g.hull) < 0 {
+func (p *prediction) step(c *course) {
+	wanted, sign := c.direction(p.at), 1.0
+	if wanted.dot(p.hull) < 0 {
 		wanted, sign = wanted.times(-1), -1
 	}
 	// Two terms of the series give the sine of 10° to a part in 100,000.
-	rate, off := rules.TurnRate(g.velocity), wanted.dot(g.hull.right())
+	rate, off := rules.TurnRate(p.velocity), wanted.dot(p.hull.right())
 	if sin := rate - rate*rate*rate/6; math.Abs(off) > sin {
-		wanted = g.hull.turned(math.Copysign(sin, off), math.Sqrt(1-sin*sin))
+		wanted = p.hull.turned(math.Copysign(sin, off), math.Sqrt(1-sin*sin))
 	}
-	g.hull = wanted
-	g.velocity = rules.NextVelocity(g.velocity, sign*math.Inf(1), c.limit)
-	g.at.X += g.velocity * g.hull.x
-	g.at.Y += g.velocity * g.hull.y
-	if !c.field.Contains(g.at, halfTank) {
-		g.at, g.velocity = c.field.Clamp(g.at, halfTank), 0
-		g.crashes++
+	p.hull = wanted
+	p.velocity = rules.NextVelocity(p.velocity, sign*math.Inf(1), c.limit)
+	p.at.X += p.velocity * p.hull.x
+	p.at.Y += p.velocity * p.hull.y
+	if !c.field.Contains(p.at, halfTank) {
+		p.at = c.field.Clamp(p.at, halfTank)
+		p.velocity = 0
+		p.crashes++
 	}
-	g.tick++
+	p.tick++
 }

@@ -5,7 +5,7 @@ import (
 
 	"tankd/arena/rules"
 	"tankd/bots"
-	"tankd/bots/internal/ink"
+	"tankd/bots/internal/overlay"
 )
 
 // Raiko is the movement of Jamougha's bot of that name. It holds a distance, bends its path in to pass walls, and
@@ -24,14 +24,15 @@ func (r *Raiko) Drive(t *bots.Tank, enemy bots.Point) {
 	goal, attack := r.destination(t.Field(), us, enemy)
 
 	x := 1.18 * raikoBands[min(int(distance/160), len(raikoBands)-1)] / distance
-	if attack < math.Pi/4 || t.Rand().Float64() > math.Pow(x, x) {
+	headingForEnemy := attack < math.Pi/4 // a wall has bent the path this far in
+	if headingForEnemy || t.Rand().Float64() > math.Pow(x, x) {
 		r.anticlockwise = !r.anticlockwise
 	}
 	// The cosine picks forward or back and slows the tank for a sharp turn, and the tangent turns the nearer end.
 	bearing := (us.HeadingTo(goal) - t.Heading()).Radians()
 	t.SetAhead(100 * math.Cos(bearing))
 	t.SetTurnRight(bots.Radians(math.Tan(bearing)))
-	ink.Destination(&t.SimpleTank, goal)
+	overlay.Destination(&t.SimpleTank, goal)
 }
 
 // destination also returns the attack angle: the radians between the ways to the enemy and to the destination.

@@ -42,15 +42,16 @@ func OnShot(t *bots.Tank, handler func(Shot)) {
 }
 
 func shotPower(field bots.Field, before, now bots.ScannedRobot) (power float64, fired bool) {
-	const residue = 1e-6
+	const rounding = 1e-6
 	drop := before.Energy - now.Energy
-	if now.Velocity == 0 && before.Velocity != 0 && !field.Contains(now.Position, halfTank+residue) {
+	stopped := now.Velocity == 0 && before.Velocity != 0
+	if stopped && !field.Contains(now.Position, halfTank+rounding) {
 		// It hit a wall, at a speed that we did not see. A drop that this can explain is taken to be no shot.
 		speed := math.Abs(before.Velocity)
-		if drop < rules.WallDamage(min(speed+rules.Acceleration, rules.MaxVelocity))+residue {
+		if drop < rules.WallDamage(min(speed+rules.Acceleration, rules.MaxVelocity))+rounding {
 			return 0, false
 		}
 		drop -= rules.WallDamage(speed)
 	}
-	return min(drop, rules.MaxPower), drop > rules.MinPower-residue && drop < rules.MaxPower+residue
+	return min(drop, rules.MaxPower), drop > rules.MinPower-rounding && drop < rules.MaxPower+rounding
 }

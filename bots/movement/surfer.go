@@ -14,22 +14,22 @@ import (
 // it finds where the enemy aims. In each tick it plays the rules forward for going either way round and for
 // stopping, and does whichever the next two waves are least likely to hit.
 type Surfer struct {
-	t      *bots.Tank
-	habits *habits
+	t          *bots.Tank
+	aimHistory *aimHistory
 
 	enemy bots.ScannedRobot
 	seen  bool
 	trail situation.Trail
-	past  [3]moment // the latest ticks, by tick modulo 3
+	past  [3]snapshot // the latest ticks, by tick modulo 3
 	way   float64
 
-	threats []*threat
+	waves   []*enemyWave
 	bullets []bots.Bullet // ours in flight, as they were fired
-	stale   bool          // the threats' exposure needs working out again
+	stale   bool          // the waves' exposure needs working out again
 }
 
-// moment is our own tank in one tick.
-type moment struct {
+// snapshot is our own tank in one tick.
+type snapshot struct {
 	self    bots.ScannedRobot
 	trail   situation.Trail
 	gun     bots.Angle
@@ -38,14 +38,14 @@ type moment struct {
 
 // NewSurfer returns a surfer for this round, and adds the handlers that it needs. What it learns lasts for the battle.
 func NewSurfer(t *bots.Tank) *Surfer {
-	s := &Surfer{t: t, habits: bots.Memory[habits](t), way: 1}
+	s := &Surfer{t: t, aimHistory: bots.Memory[aimHistory](t), way: 1}
 	t.OnStatus(func(bots.Status) { s.remember() })
 	t.OnScannedRobot(func(e bots.ScannedRobot) {
 		if !s.seen || e.Tick > s.enemy.Tick { // the first of a tick is the nearest
 			s.enemy, s.seen = e, true
 		}
 	})
-	OnShot(t, s.addThreat)
+	OnShot(t, s.addWave)
 	t.OnHitByBullet(func(e bots.HitByBullet) { s.learn(e.Name, e.Bullet) })
 	t.OnBulletHitBullet(func(e bots.BulletHitBullet) {
 		s.learn(e.Name, e.Other)
@@ -56,17 +56,21 @@ func NewSurfer(t *bots.Tank) *Surfer {
 	return s
 }
 
-func (s *Surfer) at(tick int) *moment { return &s.past[(tick+len(s.past))%len(s.past)] }
+func (s *Surfer) at(tick int) *snapshot { return &s.past[(tick+len(s.past))%len(s.past)] }
 
-// remember notes this tick, and any shot of ours in the last one, which shows as heat whatever gun fired it.
+// remember records this tick, and any shot of ours in the last one. A shot shows as a rise in the gun's heat.
 func (s *Surfer) remember() {
 	t := s.t
 	self := bots.ScannedRobot{Tick: t.Tick(), Position: t.Position(), Heading: t.Heading(), Velocity: t.Velocity()}
 	s.trail.Add(s.enemy.Position, self)
-	*s.at(t.Tick()) = moment{self, s.trail, t.GunHeading(), t.GunHeat()}
-	if last := s.at(t.Tick() - 1); t.Tick() > 0 && t.GunHeat() > last.gunHeat {
-		power := 5 * (t.GunHeat() + rules.GunCooling - 1)
-		s.bullets = append(s.bullets, bots.Bullet{Position: last.self.Position, Heading: last.gun, Power: power, Fired: last.self.Tick})
+	*s.at(t.Tick()) = snapshot{self, s.trail, t.GunHeading(), t.GunHeat()}
+	last := s.at(t.Tick() - 1)
+	fired := t.Tick() > 0 && t.GunHeat() > last.gunHeat
+	if fired {
+		power := 5 * (t.GunHeat() + rules.GunCooling - 1) // the inverse of rules.GunHeat, after one tick of cooling
+		s.bullets = append(s.bullets, bots.Bullet{
+			Position: last.self.Position, Heading: last.gun, Power: power, Fired: last.self.Tick,
+		})
 		s.stale = true
 	}
 }
@@ -76,37 +80,41 @@ func (s *Surfer) forget(ours bots.Bullet) {
 	s.stale = true
 }
 
-func (s *Surfer) addThreat(shot Shot) {
+func (s *Surfer) addWave(shot Shot) {
 	// The gun had to turn before it fired, so it was aimed by the tick before.
 	then, speed := s.at(shot.Fired-1), rules.BulletSpeed(shot.Power)
 	wave := targeting.Wave{
 		Origin: shot.From, Tick: shot.Fired - 1, Speed: speed,
 		Direct: shot.From.HeadingTo(then.self.Position), Way: then.trail.Way,
 	}
-	w := newThreat(wave, shot, then.trail.Describe(s.t.Field(), shot.From, then.self, speed))
-	s.habits.assess(w)
-	s.threats, s.stale = append(s.threats, w), true
+	w := newEnemyWave(wave, shot, then.trail.Describe(s.t.Field(), shot.From, then.self, speed))
+	s.aimHistory.assess(w)
+	s.waves = append(s.waves, w)
+	s.stale = true
 }
 
-// learn takes in a bullet of the enemy's that has come to light, and whose wave is therefore spent.
+// learn records where the enemy aimed a bullet that has hit something, and drops that bullet's wave.
 func (s *Surfer) learn(name string, theirs bots.Bullet) {
-	i := slices.IndexFunc(s.threats, func(w *threat) bool { return w.shot.Name == name && w.shot.Fired == theirs.Fired })
+	i := slices.IndexFunc(s.waves, func(w *enemyWave) bool {
+		return w.shot.Name == name && w.shot.Fired == theirs.Fired
+	})
 	if i < 0 {
 		return
 	}
-	spent := s.threats[i]
-	s.threats, s.stale = slices.Delete(s.threats, i, i+1), true
-	s.habits.aims.Add(spent.situation, spent.Factor(theirs.Position), habitsLog)
-	for _, w := range s.threats {
-		s.habits.assess(w)
+	spent := s.waves[i]
+	s.waves = slices.Delete(s.waves, i, i+1)
+	s.stale = true
+	s.aimHistory.aims.Add(spent.situation, spent.Factor(theirs.Position), aimsKept)
+	for _, w := range s.waves {
+		s.aimHistory.assess(w)
 	}
 }
 
-// updateThreats drops the waves that have passed, and sorts the rest by when they arrive.
-func (s *Surfer) updateThreats() {
+// updateWaves drops the waves that have passed, and sorts the rest by when they arrive.
+func (s *Surfer) updateWaves() {
 	us, now := s.t.Position(), s.t.Tick()
 	if s.stale {
-		for _, w := range s.threats {
+		for _, w := range s.waves {
 			w.exposed = w.chance
 			for _, ours := range s.bullets {
 				w.shade(ours)
@@ -114,6 +122,7 @@ func (s *Surfer) updateThreats() {
 		}
 	}
 	s.stale = false
-	s.threats = slices.DeleteFunc(s.threats, func(w *threat) bool { return w.lead(us, now) < -halfDiagonal })
-	slices.SortFunc(s.threats, func(a, b *threat) int { return cmp.Compare(a.lead(us, now)/a.Speed, b.lead(us, now)/b.Speed) })
+	s.waves = slices.DeleteFunc(s.waves, func(w *enemyWave) bool { return w.lead(us, now) < -halfDiagonal })
+	ticksAway := func(w *enemyWave) float64 { return w.lead(us, now) / w.Speed }
+	slices.SortFunc(s.waves, func(a, b *enemyWave) int { return cmp.Compare(ticksAway(a), ticksAway(b)) })
 }

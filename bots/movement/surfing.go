@@ -6,12 +6,12 @@ import (
 
 	"tankd/arena/rules"
 	"tankd/bots"
-	"tankd/bots/internal/ink"
+	"tankd/bots/internal/overlay"
 )
 
 const (
-	laterWeight = 0.5  // of the second wave, about which there is still time to think again
-	leastRisk   = 0.02 // of a bullet where none has been found, so that distance always counts for something
+	laterWeight = 0.5  // the second wave counts for less, because the course can still change before it
+	leastRisk   = 0.02 // the risk where no bullet has been found, so that distance always counts for something
 	crashRisk   = 0.05 // a wall costs energy, and leaves the tank standing
 	lookAhead   = 20   // ticks, when there is no wave to look ahead to
 )
@@ -21,13 +21,13 @@ func (s *Surfer) Drive() {
 	if !s.seen {
 		return
 	}
-	s.updateThreats()
-	now := ghostOf(s.t)
+	s.updateWaves()
+	now := predictionFrom(s.t)
 	var best course
-	if len(s.threats) == 0 {
+	if len(s.waves) == 0 {
 		best = s.retreat(now)
 	} else {
-		best, _ = s.surf(now, s.way, s.threats[:min(len(s.threats), 2)], math.Inf(1))
+		best, _ = s.surf(now, s.way, s.waves[:min(len(s.waves), 2)], math.Inf(1))
 	}
 	s.way = best.way
 	best.order(s.t)
@@ -37,37 +37,41 @@ func (s *Surfer) Drive() {
 }
 
 // draw shows each wave with a dot where its bullet most likely is, and where the course will meet the first.
-func (s *Surfer) draw(now ghost, c *course) {
-	for _, w := range s.threats {
+func (s *Surfer) draw(now prediction, c *course) {
+	for _, w := range s.waves {
 		radius, likeliest := w.Radius(now.tick-1), slices.Index(w.chance[:], slices.Max(w.chance[:]))
-		s.t.DrawCircle(w.Origin, radius, ink.Theirs)
-		s.t.DrawPoint(w.Origin.Project(w.Heading(factorOf(likeliest)), radius), ink.Theirs)
+		s.t.DrawCircle(w.Origin, radius, overlay.Theirs)
+		s.t.DrawPoint(w.Origin.Project(w.Heading(factorOf(likeliest)), radius), overlay.Theirs)
 	}
-	if len(s.threats) > 0 {
-		now, _ = s.ride(now, c, s.threats[0])
+	if len(s.waves) > 0 {
+		now, _ = s.ride(now, c, s.waves[0])
 	} else {
 		for range lookAhead {
 			now.step(c)
 		}
 	}
-	ink.Destination(&s.t.SimpleTank, now.at)
+	overlay.Destination(&s.t.SimpleTank, now.at)
 }
 
 // options are to go on, to stop and to reverse. The first wins a tie.
 func (s *Surfer) options(centre bots.Point, way float64) [3]course {
 	field := s.t.Field()
-	return [...]course{{field, centre, way, rules.MaxVelocity}, {field, centre, way, 0}, {field, centre, -way, rules.MaxVelocity}}
+	return [...]course{
+		{field, centre, way, rules.MaxVelocity},
+		{field, centre, way, 0},
+		{field, centre, -way, rules.MaxVelocity},
+	}
 }
 
 // surf returns the safest course through the first wave, counting the best that can then be done about the rest.
-// It gives a course up once its danger reaches a bound, and if that leaves none the danger is infinite.
-func (s *Surfer) surf(from ghost, way float64, waves []*threat, bound float64) (best course, least float64) {
+// It drops a course once its danger reaches the bound. If it drops them all, the danger is infinite.
+func (s *Surfer) surf(from prediction, way float64, waves []*enemyWave, bound float64) (best course, least float64) {
 	options := s.options(waves[0].Origin, way)
 	best, least = options[0], math.Inf(1)
 	for _, c := range options {
-		g, danger := s.ride(from, &c, waves[0])
+		p, danger := s.ride(from, &c, waves[0])
 		if len(waves) > 1 && danger < bound {
-			_, later := s.surf(g, c.way, waves[1:], (bound-danger)/laterWeight)
+			_, later := s.surf(p, c.way, waves[1:], (bound-danger)/laterWeight)
 			danger += later * laterWeight
 		}
 		if danger < bound {
@@ -78,40 +82,44 @@ func (s *Surfer) surf(from ghost, way float64, waves []*threat, bound float64) (
 }
 
 // ride follows a course until a wave has passed. It returns the danger, and the tank as the wave first touches it.
-func (s *Surfer) ride(g ghost, c *course, w *threat) (touched ghost, danger float64) {
-	start, hit := g, emptySpan()
-	for touched = g; ; g.step(c) {
-		lead := w.lead(g.at, g.tick)
+func (s *Surfer) ride(p prediction, c *course, w *enemyWave) (touched prediction, danger float64) {
+	start, hit := p, emptySpan()
+	touched = p
+	for {
+		lead := w.lead(p.at, p.tick)
 		if lead < -halfDiagonal {
 			break
 		}
 		if lead > 0 {
-			touched = g
+			touched = p
 		}
 		if lead < w.Speed+halfDiagonal {
-			w.cover(&hit, g.at, g.tick)
+			w.cover(&hit, p.at, p.tick)
 		}
+		p.step(c)
 	}
-	danger = (w.risk(hit) + leastRisk + crashRisk*float64(g.crashes-start.crashes)) * rules.BulletDamage(w.shot.Power)
+	crashes := float64(p.crashes - start.crashes)
+	danger = (w.risk(hit) + leastRisk + crashRisk*crashes) * rules.BulletDamage(w.shot.Power)
 	// Ending nearer to the enemy makes every later shot harder to dodge.
-	closing := start.at.DistanceTo(s.enemy.Position) / max(g.at.DistanceTo(s.enemy.Position), 1)
+	closing := start.at.DistanceTo(s.enemy.Position) / max(p.at.DistanceTo(s.enemy.Position), 1)
 	return touched, danger * closing
 }
 
 // retreat is for when no shot is in the air: it keeps moving, whichever way round keeps the enemy farther off.
-func (s *Surfer) retreat(now ghost) (best course) {
-	const reluctance = 1.1 // to reverse, which leaves the tank standing for a moment
+func (s *Surfer) retreat(now prediction) (best course) {
+	// Reversing leaves the tank standing for a moment, so it must be better by this factor.
+	const reversalPenalty = 1.1
 	most := -1.0
 	for _, c := range s.options(s.enemy.Position, s.way) {
 		if c.limit == 0 {
 			continue
 		}
-		g, room := now, 0.0
+		p, room := now, 0.0
 		for range lookAhead {
-			g.step(&c)
-			room += g.at.DistanceTo(s.enemy.Position)
+			p.step(&c)
+			room += p.at.DistanceTo(s.enemy.Position)
 		}
-		if room > most*reluctance {
+		if room > most*reversalPenalty {
 			best, most = c, room
 		}
 	}

@@ -4,14 +4,14 @@ import (
 	"fmt"
 
 	"tankd/bots"
-	"tankd/bots/internal/bout"
 	"tankd/bots/radar"
 	"tankd/bots/sample"
+	"tankd/internal/testkit/testduel"
 )
 
 // sightings counts how often a bot sees Crazy in ticks 20 to 99.
 func sightings(run func(*bots.Tank)) (seen int) {
-	bout.Play(func(t *bots.Tank) {
+	testduel.Play(func(t *bots.Tank) {
 		t.OnScannedRobot(func(e bots.ScannedRobot) {
 			if e.Tick >= 20 && e.Tick < 100 {
 				seen++

@@ -24,15 +24,17 @@ func Lock(t *bots.Tank, e bots.ScannedRobot) {
 // in every tick, unless it passes too close for the radar to keep up. Of several in the beam it follows the nearest.
 func Track(t *bots.Tank) {
 	t.SetAdjustRadarForGunTurn(true)
-	seen, way := -1, 1.0
-	// This order stands unless a sighting follows in the same tick. A lost enemy is the way that the radar last went.
+	lastSeenTick, way := -1, 1.0
+	// This order stands unless a sighting follows in the same tick. It searches in the direction of the last turn,
+	// where a lost enemy most likely is.
 	t.OnStatus(func(bots.Status) { t.SetTurnRadarRight(bots.Angle(way * math.Inf(1))) })
 	t.OnScannedRobot(func(e bots.ScannedRobot) {
-		if e.Tick == seen {
+		if e.Tick == lastSeenTick {
 			return
 		}
-		seen = e.Tick
-		// Two tanks part by 16 units a tick at most, so the enemy cannot outrun a beam that ends a tank's width past it.
+		lastSeenTick = e.Tick
+		// Two tanks part by 16 units a tick at most. So the enemy cannot outrun a beam that ends a tank's width
+		// past it.
 		turn := (t.Position().HeadingTo(e.Position) - t.RadarHeading()).Relative()
 		way = math.Copysign(1, float64(turn))
 		t.SetTurnRadarRight(turn + bots.Radians(way*math.Atan2(rules.TankSize, e.Distance)))

@@ -4,15 +4,15 @@ import (
 	"testing"
 
 	"tankd/bots"
-	"tankd/bots/internal/bout"
 	"tankd/bots/radar"
 	"tankd/bots/sample"
+	"tankd/internal/testkit/testduel"
 )
 
 func TestTrackNeverSlips(t *testing.T) {
 	for _, enemy := range []bots.Bot{sample.SittingDuck, sample.Crazy, sample.Walls, sample.RamFire} {
 		seen, missed := 0, 0
-		bout.Play(func(tank *bots.Tank) {
+		testduel.Play(func(tank *bots.Tank) {
 			last, far := 0, false
 			radar.Track(tank)
 			tank.OnScannedRobot(func(e bots.ScannedRobot) {
@@ -42,7 +42,8 @@ func TestWiperComesBackToItsArc(t *testing.T) {
 			turn, end := w.Next(heading)
 			heading = (heading + turn).Absolute()
 			off := (heading - w.Centre).Relative().Abs()
-			if off > 60 || end && off != 60 {
+			endedEarly := end && off != 60
+			if off > 60 || endedEarly {
 				t.Fatalf("from %v: at %v, end %v", start, heading, end)
 			}
 			if end {

@@ -10,7 +10,7 @@ type Wiper struct {
 	Step bots.Angle
 
 	focus, narrowed bots.Angle // the centre and reach of the narrowed arc, which is not in use at a reach of 0
-	ends            int        // of the narrowed arc, reached since it was set
+	ends            int        // how many strokes have ended since the arc was narrowed
 }
 
 // Next returns the turn for a radar that is on a heading, and whether that turn ends a stroke.
@@ -21,7 +21,9 @@ func (w *Wiper) Next(heading bots.Angle) (turn bots.Angle, end bool) {
 	}
 	from := (heading - centre).Relative()
 	to := max(-reach, min(from+w.Step, reach))
-	if end = to.Abs() == reach && to*w.Step > 0; end {
+	movingOutward := to*w.Step > 0
+	end = to.Abs() == reach && movingOutward
+	if end {
 		w.Step = -w.Step
 		w.widen()
 	}
@@ -30,13 +32,18 @@ func (w *Wiper) Next(heading bots.Angle) (turn bots.Angle, end bool) {
 
 // Narrow confines the sweep to a reach on each side of a heading, such as that of the last sighting. Unless it is
 // called again, each stroke from the third on doubles the reach, until the wiper is back to its whole arc.
-func (w *Wiper) Narrow(heading, reach bots.Angle) { w.focus, w.narrowed, w.ends = heading, reach, 0 }
+func (w *Wiper) Narrow(heading, reach bots.Angle) {
+	w.focus, w.narrowed = heading, reach
+	w.ends = 0
+}
 
 func (w *Wiper) widen() {
-	if w.ends++; w.ends < 2 {
+	w.ends++
+	if w.ends < 2 {
 		return
 	}
-	if w.narrowed *= 2; w.narrowed >= w.Reach {
+	w.narrowed *= 2
+	if w.narrowed >= w.Reach {
 		w.narrowed = 0
 	}
 }

@@ -21,11 +21,11 @@ var Bot = bots.Bot{
 
 func run(t *bots.Tank) {
 	const pointBlank = 150
-	var legs movement.Raiko
+	var mover movement.Raiko
 	gun, usual := bots.Memory[targeting.GuessFactor](t), t.Param("power")
 	radar.Track(t)
 	t.OnScannedRobot(func(e bots.ScannedRobot) {
-		legs.Drive(t, e.Position)
+		mover.Drive(t, e.Position)
 		power := usual
 		if e.Distance < pointBlank {
 			power = rules.MaxPower

@@ -14,7 +14,9 @@ import (
 
 // randommovement.csv holds 500 rounds of the original against each enemy in Robocode 1.9.3.9.
 func TestMovesAsTheOriginalDoes(t *testing.T) {
-	enemies := map[string]bots.Bot{"SittingDuck": sample.SittingDuck, "Walls": sample.Walls, "TrackFire": sample.TrackFire}
+	enemies := map[string]bots.Bot{
+		"SittingDuck": sample.SittingDuck, "Walls": sample.Walls, "TrackFire": sample.TrackFire,
+	}
 	for _, row := range testscene.Table(t, "testdata/randommovement.csv") {
 		t.Run(row["enemy"], func(t *testing.T) {
 			t.Parallel()
@@ -29,7 +31,8 @@ func TestMovesAsTheOriginalDoes(t *testing.T) {
 					t.Errorf("%s is %.3f, want %.3f within 5%%", column, got, want)
 				}
 			}
-			if got, want := float64(enemy.Hits)/float64(max(enemy.Shots, 1)), row.Number("enemy_hit_share"); math.Abs(got-want) > 0.02 {
+			got, want := float64(enemy.Hits)/float64(max(enemy.Shots, 1)), row.Number("enemy_hit_share")
+			if math.Abs(got-want) > 0.02 {
 				t.Errorf("the enemy hit with %.3f of its shots, want %.3f", got, want)
 			}
 			if us.Shots != 0 {

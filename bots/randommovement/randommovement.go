@@ -18,7 +18,10 @@ var Bot = bots.Bot{
 	About: "orbits its enemy, follows walls and never fires (PEZ)",
 	Params: []bots.Param{
 		{Name: "flattener", About: "the chance of reversing at each sighting", Value: 0.05, Max: 1},
-		{Name: "tuned", About: "whether that chance suits the range and power of the enemy's shots instead", Choices: []string{"no", "yes"}},
+		{
+			Name: "tuned", About: "whether that chance suits the range and power of the enemy's shots instead",
+			Choices: []string{"no", "yes"},
+		},
 		{Name: "wall", About: "what it does at a wall", Choices: []string{
 			movement.Follow: "follow", movement.Bounce: "bounce", movement.FollowThenBounce: "follow-then-bounce",
 			movement.BounceClosingIn: "bounce-closing-in", movement.BounceNear: "bounce-near",

@@ -36,7 +36,8 @@ func TestDuelsGoAsInRobocode(t *testing.T) {
 		if firsts > worst || score > worst {
 			t.Errorf("%s against %s: share of firsts off by %.3f, of score by %.3f", a.Name, b.Name, firsts, score)
 		}
-		if length := float64(result.Ticks) / float64(rounds) / row.Number("mean_round_ticks"); math.Abs(length-1) > 0.2 {
+		length := float64(result.Ticks) / float64(rounds) / row.Number("mean_round_ticks")
+		if math.Abs(length-1) > 0.2 {
 			t.Errorf("%s against %s: rounds last %.2f times as long as in Robocode", a.Name, b.Name, length)
 		}
 		firstsOff += firsts / 36

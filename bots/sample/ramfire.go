@@ -11,7 +11,8 @@ var softeningShots = [...]struct{ enemyEnergy, power float64 }{{16, 3}, {10, 2},
 func ramFire(t *bots.SimpleTank) {
 	search := bots.Angle(5)
 	face := func(bearing bots.Angle) {
-		if search = 5; bearing < 0 {
+		search = 5
+		if bearing < 0 {
 			search = -5
 		}
 		t.TurnRight(bearing)

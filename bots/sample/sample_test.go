@@ -13,7 +13,10 @@ import (
 func TestCornersTriesTheNextWallAfterEachLoss(t *testing.T) {
 	var places []bots.Point
 	testscene.Run(t, arena.Battle{
-		Entrants: []arena.Entrant{testscene.At(sample.Corners, 100, 500, 0), testscene.At(sample.TrackFire, 400, 300, 0)}, Rounds: 2,
+		Entrants: []arena.Entrant{
+			testscene.At(sample.Corners, 100, 500, 0), testscene.At(sample.TrackFire, 400, 300, 0),
+		},
+		Rounds: 2,
 		OnTick: func(v *arena.View) {
 			if at := v.Tanks[0].Pose; v.Tick == 30 {
 				places = append(places, bots.Point{X: at.X, Y: at.Y})
@@ -31,7 +34,8 @@ func TestAllSamplesFinishAMelee(t *testing.T) {
 		battle.Entrants = append(battle.Entrants, testscene.Anywhere(bot))
 	}
 	standings := testscene.Run(t, battle).Standings
-	if i := slices.IndexFunc(standings[1:], func(s arena.Standing) bool { return s.Hits == 0 }); i >= 0 || standings[0].Shots > 0 {
+	oneNeverHit := slices.ContainsFunc(standings[1:], func(s arena.Standing) bool { return s.Hits == 0 })
+	if oneNeverHit || standings[0].Shots > 0 {
 		t.Errorf("all but the duck should land shots: %+v", standings)
 	}
 }

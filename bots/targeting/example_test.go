@@ -4,10 +4,10 @@ import (
 	"fmt"
 
 	"tankd/bots"
-	"tankd/bots/internal/bout"
 	"tankd/bots/radar"
 	"tankd/bots/sample"
 	"tankd/bots/targeting"
+	"tankd/internal/testkit/testduel"
 )
 
 // crossing is a target 400 to the north, going east at full speed.
@@ -18,11 +18,11 @@ var crossing = targeting.Scene{
 
 // hitShare is how a gun does from a standing tank, through ten rounds.
 func hitShare(gun targeting.Gun, enemy bots.Bot) float64 {
-	ours, _ := bout.Play(func(t *bots.Tank) {
+	ours, _ := testduel.Play(func(t *bots.Tank) {
 		radar.Track(t)
 		t.OnScannedRobot(func(e bots.ScannedRobot) { targeting.Shoot(t, gun, e, 1) })
 	}, enemy, 10)
-	return bout.HitShare(ours)
+	return testduel.HitShare(ours)
 }
 
 // shuttle drives to and fro, and never fires.
@@ -39,7 +39,7 @@ func ExampleShoot() {
 		radar.Track(t)
 		t.OnScannedRobot(func(e bots.ScannedRobot) { targeting.Shoot(t, gun, e, 2) })
 	}
-	ours, _ := bout.Play(run, sample.SittingDuck, 3)
+	ours, _ := testduel.Play(run, sample.SittingDuck, 3)
 	fmt.Println("won", ours.Firsts, "of 3")
 	// Output: won 3 of 3
 }

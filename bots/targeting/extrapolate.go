@@ -31,7 +31,8 @@ func (Linear) Aim(s Scene) bots.Angle {
 	receding := distance * v * (s.Target.Heading - s.direct()).Cos()
 	excess := speed*speed - v*v
 	flight := (receding + math.Sqrt(receding*receding+excess*distance*distance)) / excess
-	if !(flight >= 0) || math.IsInf(flight, 1) {
+	catchesUp := flight >= 0 && !math.IsInf(flight, 1) // false for NaN
+	if !catchesUp {
 		return s.direct()
 	}
 	return s.From.HeadingTo(s.Field.Clamp(s.Target.Position.Project(s.Target.Heading, v*flight), halfTank))
@@ -85,7 +86,8 @@ func (s *Scene) play(moveAt func(tick int) move) (at bots.Point, stopped bool) {
 	for tick := 0; float64(tick)*speed < s.From.DistanceTo(at); tick++ {
 		m := moveAt(tick)
 		heading += m.turn
-		if at = at.Project(heading, m.velocity); !s.Field.Contains(at, margin) {
+		at = at.Project(heading, m.velocity)
+		if !s.Field.Contains(at, margin) {
 			return s.Field.Clamp(at, halfTank), true
 		}
 	}

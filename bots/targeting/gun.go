@@ -7,7 +7,7 @@ package targeting
 import (
 	"tankd/arena/rules"
 	"tankd/bots"
-	"tankd/bots/internal/ink"
+	"tankd/bots/internal/overlay"
 )
 
 const halfTank = rules.TankSize / 2
@@ -60,8 +60,12 @@ func Shoot(t *bots.Tank, gun Gun, target bots.ScannedRobot, power float64) {
 	// A gun that has had no order yet has no turn remaining either, so check that it points somewhere near.
 	aim, width := scene.direct(), halfWidth(target.Distance)
 	near := (aim - t.GunHeading()).Relative().Abs() < escapeAngle(scene.speed())+2*width
-	if power > 0 && near && t.GunTurnRemaining().Abs() < width/2 && t.SetFire(power) {
-		ink.Shot(&t.SimpleTank, scene.speed(), target.Distance)
+	aimed := near && t.GunTurnRemaining().Abs() < width/2
+	if power > 0 && aimed {
+		fired := t.SetFire(power)
+		if fired {
+			overlay.Shot(&t.SimpleTank, scene.speed(), target.Distance)
+		}
 	}
 	if power > 0 && t.GunHeat() < aimingHeat {
 		aim = gun.Aim(scene)

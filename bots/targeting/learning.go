@@ -19,7 +19,7 @@ func (p *profile) add(factor, tolerance, weight float64) {
 	}
 }
 
-// best is the factor with the highest score, or 0 if none has any. A mean would not do: that of two peaks is a miss.
+// best is the factor with the highest score, or 0 if none has any. The mean of two peaks would hit neither.
 func (p *profile) best() float64 {
 	best := binsEachWay
 	for bin := range p {
@@ -60,7 +60,9 @@ func (g *GuessFactor) Aim(s Scene) bots.Angle {
 func (g *GuessFactor) segment(s Scene) *profile {
 	now := g.waves.situation(s)
 	band := func(feature, bands int) int { return min(int(now[feature]*float32(bands)), bands-1) }
-	return &g.segments[band(situation.Flight, 4)][band(situation.Lateral, 3)][band(situation.Gaining, 3)][band(situation.RoomAhead, 3)]
+	flight, lateral := band(situation.Flight, 4), band(situation.Lateral, 3)
+	gaining, room := band(situation.Gaining, 3), band(situation.RoomAhead, 3)
+	return &g.segments[flight][lateral][gaining][room]
 }
 
 // Neighbours remembers each wave's situation and guess factor, and fires where the target went most often in the
@@ -82,7 +84,9 @@ var neighbourWeights = situation.Situation{
 
 // Watch implements [Gun].
 func (n *Neighbours) Watch(s Scene) {
-	n.waves.Watch(s, func(w Wave, then situation.Situation, at bots.Point) { n.log.Add(then, w.Factor(at), neighboursLog) })
+	n.waves.Watch(s, func(w Wave, then situation.Situation, at bots.Point) {
+		n.log.Add(then, w.Factor(at), neighboursLog)
+	})
 	n.waves.Launch(s, n.waves.situation(s))
 }
 
@@ -91,7 +95,8 @@ func (n *Neighbours) Aim(s Scene) bots.Angle {
 	wave := n.waves.Of(s)
 	tolerance := wave.tolerance(s.Target.Position)
 	var votes profile
-	for _, near := range n.log.Nearest(n.waves.situation(s), neighbourWeights, min(1+n.log.Len()/20, mostNeighbours)) {
+	count := min(1+n.log.Len()/20, mostNeighbours)
+	for _, near := range n.log.Nearest(n.waves.situation(s), neighbourWeights, count) {
 		votes.add(near.Factor, tolerance, 1/(0.2+near.Distance))
 	}
 	return wave.Heading(votes.best())

@@ -59,7 +59,10 @@ func (p *PatternMatcher) Aim(s Scene) bots.Angle {
 		broken := false
 		meeting, stopped := s.play(func(tick int) move {
 			i := m.end + 1 + tick
-			if broken = broken || i >= len(p.log) || p.log[i].run == 0; broken {
+			if i >= len(p.log) || p.log[i].run == 0 {
+				broken = true // the log ends here, or has a gap
+			}
+			if broken {
 				return move{}
 			}
 			return p.log[i].move

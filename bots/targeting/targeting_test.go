@@ -8,12 +8,12 @@ import (
 
 	"tankd/arena/rules"
 	"tankd/bots"
-	"tankd/bots/internal/bout"
 	"tankd/bots/movement"
 	"tankd/bots/radar"
 	"tankd/bots/sample"
 	"tankd/bots/targeting"
 	"tankd/internal/testkit/need"
+	"tankd/internal/testkit/testduel"
 )
 
 func allGuns() []targeting.Gun {
@@ -41,7 +41,8 @@ func TestLinearAimsAgreeWithTheLawOfSines(t *testing.T) {
 	for range 2000 {
 		s := openScene(r)
 		direct := s.From.HeadingTo(s.Target.Position)
-		want := direct + bots.Radians(math.Asin(s.Target.Velocity*(s.Target.Heading-direct).Sin()/rules.BulletSpeed(s.Power)))
+		lateral := s.Target.Velocity * (s.Target.Heading - direct).Sin()
+		want := direct + bots.Radians(math.Asin(lateral/rules.BulletSpeed(s.Power)))
 		if got := (targeting.Linear{}).Aim(s); (got - want).Relative().Abs() > 1e-9 {
 			t.Fatalf("Linear aims at %v, want %v in %+v", got, want, s)
 		}
@@ -78,7 +79,8 @@ func TestCircularAimMeetsATankOnItsCircle(t *testing.T) {
 		gun.Watch(s)
 		at := s.Target.Position
 		for n := bots.Angle(1); float64(n-1)*rules.BulletSpeed(s.Power) < s.From.DistanceTo(at); n++ {
-			at = s.Target.Position.Project(s.Target.Heading+(n+1)*rate/2, s.Target.Velocity*(n*rate/2).Sin()/(rate/2).Sin())
+			chord := s.Target.Velocity * (n * rate / 2).Sin() / (rate / 2).Sin()
+			at = s.Target.Position.Project(s.Target.Heading+(n+1)*rate/2, chord)
 		}
 		if got, want := gun.Aim(s), s.From.HeadingTo(at); (got - want).Relative().Abs() > 1e-6 {
 			t.Fatalf("aims at %v, want %v by the chord of the circle", got, want)
@@ -87,7 +89,7 @@ func TestCircularAimMeetsATankOnItsCircle(t *testing.T) {
 }
 
 func TestAnyGunGoesWithAnyMovement(t *testing.T) {
-	for name, legs := range map[string]func(*bots.Tank){
+	for name, drive := range map[string]func(*bots.Tank){
 		"orbit": func(t *bots.Tank) {
 			var orbit movement.Orbit
 			t.OnScannedRobot(func(e bots.ScannedRobot) { orbit.Drive(t, e.Position, 0.05) })
@@ -97,16 +99,18 @@ func TestAnyGunGoesWithAnyMovement(t *testing.T) {
 			t.OnScannedRobot(func(e bots.ScannedRobot) { raiko.Drive(t, e.Position) })
 		},
 		"surfer": func(t *bots.Tank) {
-			for surfer := movement.NewSurfer(t); ; t.Execute() {
+			surfer := movement.NewSurfer(t)
+			for {
 				surfer.Drive()
+				t.Execute()
 			}
 		},
 	} {
 		for _, gun := range allGuns() {
-			ours, _ := bout.Play(func(t *bots.Tank) {
+			ours, _ := testduel.Play(func(t *bots.Tank) {
 				radar.Track(t)
 				t.OnScannedRobot(func(e bots.ScannedRobot) { targeting.Shoot(t, gun, e, 3) })
-				legs(t)
+				drive(t)
 			}, sample.TrackFire, 3)
 			if ours.Firsts < 2 || ours.MeanSpeed() < 3 {
 				t.Errorf("%s with %T won %d of 3 at a speed of %.1f", name, gun, ours.Firsts, ours.MeanSpeed())
@@ -118,7 +122,9 @@ func TestAnyGunGoesWithAnyMovement(t *testing.T) {
 func TestFactorUndoesHeading(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 2000 {
-		w := targeting.Wave{Speed: 11 + 8.7*r.Float64(), Direct: bots.Angle(360 * r.Float64()), Way: float64(2*r.IntN(2) - 1)}
+		w := targeting.Wave{
+			Speed: 11 + 8.7*r.Float64(), Direct: bots.Angle(360 * r.Float64()), Way: float64(2*r.IntN(2) - 1),
+		}
 		want := 2*r.Float64() - 1
 		if got := w.Factor(w.Origin.Project(w.Heading(want), 300)); math.Abs(got-want) > 1e-9 {
 			t.Fatalf("factor %v came back as %v on %+v", want, got, w)
@@ -139,7 +145,8 @@ func TestWavesBridgeGapsButNotRoundsOrTargets(t *testing.T) {
 		var waves targeting.Waves[int]
 		arrived := 0
 		arrive := func(w targeting.Wave, _ int, at bots.Point) {
-			if arrived++; math.Abs(w.Factor(at)-1) > 0.05 {
+			arrived++
+			if math.Abs(w.Factor(at)-1) > 0.05 {
 				t.Errorf("%s: arrived at %v, want 1", name, w.Factor(at))
 			}
 		}
@@ -148,7 +155,8 @@ func TestWavesBridgeGapsButNotRoundsOrTargets(t *testing.T) {
 		waves.Launch(s, 0)
 		s.Target.Tick, s.Target.Position.X = 40, 720
 		c.change(&s)
-		if waves.Watch(s, arrive); arrived != c.want {
+		waves.Watch(s, arrive)
+		if arrived != c.want {
 			t.Errorf("%s: %d waves arrived, want %d", name, arrived, c.want)
 		}
 	}
@@ -171,7 +179,9 @@ func TestEveryGunAimsSomewhereWhateverItSees(t *testing.T) {
 		for range 3000 {
 			s.Target.Tick += r.IntN(4)
 			s.Target.Position = s.Field.Clamp(bots.Point{X: 1000*r.Float64() - 100, Y: 800*r.Float64() - 100}, 18)
-			s.Target.Heading, s.Target.Velocity, s.Power = bots.Angle(360*r.Float64()), float64(r.IntN(17)-8), 12*r.Float64()-2
+			s.Target.Heading = bots.Angle(360 * r.Float64())
+			s.Target.Velocity = float64(r.IntN(17) - 8)
+			s.Power = 12*r.Float64() - 2
 			if r.IntN(100) == 0 {
 				s.From, s.Round = s.Target.Position, s.Round+r.IntN(2)
 			}

@@ -88,7 +88,10 @@ func (w Wave) lead(target *bots.ScannedRobot) float64 {
 
 // Of returns the wave of a scene, which is of the sighting last watched.
 func (w *Waves[T]) Of(s Scene) Wave {
-	return Wave{Origin: s.From, Tick: s.Target.Tick, Speed: s.speed(), Direct: s.direct(), Way: math.Copysign(1, w.trail.Way)}
+	return Wave{
+		Origin: s.From, Tick: s.Target.Tick, Speed: s.speed(),
+		Direct: s.direct(), Way: math.Copysign(1, w.trail.Way),
+	}
 }
 
 // Launch starts to follow the wave of a scene.

@@ -27,7 +27,9 @@ func calibration(t *testing.T, floor string) string {
 	path := filepath.Join(cmp.Or(*keptCalibrations, workFolder), floor+".json")
 	calibrating[floor].Do(func() {
 		if _, err := os.Stat(path); err != nil {
-			undisturbed(t, func() outcome { return calibrate(newTank(t, coarse+" --floor "+floor), path) })
+			undisturbed(t, func() outcome {
+				return calibrate(newConfiguredRover(t, coarse+" --floor "+floor), path)
+			})
 		}
 	})
 	if _, err := os.Stat(path); err != nil {
@@ -37,14 +39,14 @@ func calibration(t *testing.T, floor string) string {
 }
 
 // calibrate runs tankd calibrate, and does what it asks of a person with a tape measure.
-func calibrate(k tank, path string) outcome {
-	k.t.Helper()
-	cmd := k.driving("calibrate", "--out", path)
+func calibrate(tank configuredRover, path string) outcome {
+	tank.t.Helper()
+	cmd := tank.driving("calibrate", "--out", path)
 	keyboard, err := cmd.StdinPipe()
-	must(k.t, err)
+	must(tank.t, err)
 	screen, err := cmd.StderrPipe()
-	must(k.t, err)
-	must(k.t, cmd.Start())
+	must(tank.t, err)
+	must(tank.t, cmd.Start())
 	var (
 		said strings.Builder
 		mark pose
@@ -54,17 +56,17 @@ func calibrate(k tank, path string) outcome {
 		fmt.Fprintln(&said, line)
 		switch {
 		case strings.Contains(line, "Turn the tank gently by hand"):
-			k.ask("line up")
-			k.await(func(now truth) bool { return !now.Held })
+			tank.ask("line up")
+			tank.await(func(now truth) bool { return !now.Held })
 			fmt.Fprintln(keyboard)
 		case strings.Contains(line, "stick a bit of tape"):
-			mark = nose(k.look().pose)
+			mark = nose(tank.look().pose)
 			fmt.Fprintln(keyboard)
 		case strings.Contains(line, "type how far it is"), strings.Contains(line, "measure once more"):
-			fmt.Fprintf(keyboard, "%.0f mm\n", 1000*mark.distanceTo(nose(k.look().pose)))
+			fmt.Fprintf(keyboard, "%.0f mm\n", 1000*mark.distanceTo(nose(tank.look().pose)))
 		}
 	}
-	o := k.finish(cmd)
+	o := tank.finish(cmd)
 	o.said, o.Path = said.String(), nil // the path is only that since the last look
 	return o
 }

@@ -53,7 +53,8 @@ func TestAWallIsACollision(t *testing.T) {
 				rover: coarse + " --obstacle wall --floor " + floor, tankd: "move ahead 80cm", calibration: calibration,
 			}.play(t)
 			pushed := o.LastPowered - o.FirstContact
-			if o.status != 1 || o.cause != control.Collision || o.FirstContact == 0 || pushed < 0 || pushed > 1.5 {
+			stoppedInTime := o.FirstContact != 0 && pushed >= 0 && pushed <= 1.5
+			if o.status != 1 || o.cause != control.Collision || !stoppedInTime {
 				t.Error("want status 1 and a collision, within 1.5 s of contact")
 			}
 		})
@@ -82,7 +83,8 @@ func TestOnASlopeTheUncertaintyCoversTheError(t *testing.T) {
 	calibratedOrNot(t, "wood", func(t *testing.T, calibration string) {
 		o := scenario{rover: coarse + " --slope 3", tankd: "run spinbot --ticks 200", calibration: calibration}.play(t)
 		off, claimed := o.worstError()
-		if o.status != 0 && o.cause != control.Lost || off == 0 || off > 1.5*claimed {
+		faulted := o.status != 0 && o.cause != control.Lost
+		if faulted || off == 0 || off > 1.5*claimed {
 			t.Error("want no fault, and an error within 1.5 times the claim")
 		}
 	})

@@ -4,7 +4,6 @@ package physics
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"math"
@@ -19,10 +18,12 @@ import (
 	"time"
 
 	"tankd/control"
+	"tankd/internal/testkit/need"
 	"tankd/internal/watch/recording"
 )
 
-// balancePoint is what an owner finds with a pencil. Calibration does not measure it, and it is worth 14 mm in a right angle.
+// balancePoint is what an owner finds by balancing the tank on a pencil. Calibration does not measure it, and
+// without it a right-angle turn ends 14 mm off.
 const balancePoint = "tank.balance_point=-10mm"
 
 // workFolder holds the binary and the calibrations.
@@ -30,10 +31,9 @@ var workFolder string
 
 func TestMain(m *testing.M) {
 	// The tests mostly wait, for the real clock or for a calibration. What is limited is the number of rovers.
-	err := flag.Set("test.parallel", "20")
-	if err == nil {
-		workFolder, err = os.MkdirTemp("", "tankd-physics")
-	}
+	need.Parallel(20)
+	var err error
+	workFolder, err = os.MkdirTemp("", "tankd-physics")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -50,38 +50,38 @@ var build = sync.OnceValues(func() (string, error) {
 	return binary, nil
 })
 
-// tank is a rover, with a configuration for it from the stock preset.
-type tank struct {
+// configuredRover is a rover, with a configuration for it from the stock preset.
+type configuredRover struct {
 	*rover
 	binary, folder string
 }
 
-func newTank(t *testing.T, roverOptions string) tank {
+func newConfiguredRover(t *testing.T, roverOptions string) configuredRover {
 	t.Helper()
 	python(t)
 	binary, err := build()
 	must(t, err)
-	k := tank{startRover(t, roverOptions), binary, t.TempDir()}
-	configure := k.command("init", "--preset", "waveshare-ugv", "--set", "base.port="+k.port)
+	tank := configuredRover{startRover(t, roverOptions), binary, t.TempDir()}
+	configure := tank.command("init", "--preset", "waveshare-ugv", "--set", "base.port="+tank.port)
 	if said, err := configure.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, said)
 	}
-	return k
+	return tank
 }
 
-func (k tank) command(args ...string) *exec.Cmd {
-	args = append(args, "--config", filepath.Join(k.folder, "tank.toml"))
-	cmd := exec.CommandContext(k.t.Context(), k.binary, args...)
-	cmd.Env = append(os.Environ(), "STATE_DIRECTORY="+k.folder)
+func (tank configuredRover) command(args ...string) *exec.Cmd {
+	args = append(args, "--config", filepath.Join(tank.folder, "tank.toml"))
+	cmd := exec.CommandContext(tank.t.Context(), tank.binary, args...)
+	cmd.Env = append(os.Environ(), "STATE_DIRECTORY="+tank.folder)
 	return cmd
 }
 
-func (k tank) recordingFile() string { return filepath.Join(k.folder, "run.jsonl") }
+func (tank configuredRover) recordingFile() string { return filepath.Join(tank.folder, "run.jsonl") }
 
 // driving is a command that drives the rover, and records what it believes.
-func (k tank) driving(args ...string) *exec.Cmd {
-	onRover := []string{"--hal", "pi", "--arm", "--mqtt", "off", "--http", "off", "--record", k.recordingFile()}
-	return k.command(slices.Concat(args, onRover)...)
+func (tank configuredRover) driving(args ...string) *exec.Cmd {
+	onRover := []string{"--hal", "pi", "--arm", "--mqtt", "off", "--http", "off", "--record", tank.recordingFile()}
+	return tank.command(slices.Concat(args, onRover)...)
 }
 
 // scenario is one command of tankd's, on one rover.
@@ -113,19 +113,19 @@ type step struct {
 func (s scenario) play(t *testing.T) outcome {
 	t.Helper()
 	return undisturbed(t, func() outcome {
-		k := newTank(t, s.rover)
+		tank := newConfiguredRover(t, s.rover)
 		args := strings.Fields(s.tankd)
 		if s.calibration != "" {
 			args = append(args, "--calibration", s.calibration, "--set", balancePoint)
 		}
 		var result, said strings.Builder
-		cmd := k.driving(args...)
+		cmd := tank.driving(args...)
 		cmd.Stdout, cmd.Stderr = &result, &said
 		must(t, cmd.Start())
 		if s.meanwhile != nil {
-			s.meanwhile(k.rover)
+			s.meanwhile(tank.rover)
 		}
-		o := k.finish(cmd)
+		o := tank.finish(cmd)
 		o.result, o.said = result.String(), said.String()
 		return o
 	})
@@ -153,18 +153,20 @@ func undisturbed(t *testing.T, run func() outcome) outcome {
 // disturbed says whether the engine was held up for long enough to cause a fault, or to change the tank's path.
 func (o outcome) disturbed() bool {
 	faulted := o.status != 0 && o.cause != control.Collision && o.cause != control.Lost
-	return o.cause == control.Overrun || faulted && o.LongestLag > 0.04 || o.LongestLag > 0.1
+	lagCausedFault := faulted && o.LongestLag > 0.04
+	lagChangedPath := o.LongestLag > 0.1
+	return o.cause == control.Overrun || lagCausedFault || lagChangedPath
 }
 
 // finish waits for tankd to end and the tank to come to rest, and then stops the rover.
-func (k tank) finish(cmd *exec.Cmd) outcome {
-	k.t.Helper()
+func (tank configuredRover) finish(cmd *exec.Cmd) outcome {
+	tank.t.Helper()
 	_ = cmd.Wait() // the status says all
 	time.Sleep(500 * time.Millisecond)
-	o := outcome{truth: k.look(), status: cmd.ProcessState.ExitCode()}
-	k.stop()
+	o := outcome{truth: tank.look(), status: cmd.ProcessState.ExitCode()}
+	tank.stop()
 	if o.FirstPowered != 0 {
-		o.readRecording(k.t, k.recordingFile())
+		o.readRecording(tank.t, tank.recordingFile())
 	}
 	return o
 }
@@ -181,8 +183,11 @@ func (o *outcome) readRecording(t *testing.T, path string) {
 			return
 		}
 		must(t, err)
-		waiting := line.Step == nil || o.steps == nil && line.Step.Outputs.Left == 0 && line.Step.Outputs.Right == 0
-		if waiting {
+		if line.Step == nil {
+			continue
+		}
+		unpowered := line.Step.Outputs.Left == 0 && line.Step.Outputs.Right == 0
+		if o.steps == nil && unpowered {
 			continue
 		}
 		state := line.Step.State

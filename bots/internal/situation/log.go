@@ -20,7 +20,8 @@ type Neighbour struct {
 // Add remembers a situation, in place of the oldest if the log has reached its limit, which must never change.
 func (l *Log) Add(s Situation, factor float64, limit int) {
 	if len(l.situations) < limit {
-		l.situations, l.factors = append(l.situations, s), append(l.factors, float32(factor))
+		l.situations = append(l.situations, s)
+		l.factors = append(l.factors, float32(factor))
 	} else {
 		l.situations[l.added%limit], l.factors[l.added%limit] = s, float32(factor)
 	}

@@ -41,7 +41,8 @@ func (t *Trail) Add(from bots.Point, target bots.ScannedRobot) {
 		t.Way, t.turned, t.braked = 1, target.Tick, target.Tick
 	}
 	const atRest = 1e-6
-	if lateral := target.Velocity * (target.Heading - from.HeadingTo(target.Position)).Sin(); lateral*t.Way < -atRest {
+	lateral := target.Velocity * (target.Heading - from.HeadingTo(target.Position)).Sin()
+	if lateral*t.Way < -atRest {
 		t.Way, t.turned = -t.Way, target.Tick
 	}
 	speed := math.Abs(target.Velocity)
@@ -81,7 +82,8 @@ func room(field bots.Field, centre bots.Point, heading, radius float64) (clockwi
 	const margin = rules.TankSize/2 - 1 // so that a tank touching a wall is still inside
 	clockwise, anticlockwise = math.Pi, math.Pi
 	for i, gap := range [...]float64{field.Height - centre.Y, field.Width - centre.X, centre.Y, centre.X} {
-		if gap = max(gap-margin, 0); gap < radius {
+		gap = max(gap-margin, 0)
+		if gap < radius {
 			wall, cut := float64(i)*math.Pi/2, math.Acos(gap/radius)
 			clockwise = min(clockwise, rules.Absolute(wall-cut-heading))
 			anticlockwise = min(anticlockwise, rules.Absolute(heading-wall-cut))

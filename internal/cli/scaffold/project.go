@@ -22,7 +22,8 @@ func NewProject(folder, clone string) (p Project, err error) {
 	if folder == "" {
 		return p, errors.New("the name is empty; give one such as mybot")
 	}
-	if p.Folder, err = filepath.Abs(folder); err != nil {
+	p.Folder, err = filepath.Abs(folder)
+	if err != nil {
 		return p, err
 	}
 	p.Name = strings.ToLower(filepath.Base(p.Folder))
@@ -30,7 +31,8 @@ func NewProject(folder, clone string) (p Project, err error) {
 	if _, err := catalogue.New(bots.Bot{Name: p.Name, Run: func(*bots.Tank) {}}); err != nil {
 		return p, err
 	}
-	if p.Clone, err = FindClone(clone); err != nil {
+	p.Clone, err = FindClone(clone)
+	if err != nil {
 		return p, err
 	}
 	p.module, err = New(p.Name, p.Clone)

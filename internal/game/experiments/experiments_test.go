@@ -15,7 +15,7 @@ func TestTheManualHasEachTableWithItsCommand(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, experiment := range experiments {
-		got := experiment(&lab{blocks: 2, rounds: 1, seed: 1})
+		got := experiment(&sampler{blocks: 2, rounds: 1, seed: 1})
 		wanted := []string{"go run ./internal/game/experiments " + name, "| " + strings.Join(got[0], " | ") + " |"}
 		for _, row := range got[1:] {
 			if len(row) != len(got[0]) || strings.Contains(strings.Join(row, ""), "NaN") {
@@ -33,7 +33,7 @@ func TestTheManualHasEachTableWithItsCommand(t *testing.T) {
 
 func TestAnIntervalIsStudents(t *testing.T) {
 	var next atomic.Int32
-	got := (&lab{blocks: 5}).measure(func(*rand.Rand) []float64 { return []float64{10 * float64(next.Add(1))} })
+	got := (&sampler{blocks: 5}).measure(func(*rand.Rand) []float64 { return []float64{10 * float64(next.Add(1))} })
 	// The deviation of 10, 20 … 50 is 15.81, and t is 2.776 for four degrees of freedom.
 	if got[0] != "30.0 ± 19.6" {
 		t.Errorf("got %s", got)

@@ -31,8 +31,8 @@ func (p *profile) unevenness() float64 {
 }
 
 // underFire is a mover's unevenness, and how often it is hit, as the target of a standing guess-factor gun.
-func (l *lab) underFire(mover bots.Bot, power float64) []string {
-	return l.measure(func(r *rand.Rand) []float64 {
+func (s *sampler) underFire(mover bots.Bot, power float64) []string {
+	return s.measure(func(r *rand.Rand) []float64 {
 		var visits profile
 		gunner := bots.Bot{Name: "gunner", Run: func(t *bots.Tank) {
 			var waves targeting.Waves[struct{}]
@@ -48,7 +48,7 @@ func (l *lab) underFire(mover bots.Bot, power float64) []string {
 				}
 			})
 		}}
-		gun := play(r, l.rounds, gunner, mover)[0]
+		gun := play(r, s.rounds, gunner, mover)[0]
 		return []float64{visits.unevenness(), percent(gun.Hits, gun.Shots)}
 	})
 }
@@ -56,29 +56,29 @@ func (l *lab) underFire(mover bots.Bot, power float64) []string {
 var flatnessHeading = []string{"Uneven", "Hit", "Uneven, tuned", "Hit, tuned"}
 
 // bothFlatteners is a row of figures for a variant of RandomMovementBot, with the constant flattener and the tuned.
-func (l *lab) bothFlatteners(label string, mover bots.Bot, power float64) []string {
-	row := append([]string{label}, l.underFire(mover, power)...)
-	return append(row, l.underFire(must(mover.With("tuned", 1)), power)...)
+func (s *sampler) bothFlatteners(label string, mover bots.Bot, power float64) []string {
+	row := append([]string{label}, s.underFire(mover, power)...)
+	return append(row, s.underFire(must(mover.With("tuned", 1)), power)...)
 }
 
-func walls(l *lab) table {
+func walls(s *sampler) table {
 	const power = 2
 	t := table{append([]string{"Wall"}, flatnessHeading...)}
 	for i, name := range choices(randommovement.Bot, "wall") {
-		t = append(t, l.bothFlatteners("`"+name+"`", must(randommovement.Bot.With("wall", float64(i))), power))
+		t = append(t, s.bothFlatteners("`"+name+"`", must(randommovement.Bot.With("wall", float64(i))), power))
 	}
 	unarmedRaiko := bots.Bot{Name: "raiko", Run: func(t *bots.Tank) {
-		var legs movement.Raiko
+		var mover movement.Raiko
 		radar.Track(t)
-		t.OnScannedRobot(func(e bots.ScannedRobot) { legs.Drive(t, e.Position) })
+		t.OnScannedRobot(func(e bots.ScannedRobot) { mover.Drive(t, e.Position) })
 	}}
-	return append(t, append([]string{"Raiko's movement", "", ""}, l.underFire(unarmedRaiko, power)...))
+	return append(t, append([]string{"Raiko's movement", "", ""}, s.underFire(unarmedRaiko, power)...))
 }
 
-func flattener(l *lab) table {
+func flattener(s *sampler) table {
 	t := table{append([]string{"Power"}, flatnessHeading...)}
 	for _, power := range []float64{0.5, 1, 2, 3} {
-		t = append(t, l.bothFlatteners(fmt.Sprint(power), randommovement.Bot, power))
+		t = append(t, s.bothFlatteners(fmt.Sprint(power), randommovement.Bot, power))
 	}
 	return t
 }

@@ -12,22 +12,23 @@ import (
 	"strings"
 )
 
-var experiments = map[string]func(*lab) table{
+var experiments = map[string]func(*sampler) table{
 	"backtrack": backtrack, "melee": melee, "guns": guns, "walls": walls, "flattener": flattener,
 }
 
 func main() {
-	l := &lab{rounds: 50}
-	flag.IntVar(&l.blocks, "blocks", 20, "independent blocks of 50 rounds for each figure, at least 2")
-	flag.Uint64Var(&l.seed, "seed", 1, "fixes every block")
+	s := &sampler{rounds: 50}
+	flag.IntVar(&s.blocks, "blocks", 20, "independent blocks of 50 rounds for each figure, at least 2")
+	flag.Uint64Var(&s.seed, "seed", 1, "fixes every block")
 	flag.Parse()
 	experiment := experiments[flag.Arg(0)]
-	if experiment == nil || flag.NArg() != 1 || l.blocks < 2 {
-		fmt.Fprintf(os.Stderr, "usage: experiments [FLAGS] %s\n", strings.Join(slices.Sorted(maps.Keys(experiments)), "|"))
+	if experiment == nil || flag.NArg() != 1 || s.blocks < 2 {
+		names := slices.Sorted(maps.Keys(experiments))
+		fmt.Fprintf(os.Stderr, "usage: experiments [FLAGS] %s\n", strings.Join(names, "|"))
 		flag.PrintDefaults()
 		os.Exit(2)
 	}
-	fmt.Print(experiment(l))
+	fmt.Print(experiment(s))
 }
 
 // table is rows of cells, the first row being the heading.

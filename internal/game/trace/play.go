@@ -12,7 +12,8 @@ import (
 	"tankd/bots"
 )
 
-const header = "tick,tank,x,y,heading,velocity,gun_heading,radar_heading,gun_heat,energy,distance_remaining,turn_remaining,events\n"
+const header = "tick,tank,x,y,heading,velocity,gun_heading,radar_heading,gun_heat,energy," +
+	"distance_remaining,turn_remaining,events\n"
 
 // Play writes the scenario's trace as CSV.
 func (s Scenario) Play(ctx context.Context, w io.Writer) error {
@@ -45,16 +46,20 @@ func (s Scenario) battle(rows *bytes.Buffer) arena.Battle {
 func (s script) play(t *bots.Tank, ticks int, rows *bytes.Buffer) {
 	var events []string
 	listen(t, func(event string) { events = append(events, event) })
-	for entries := s.entries; t.Tick() < ticks; t.Execute() {
-		fmt.Fprintf(rows, "%d,%s,%s,%s\n", t.Tick(), s.name, numbers(",",
-			t.Position().X, t.Position().Y, float64(t.Heading()), t.Velocity(), float64(t.GunHeading()), float64(t.RadarHeading()),
-			t.GunHeat(), t.Energy(), t.DistanceRemaining(), float64(t.TurnRemaining()),
-		), strings.Join(events, "|"))
+	entries := s.entries
+	for t.Tick() < ticks {
+		state := numbers(",",
+			t.Position().X, t.Position().Y, float64(t.Heading()), t.Velocity(),
+			float64(t.GunHeading()), float64(t.RadarHeading()), t.GunHeat(), t.Energy(),
+			t.DistanceRemaining(), float64(t.TurnRemaining()),
+		)
+		fmt.Fprintf(rows, "%d,%s,%s,%s\n", t.Tick(), s.name, state, strings.Join(events, "|"))
 		events = events[:0]
 		if len(entries) > 0 && *entries[0].Tick == t.Tick() {
 			entries[0].apply(t)
 			entries = entries[1:]
 		}
+		t.Execute()
 	}
 }
 

@@ -74,7 +74,8 @@ func Parse(r io.Reader) (Scenario, error) {
 	if err := checkSyntax(data); err != nil {
 		return Scenario{}, err
 	}
-	switch err := decode(data, &file); {
+	err = decode(data, &file)
+	switch { // the version comes first, since another version may have keys that this one refuses
 	case file.Version != version:
 		return Scenario{}, fmt.Errorf("it is of version %d, and this tankd reads version %d", file.Version, version)
 	case err != nil:
@@ -114,7 +115,8 @@ func (s *Scenario) addTank(raw json.RawMessage) error {
 		return errors.New(`it needs "x", "y" and "heading"`)
 	}
 	entries, err := parseEntries(tank.Commands)
-	s.tanks = append(s.tanks, script{tank.Name, arena.Pose{X: *tank.X, Y: *tank.Y, Heading: rules.Radians(*tank.Heading)}, entries})
+	start := arena.Pose{X: *tank.X, Y: *tank.Y, Heading: rules.Radians(*tank.Heading)}
+	s.tanks = append(s.tanks, script{tank.Name, start, entries})
 	return err
 }
 

@@ -50,7 +50,11 @@ func agree(got, want string) bool {
 	for i := range g {
 		x, errX := strconv.ParseFloat(g[i], 64)
 		y, errY := strconv.ParseFloat(w[i], 64)
-		if off := math.Abs(x - y); g[i] != w[i] && (errX != nil || errY != nil || (off > 1e-6 && off != 360)) {
+		off := math.Abs(x - y)
+		bothNumbers := errX == nil && errY == nil
+		sameValue := off <= 1e-6 || off == 360
+		sameNumber := bothNumbers && sameValue
+		if g[i] != w[i] && !sameNumber {
 			return false
 		}
 	}

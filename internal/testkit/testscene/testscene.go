@@ -1,4 +1,4 @@
-// Package testscene sets up and films short scenes in the arena, for the tests of the arena and of bots.
+// Package testscene sets up and records short battles in the arena, for the tests of the arena and of bots.
 package testscene
 
 import (
@@ -40,22 +40,25 @@ type Film struct {
 	Frames []arena.View
 }
 
-// Play films one round, for a number of ticks at most.
+// Play records one round, for a number of ticks at most.
 func Play(t testing.TB, ticks int, entrants ...arena.Entrant) Film {
 	t.Helper()
 	return Record(t, arena.Battle{Entrants: entrants, Rounds: 1, Ticks: ticks})
 }
 
-// Record films a battle, and fails the test if the battle fails or a bot is disabled.
+// Record plays a battle and keeps every tick. It fails the test if the battle fails or a bot is disabled.
 func Record(t testing.TB, battle arena.Battle) Film {
 	t.Helper()
 	var film Film
 	battle.OnTick = func(v *arena.View) {
+		// The arena reuses its view and the slices in it.
 		frame := *v
 		frame.Tanks, frame.Bullets = slices.Clone(v.Tanks), slices.Clone(v.Bullets)
 		for i := range frame.Tanks {
 			tank := &frame.Tanks[i]
-			tank.Events, tank.Shapes, tank.Log = slices.Clone(tank.Events), slices.Clone(tank.Shapes), slices.Clone(tank.Log)
+			tank.Events = slices.Clone(tank.Events)
+			tank.Shapes = slices.Clone(tank.Shapes)
+			tank.Log = slices.Clone(tank.Log)
 		}
 		film.Frames = append(film.Frames, frame)
 	}
@@ -63,7 +66,7 @@ func Record(t testing.TB, battle arena.Battle) Film {
 	return film
 }
 
-// Run plays a battle unfilmed, and fails the test if the battle fails or a bot is disabled.
+// Run plays a battle without recording it, and fails the test if the battle fails or a bot is disabled.
 func Run(t testing.TB, battle arena.Battle) arena.Result {
 	t.Helper()
 	result, err := battle.Run(t.Context())

@@ -27,8 +27,9 @@ func widestSweep(film testscene.Film) (degrees float64) {
 }
 
 func TestTheSweepNarrowsOnlyInADuel(t *testing.T) {
-	duel := testscene.Play(t, 300, testscene.At(Bot2, 30, 100, 270), testscene.At(fidget, 700, 300, 90))
-	melee := testscene.Play(t, 300, testscene.At(Bot2, 30, 100, 270), testscene.At(fidget, 700, 300, 90), testscene.At(fidget, 200, 570, 90))
+	duel := testscene.Play(t, 300, testscene.At(Bot2, 30, 100, 270), testscene.At(oscillator, 700, 300, 90))
+	melee := testscene.Play(t, 300, testscene.At(Bot2, 30, 100, 270),
+		testscene.At(oscillator, 700, 300, 90), testscene.At(oscillator, 200, 570, 90))
 	if narrow, wide := widestSweep(duel), widestSweep(melee); narrow > 25 || wide < 60 {
 		t.Errorf("swept to %.0f° from the enemy in a duel, and %.0f° in a melee", narrow, wide)
 	}
@@ -54,7 +55,8 @@ func TestTheGunSwitchesToSuitTheMovement(t *testing.T) {
 		for _, turn := range c.turns {
 			s.Target.Tick += 30
 			gun.Watch(s)
-			s.Target.Tick, s.Target.Heading = s.Target.Tick+2, s.Target.Heading+2*turn
+			s.Target.Tick += 2
+			s.Target.Heading += 2 * turn
 			gun.Watch(s)
 		}
 		if linear := gun.Aim(s) == (targeting.Linear{}).Aim(s); linear == c.circling {
@@ -64,8 +66,10 @@ func TestTheGunSwitchesToSuitTheMovement(t *testing.T) {
 }
 
 func TestDoesBetterThanBubonicAgainstSpinBot(t *testing.T) {
-	first, second := testscene.Duel(t, 60, Bot, sample.SpinBot).Standings[0], testscene.Duel(t, 60, Bot2, sample.SpinBot).Standings[0]
+	first := testscene.Duel(t, 60, Bot, sample.SpinBot).Standings[0]
+	second := testscene.Duel(t, 60, Bot2, sample.SpinBot).Standings[0]
 	if second.Firsts < 58 || second.Firsts <= first.Firsts || second.Score <= first.Score {
-		t.Errorf("bubonic won %d and scored %.0f; bubonic2 won %d and scored %.0f", first.Firsts, first.Score, second.Firsts, second.Score)
+		t.Errorf("bubonic won %d and scored %.0f; bubonic2 won %d and scored %.0f",
+			first.Firsts, first.Score, second.Firsts, second.Score)
 	}
 }

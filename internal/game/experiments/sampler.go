@@ -15,27 +15,27 @@ import (
 	"tankd/bots"
 )
 
-// lab repeats a trial in independent blocks. Intervals come from the spread between blocks, so unlike those between
-// rounds they hold for bots that learn. Any failure is a bug in a built-in bot, and panics.
-type lab struct {
+// sampler repeats a trial in independent blocks, and takes its intervals from the spread between them. The rounds of
+// a bot that learns are not independent. Any failure is a bug in a built-in bot, and panics.
+type sampler struct {
 	blocks, rounds int
 	seed           uint64
 }
 
 // measure returns a cell for each of the percentages that a trial gives: its mean, with Student's 95% interval.
-func (l *lab) measure(trial func(*rand.Rand) []float64) (cells []string) {
-	results := make([][]float64, l.blocks)
+func (s *sampler) measure(trial func(*rand.Rand) []float64) (cells []string) {
+	results := make([][]float64, s.blocks)
 	var jobs errgroup.Group
 	jobs.SetLimit(runtime.GOMAXPROCS(0))
 	for block := range results {
 		jobs.Go(func() error {
-			results[block] = trial(rand.New(rand.NewPCG(l.seed, uint64(block))))
+			results[block] = trial(rand.New(rand.NewPCG(s.seed, uint64(block))))
 			return nil
 		})
 	}
 	_ = jobs.Wait() // no job returns an error
 
-	n := float64(l.blocks)
+	n := float64(s.blocks)
 	t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)
 	for figure := range results[0] {
 		var values []float64
@@ -55,8 +55,8 @@ func play(r *rand.Rand, rounds int, players ...bots.Bot) []arena.Standing {
 		battle.Entrants = append(battle.Entrants, arena.Entrant{Name: bot.Name, Seat: bot.Seat()})
 	}
 	standings := must(battle.Run(context.Background())).Standings
-	for _, s := range standings {
-		must(s, s.Fault)
+	for _, standing := range standings {
+		must(standing, standing.Fault)
 	}
 	return standings
 }

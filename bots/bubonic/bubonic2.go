@@ -10,12 +10,16 @@ import (
 // Bot2 is Bubonic with its author's wish list carried out. In a duel it narrows the sweep around the enemy's last
 // bearing. It tells circling from straight movement by pattern matching, and switches guns to suit.
 var Bot2 = bots.Bot{
-	Name:   "bubonic2",
-	About:  "bubonic with a narrowed sweep, and a second gun for tanks that circle",
-	Params: paramsWith(bots.Param{Name: "narrow", About: "degrees swept each side of the enemy in a duel; 0 sweeps it all", Value: 22, Max: 90}),
+	Name:  "bubonic2",
+	About: "bubonic with a narrowed sweep, and a second gun for tanks that circle",
+	Params: paramsWith(bots.Param{
+		Name: "narrow", About: "degrees swept each side of the enemy in a duel; 0 sweeps it all",
+		Value: 22, Max: 90,
+	}),
 	RunSimple: func(t *bots.SimpleTank) {
 		b := newBubonic(t, func() targeting.Gun { return &switchingGun{} })
-		b.narrow, b.looksTwice = bots.Angle(t.Param("narrow")), true
+		b.narrow = bots.Angle(t.Param("narrow"))
+		b.looksTwice = true
 		b.run()
 	},
 }
@@ -33,8 +37,8 @@ func (b *bubonic) wipeTowardsTarget() {
 // lookAgain wipes back over the target, because it takes two sightings close together to show a rate of turn.
 // It brings the gun round first, so that the second is still fresh when the shot leaves.
 func (b *bubonic) lookAgain() {
-	b.victim = b.target.Name
-	aim := b.guns[b.victim].Aim(b.scene(b.target, b.power))
+	b.soughtName = b.target.Name
+	aim := b.guns[b.soughtName].Aim(b.scene(b.target, b.power))
 	b.TurnGunRight((aim - b.GunHeading()).Relative())
 	b.wipeTowardsTarget()
 	b.wipe()
@@ -53,7 +57,9 @@ type switchingGun struct {
 func (g *switchingGun) Watch(s targeting.Scene) {
 	const glimpse = 12 // ticks; sightings farther apart than this have a step between them
 	g.circular.Watch(s)
-	if gap := s.Target.Tick - g.last.Target.Tick; s.Round == g.last.Round && gap > 0 && gap <= glimpse {
+	gap := s.Target.Tick - g.last.Target.Tick
+	sameGlimpse := s.Round == g.last.Round && gap > 0 && gap <= glimpse
+	if sameGlimpse {
 		copy(g.turns[1:], g.turns[:])
 		g.turns[0] = float64((s.Target.Heading - g.last.Target.Heading).Relative()) / float64(gap)
 	}

@@ -1,5 +1,5 @@
-// Package ink draws what the parts and the built-in bots are thinking, so that a colour means the same for them all.
-package ink
+// Package overlay draws the destinations and waves of the built-in bots, in colours that mean the same for them all.
+package overlay
 
 import (
 	"slices"

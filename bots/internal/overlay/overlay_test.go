@@ -1,4 +1,4 @@
-package ink_test
+package overlay_test
 
 import (
 	"math"
@@ -9,7 +9,7 @@ import (
 	"tankd/arena"
 	"tankd/bots"
 	"tankd/bots/bubonic"
-	"tankd/bots/internal/ink"
+	"tankd/bots/internal/overlay"
 	"tankd/bots/raiko"
 	"tankd/bots/randommovement"
 	"tankd/bots/sample"
@@ -18,14 +18,16 @@ import (
 )
 
 func against(bot, enemy bots.Bot) arena.Battle {
-	return arena.Battle{Entrants: []arena.Entrant{testscene.Anywhere(bot), testscene.Anywhere(enemy)}, Rounds: 2, Seed: 1}
+	entrants := []arena.Entrant{testscene.Anywhere(bot), testscene.Anywhere(enemy)}
+	return arena.Battle{Entrants: entrants, Rounds: 2, Seed: 1}
 }
 
 func TestBotsDrawTheirDestinationsAndPlayTheSameWhenWatched(t *testing.T) {
+	isPath := func(s arena.Shape) bool { return bots.Colour(s.Colour) == overlay.Path }
 	for _, bot := range []bots.Bot{bubonic.Bot, bubonic.Bot2, raiko.Bot, randommovement.Bot, surfer.Bot} {
 		film, drawn := testscene.Record(t, against(bot, sample.Walls)), 0
 		for _, tank := range film.Track(0) {
-			if slices.ContainsFunc(tank.Shapes, func(s arena.Shape) bool { return bots.Colour(s.Colour) == ink.Path }) {
+			if slices.ContainsFunc(tank.Shapes, isPath) {
 				drawn++
 			}
 		}
@@ -43,7 +45,12 @@ func TestAWaveIsDrawnThroughItsBullet(t *testing.T) {
 		bot    bots.Bot
 		colour bots.Colour
 		owner  int
-	}{{bubonic.Bot, ink.Ours, 0}, {raiko.Bot, ink.Ours, 0}, {surfer.Bot, ink.Ours, 0}, {surfer.Bot, ink.Theirs, 1}} {
+	}{
+		{bubonic.Bot, overlay.Ours, 0},
+		{raiko.Bot, overlay.Ours, 0},
+		{surfer.Bot, overlay.Ours, 0},
+		{surfer.Bot, overlay.Theirs, 1},
+	} {
 		waves, carrying := 0, 0
 		for _, frame := range testscene.Record(t, against(c.bot, sample.Walls)).Frames {
 			for _, s := range frame.Tanks[0].Shapes {
@@ -60,7 +67,8 @@ func TestAWaveIsDrawnThroughItsBullet(t *testing.T) {
 		}
 		// A wave outlasts a bullet that has hit something.
 		if waves < 100 || carrying < waves*2/3 {
-			t.Errorf("%s drew %d waves in %06x, of which %d went through a bullet", c.bot.Name, waves, c.colour, carrying)
+			t.Errorf("%s drew %d waves in %06x, of which %d went through a bullet",
+				c.bot.Name, waves, c.colour, carrying)
 		}
 	}
 }

@@ -1,5 +1,5 @@
-// Package bout plays short duels for the tests and examples of the parts.
-package bout
+// Package testduel plays short duels for the tests and examples of the parts.
+package testduel
 
 import (
 	"context"
