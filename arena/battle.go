@@ -42,7 +42,8 @@ type Entrant struct {
 	Seat seat.Seat
 	// Body carries the tank's plan out. Nil is the ideal body, which is always where the rules put it.
 	Body Body
-	// Start is where the tank begins every round, and OnRound may change what it points to. Nil is a random place each time.
+	// Start is where the tank begins every round, and OnRound may change what it points to.
+	// Nil is a random place each time.
 	Start *Pose
 }
 
@@ -73,7 +74,7 @@ func (b Battle) Run(ctx context.Context) (Result, error) {
 	}
 	g := newGame(b)
 	err := g.watchdog.supervise(ctx, g.tanks, func() error { return g.play(ctx) })
-	g.closeAccounts()
+	g.closeRound()
 	return g.total, err
 }
 
@@ -81,11 +82,13 @@ func (b Battle) Run(ctx context.Context) (Result, error) {
 func (b Battle) Check() error {
 	field := b.Field.orUsual()
 	hunt := len(b.Entrants) == 1 && b.Entrants[0].Body != nil
+	tooFew := len(b.Entrants) < 2 && !hunt
 	switch {
-	case len(b.Entrants) < 2 && !hunt || len(b.Entrants) > MaxEntrants:
+	case tooFew || len(b.Entrants) > MaxEntrants:
 		return fmt.Errorf("a battle takes 2 to %d tanks, not %d", MaxEntrants, len(b.Entrants))
 	case !between(field.Width, minSide, maxSide) || !between(field.Height, minSide, maxSide):
-		return fmt.Errorf("the field is %g by %g; each side must be from %d to %d", field.Width, field.Height, minSide, maxSide)
+		return fmt.Errorf("the field is %g by %g; each side must be from %d to %d",
+			field.Width, field.Height, minSide, maxSide)
 	case b.Rounds < 0 || b.Ticks < 0:
 		return errors.New("the limits on rounds and ticks cannot be negative")
 	}
@@ -105,12 +108,19 @@ func (e Entrant) check(field Field, earlier []Entrant) error {
 	if start == nil {
 		return nil
 	}
-	if x, y := field.clamp(start.X, start.Y); x != start.X || y != start.Y || !finite(start.Heading) {
-		return fmt.Errorf("cannot start at (%g, %g); it needs a heading, and its centre at least %g inside the %g by %g field",
+	x, y := field.clamp(start.X, start.Y)
+	onField := x == start.X && y == start.Y
+	if !onField || !finite(start.Heading) {
+		return fmt.Errorf("cannot start at (%g, %g); "+
+			"it needs a heading, and its centre at least %g inside the %g by %g field",
 			start.X, start.Y, halfTank, field.Width, field.Height)
 	}
 	for _, other := range earlier {
-		if other.Start != nil && max(math.Abs(start.X-other.Start.X), math.Abs(start.Y-other.Start.Y)) < rules.TankSize {
+		if other.Start == nil {
+			continue
+		}
+		apart := max(math.Abs(start.X-other.Start.X), math.Abs(start.Y-other.Start.Y))
+		if apart < rules.TankSize {
 			return fmt.Errorf("starts inside %q; put them at least %g apart in x or y", other.Name, rules.TankSize)
 		}
 	}
@@ -135,7 +145,7 @@ type game struct {
 	random   *rand.Rand
 	tanks    []*tank // in the order of the entrants
 	driven   []*tank // those with a body
-	total    Result  // of the rounds whose accounts are closed
+	total    Result  // of the rounds that are over
 	view     View
 	watchdog watchdog
 
@@ -152,7 +162,9 @@ func newGame(b Battle) *game {
 	b.Field = b.Field.orUsual()
 	g := &game{Battle: b, random: rand.New(rand.NewPCG(b.Seed, 0))}
 	for i, e := range b.Entrants {
-		t := &tank{entrant: e, index: i, name: uniqueName(b.Entrants, i), seed: g.random.Uint64(), simple: e.Seat.Simple()}
+		t := &tank{
+			entrant: e, index: i, name: uniqueName(b.Entrants, i), seed: g.random.Uint64(), simple: e.Seat.Simple(),
+		}
 		g.tanks = append(g.tanks, t)
 		if e.Body != nil {
 			g.driven = append(g.driven, t)
@@ -181,17 +193,20 @@ func uniqueName(entrants []Entrant, index int) string {
 }
 
 func (g *game) play(ctx context.Context) error {
-	for (g.Rounds == 0 || g.round < g.Rounds) && !g.outOfTicks() {
+	for !g.outOfRounds() && !g.outOfTicks() {
 		if err := g.playRound(ctx); err != nil {
 			return err
 		}
 		decided := g.decided()
-		if result := g.closeAccounts(); decided && g.OnRound != nil {
+		result := g.closeRound()
+		if decided && g.OnRound != nil {
 			g.OnRound(g.round, result)
 		}
 	}
 	return nil
 }
+
+func (g *game) outOfRounds() bool { return g.Rounds > 0 && g.round >= g.Rounds }
 
 func (g *game) outOfTicks() bool { return g.Ticks > 0 && g.total.Ticks+int64(g.tick) >= int64(g.Ticks) }
 

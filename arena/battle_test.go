@@ -44,7 +44,8 @@ func near(a, b float64) bool { return math.Abs(a-b) < 1e-6 }
 func TestScoreOfAKillByBullets(t *testing.T) {
 	s := testscene.Play(t, 0, testscene.At(gunner, 100, 100, 0), testscene.Duck(100, 200)).Standings
 	// 100 of damage and a fifth of that for the kill, 50 for outliving the duck and 10 for being the last.
-	if !near(s[0].Score, 180) || s[0].Firsts != 1 || s[0].Hits != 7 || s[0].Shots != 7 || s[1].Score != 0 || s[1].Firsts != 0 {
+	loserHasNothing := s[1].Score == 0 && s[1].Firsts == 0
+	if !near(s[0].Score, 180) || s[0].Firsts != 1 || s[0].Hits != 7 || s[0].Shots != 7 || !loserHasNothing {
 		t.Errorf("got %+v", s)
 	}
 	if s[0].MeanDistance() != 100 || s[0].MeanSpeed() != 0 {
@@ -66,7 +67,8 @@ func TestScoreOfAKillByRamming(t *testing.T) {
 }
 
 func TestMeleeSurvivalAndSharedFirsts(t *testing.T) {
-	film := testscene.Play(t, 0, testscene.At(gunner, 100, 100, 0), testscene.Duck(100, 200), testscene.Duck(500, 100), testscene.Duck(500, 500))
+	film := testscene.Play(t, 0, testscene.At(gunner, 100, 100, 0),
+		testscene.Duck(100, 200), testscene.Duck(500, 100), testscene.Duck(500, 500))
 	// The gunner then wastes its energy, and the idle rule takes it before the last two ducks, which go together.
 	for i, want := range []struct {
 		score  float64
@@ -118,7 +120,9 @@ func TestFixedStartsAreKeptAndRandomOnesAvoidThem(t *testing.T) {
 		}
 		at := frame.Tanks[0].Pose
 		seen[at] = true
-		if off := max(math.Abs(at.X-100), math.Abs(at.Y-100)); off < 36 || off > 64 || frame.Tanks[1].Pose != (arena.Pose{X: 100, Y: 100}) {
+		off := max(math.Abs(at.X-100), math.Abs(at.Y-100))
+		fixedOneMoved := frame.Tanks[1].Pose != (arena.Pose{X: 100, Y: 100})
+		if off < 36 || off > 64 || fixedOneMoved {
 			t.Errorf("round %d began at %v and %v", frame.Round, at, frame.Tanks[1].Pose)
 		}
 	}
@@ -132,7 +136,8 @@ func TestTheTickLimitIsANormalEndAndOnlyDecidedRoundsAreReported(t *testing.T) {
 	film := testscene.Record(t, arena.Battle{
 		Entrants: []arena.Entrant{testscene.At(gunner, 100, 100, 0), testscene.Duck(100, 200)}, Ticks: 350,
 		OnRound: func(round int, r arena.Result) {
-			if decided.Add(r); round != decided.Rounds {
+			decided.Add(r)
+			if round != decided.Rounds {
 				t.Errorf("round %d came as number %d", decided.Rounds, round)
 			}
 		},
@@ -205,12 +210,15 @@ func TestSeatsAreAllAskedFirstAndHeldToTheRules(t *testing.T) {
 		func(o *seat.Orders) { o.MaxVelocity = 50 },
 		func(o *seat.Orders) { o.Turn = math.NaN() },
 	} {
-		battle.Entrants = append(battle.Entrants, arena.Entrant{Name: "raw", Seat: &rawSeat{order: order, calls: &calls}})
+		raw := &rawSeat{order: order, calls: &calls}
+		battle.Entrants = append(battle.Entrants, arena.Entrant{Name: "raw", Seat: raw})
 	}
 	energy := 0.0
 	battle.OnTick = func(v *arena.View) { energy = v.Tanks[0].Energy }
 	result, err := battle.Run(t.Context())
-	if s := result.Standings; err != nil || s[0].Shots != 1 || energy != 97 || s[0].Faults != 0 || s[1].Faults != 1 || s[2].Faults != 1 {
+	s := result.Standings
+	wrongFaults := s[0].Faults != 0 || s[1].Faults != 1 || s[2].Faults != 1
+	if err != nil || s[0].Shots != 1 || energy != 97 || wrongFaults {
 		t.Errorf("got %+v, an energy of %g, and %v", s, energy, err)
 	}
 	if got := strings.Join(calls[:6], " "); got != "ask ask ask collect collect collect" {

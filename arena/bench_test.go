@@ -50,7 +50,8 @@ func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	})
 	allocations := func(ticks int) float64 {
 		return testing.AllocsPerRun(3, func() {
-			battle := arena.Battle{Ticks: ticks, Entrants: []arena.Entrant{testscene.At(sparrer, 200, 300, 0), testscene.At(sparrer, 500, 450, 77)}}
+			entrants := []arena.Entrant{testscene.At(sparrer, 200, 300, 0), testscene.At(sparrer, 500, 450, 77)}
+			battle := arena.Battle{Ticks: ticks, Entrants: entrants}
 			if result := testscene.Run(t, battle); result.Rounds != 1 {
 				t.Fatalf("%d rounds, want 1", result.Rounds)
 			}

@@ -71,7 +71,9 @@ func (g *game) driveBodies() error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.name, err)
 		}
-		t.Measured, t.Sensors, t.room = report.Pose, report.Sensors, report.Room
+		t.Measured = report.Pose
+		t.Sensors = report.Sensors
+		t.room = report.Room
 		g.pullPosition(t, report.Leash.Distance)
 		t.pullHeading(report.Leash.Angle)
 		g.sense(t, report.Objects)
@@ -91,7 +93,9 @@ func (r *Report) check() error {
 	if r.Obstacle != nil && !finite(r.Obstacle.Bearing) {
 		return fmt.Errorf("its body reported the impossible obstacle %+v", *r.Obstacle)
 	}
-	if finite(square(r.Pose.X, r.Pose.Y)+r.Pose.Heading) && r.Leash.Distance >= 0 && r.Leash.Angle >= 0 && r.Room >= 0 {
+	poseIsFinite := finite(square(r.Pose.X, r.Pose.Y) + r.Pose.Heading)
+	sizesAreValid := r.Leash.Distance >= 0 && r.Leash.Angle >= 0 && r.Room >= 0
+	if poseIsFinite && sizesAreValid {
 		return nil
 	}
 	return fmt.Errorf("its body reported the impossible pose %+v, leash %+v or room %g", r.Pose, r.Leash, r.Room)
@@ -109,7 +113,7 @@ func (g *game) pullPosition(t *tank, leash float64) {
 	x, y = g.shortOfTanks(t, x, y)
 	ahead := towards(t.Heading)
 	correct(&t.Orders.Distance, float64((x-t.X)*ahead.x)+float64((y-t.Y)*ahead.y))
-	t.X, t.Y, t.box = x, y, boxAt(x, y)
+	t.moveTo(x, y)
 }
 
 // shortOfTanks returns (x, y) if the tank has room there, or else the place on the way there at which it runs out.
@@ -120,7 +124,8 @@ func (g *game) shortOfTanks(t *tank, x, y float64) (float64, float64) {
 	const halvings = 16 // to a fiftieth of a unit, even from across the field
 	freeX, freeY := t.X, t.Y
 	for range halvings {
-		if midX, midY := (freeX+x)/2, (freeY+y)/2; g.hasRoom(t, midX, midY) {
+		midX, midY := (freeX+x)/2, (freeY+y)/2
+		if g.hasRoom(t, midX, midY) {
 			freeX, freeY = midX, midY
 		} else {
 			x, y = midX, midY
@@ -138,7 +143,8 @@ func (g *game) hasRoom(t *tank, x, y float64) bool {
 		if other == t || other.dead || !there.overlaps(theirs) {
 			continue
 		}
-		if !here.overlaps(theirs) || square(other.X-x, other.Y-y) < square(other.X-t.X, other.Y-t.Y) {
+		closer := square(other.X-x, other.Y-y) < square(other.X-t.X, other.Y-t.Y)
+		if closer || !here.overlaps(theirs) {
 			return false
 		}
 	}
@@ -165,8 +171,8 @@ func (t *tank) pullHeading(leash float64) {
 	}
 }
 
-// correct counts a pull as progress on an order, which so keeps its goal. A finished order stays finished:
-// reopened by every pull, it would never let a blocking command end.
+// correct counts a pull as progress on an order, so that the order keeps its goal. A finished order stays finished.
+// If every pull reopened it, a blocking command would never end.
 func correct(order *float64, pull float64) {
 	if *order != 0 {
 		*order -= pull

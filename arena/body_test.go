@@ -56,10 +56,11 @@ func (b *fakeBody) Await() (arena.Report, error) {
 		return arena.Report{}, errFlat
 	}
 	b.at = b.move(b.plans[len(b.plans)-1], b.at)
-	return arena.Report{Pose: b.at, Leash: leash, Sensors: arena.Sensors{BatteryVolts: 7.4, GyroRadiansPerSecond: math.Pi}}, nil
+	sensors := arena.Sensors{BatteryVolts: 7.4, GyroRadiansPerSecond: math.Pi}
+	return arena.Report{Pose: b.at, Leash: leash, Sensors: sensors}, nil
 }
 
-func obedient(p arena.Plan, _ arena.Pose) arena.Pose { return p.To }
+func followsExactly(p arena.Plan, _ arena.Pose) arena.Pose { return p.To }
 
 func carriedTo(to arena.Pose) func(arena.Plan, arena.Pose) arena.Pose {
 	return func(arena.Plan, arena.Pose) arena.Pose { return to }
@@ -82,9 +83,12 @@ func TestNoiseWithinTheLeashChangesNothing(t *testing.T) {
 	noise := rand.New(rand.NewPCG(1, 2))
 	battle := battleOf(3000, sample.Walls, sample.Tracker)
 	battle.Entrants[0].Body = &fakeBody{move: func(p arena.Plan, _ arena.Pose) arena.Pose {
-		return arena.Pose{X: p.To.X + 4*noise.Float64(), Y: p.To.Y - 4*noise.Float64(), Heading: p.To.Heading + 0.17*noise.Float64()}
+		return arena.Pose{
+			X: p.To.X + 4*noise.Float64(), Y: p.To.Y - 4*noise.Float64(), Heading: p.To.Heading + 0.17*noise.Float64(),
+		}
 	}}
-	if driven, ideal := testscene.Run(t, battle), testscene.Run(t, battleOf(3000, sample.Walls, sample.Tracker)); !reflect.DeepEqual(driven, ideal) {
+	driven, ideal := testscene.Run(t, battle), testscene.Run(t, battleOf(3000, sample.Walls, sample.Tracker))
+	if !reflect.DeepEqual(driven, ideal) {
 		t.Errorf("driven %+v, ideal %+v", driven, ideal)
 	}
 }
@@ -92,14 +96,15 @@ func TestNoiseWithinTheLeashChangesNothing(t *testing.T) {
 func TestPlansCarryTheMoveTheGunShotsAndImpacts(t *testing.T) {
 	var calls []string
 	var sensors bots.Sensors
-	body := &fakeBody{move: obedient, calls: &calls}
+	body := &fakeBody{move: followsExactly, calls: &calls}
 	bot := testscene.Advanced(func(t *bots.Tank) {
 		t.SetTurnGunLeft(30)
 		t.Ahead(1000)
 		t.Fire(1)
 		sensors, _ = t.Sensors()
 	})
-	film := testscene.Play(t, 60, on(body, testscene.At(bot, 100, 300, 0)), on(&fakeBody{move: obedient, calls: &calls}, testscene.Duck(500, 100)))
+	duck := on(&fakeBody{move: followsExactly, calls: &calls}, testscene.Duck(500, 100))
+	film := testscene.Play(t, 60, on(body, testscene.At(bot, 100, 300, 0)), duck)
 	if got := strings.Join(calls[:6], " "); got != "place place follow follow await await" {
 		t.Errorf("the first calls were %s", got)
 	}
@@ -107,11 +112,13 @@ func TestPlansCarryTheMoveTheGunShotsAndImpacts(t *testing.T) {
 	for i, p := range body.plans {
 		tick := i + 1
 		if p.From != track[i].Pose || p.To != track[tick].Pose || p.Velocity != track[tick].Velocity ||
-			p.Fired != (tick == crash+1) || (p.Impact == 8) != (tick == crash) || (tick > 1 && !near(rules.Degrees(p.Gun), -30)) {
+			p.Fired != (tick == crash+1) || (p.Impact == 8) != (tick == crash) ||
+			(tick > 1 && !near(rules.Degrees(p.Gun), -30)) {
 			t.Errorf("tick %d: %+v", tick, p)
 		}
 	}
-	if want := (bots.Sensors{Position: bots.Point{X: 100, Y: 582}, GyroPerSecond: 180, BatteryVolts: 7.4}); sensors != want {
+	want := (bots.Sensors{Position: bots.Point{X: 100, Y: 582}, GyroPerSecond: 180, BatteryVolts: 7.4})
+	if sensors != want {
 		t.Errorf("the bot read %+v, want %+v", sensors, want)
 	}
 }
@@ -143,7 +150,8 @@ func TestATankTurnedByHandTurnsItsGunAndRadarAndScans(t *testing.T) {
 	body := &fakeBody{move: carriedTo(arena.Pose{X: 100, Y: 100, Heading: rules.Radians(100)})}
 	film := testscene.Play(t, 3, on(body, testscene.At(bot, 100, 100, 0)), testscene.Duck(300, 300))
 	tank := film.Track(0)[1]
-	if !near(tank.Pose.Heading, math.Pi/2) || tank.GunHeading != tank.Pose.Heading || tank.RadarHeading != tank.GunHeading {
+	partsOutOfLine := tank.GunHeading != tank.Pose.Heading || tank.RadarHeading != tank.GunHeading
+	if !near(tank.Pose.Heading, math.Pi/2) || partsOutOfLine {
 		t.Errorf("got %+v, want everything at 90°", tank)
 	}
 	if scans := film.When(0, seat.ScannedRobot); len(scans) == 0 || scans[0] != 1 || remaining != 0 {
@@ -153,7 +161,8 @@ func TestATankTurnedByHandTurnsItsGunAndRadarAndScans(t *testing.T) {
 
 func TestBlockingCommandsEndAtTheirGoalsOnASluggishBody(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
-		turn, distance := bots.Angle(rapid.Float64Range(-170, 170).Draw(r, "turn")), rapid.Float64Range(-250, 250).Draw(r, "distance")
+		turn := bots.Angle(rapid.Float64Range(-170, 170).Draw(r, "turn"))
+		distance := rapid.Float64Range(-250, 250).Draw(r, "distance")
 		start := bots.Point{X: 400, Y: 300}
 		var heading bots.Angle
 		var end bots.Point
@@ -175,32 +184,39 @@ func TestBlockingCommandsEndAtTheirGoalsOnASluggishBody(t *testing.T) {
 func TestAPullNeverLeavesTheFieldOrEntersATank(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		to := arena.Pose{X: rapid.Float64Range(-100, 300).Draw(r, "x"), Y: rapid.Float64Range(-100, 300).Draw(r, "y")}
-		film := testscene.Play(t, 2, on(&fakeBody{move: carriedTo(to)}, testscene.Duck(60, 60)), testscene.Duck(110, 80))
+		carried := on(&fakeBody{move: carriedTo(to)}, testscene.Duck(60, 60))
+		film := testscene.Play(t, 2, carried, testscene.Duck(110, 80))
 		at := film.Last(0).Pose
 		gap := max(math.Abs(at.X-110), math.Abs(at.Y-80))
 		if at.X < 18 || at.Y < 18 || gap < 36-1e-4 || len(film.When(0, seat.HitWall)) > 0 {
 			r.Fatalf("pulled to %v", at)
 		}
-		if stopped := at.X < 18.01 || at.Y < 18.01 || gap < 36.01; !stopped && math.Hypot(at.X-to.X, at.Y-to.Y) > 6+1e-9 {
+		stopped := at.X < 18.01 || at.Y < 18.01 || gap < 36.01
+		if !stopped && math.Hypot(at.X-to.X, at.Y-to.Y) > 6+1e-9 {
 			r.Fatalf("left at %v, beyond the leash, with nothing in the way", at)
 		}
 	})
 }
 
 func TestADeadTanksBodyGetsNoMorePlans(t *testing.T) {
-	body := &fakeBody{move: obedient}
-	film := testscene.Play(t, 300, testscene.At(gunner, 100, 100, 0), on(body, testscene.Duck(100, 200)), testscene.Duck(500, 500))
-	if death := slices.IndexFunc(film.Track(1), func(v arena.TankView) bool { return !v.Alive }); len(body.plans) != death-1 {
+	body := &fakeBody{move: followsExactly}
+	victim := on(body, testscene.Duck(100, 200))
+	film := testscene.Play(t, 300, testscene.At(gunner, 100, 100, 0), victim, testscene.Duck(500, 500))
+	death := slices.IndexFunc(film.Track(1), func(v arena.TankView) bool { return !v.Alive })
+	if len(body.plans) != death-1 {
 		t.Errorf("%d plans for a tank that died at tick %d", len(body.plans), death)
 	}
 }
 
 func TestABodysFailureEndsTheBattleWithTheResultsSoFar(t *testing.T) {
-	battle := arena.Battle{Entrants: []arena.Entrant{on(&fakeBody{move: obedient, failAt: 200}, testscene.At(gunner, 100, 100, 0)), testscene.Duck(100, 200)}}
-	if result, err := battle.Run(t.Context()); !errors.Is(err, errFlat) || result.Standings[0].Firsts != 1 || result.Rounds != 2 {
+	failing := on(&fakeBody{move: followsExactly, failAt: 200}, testscene.At(gunner, 100, 100, 0))
+	battle := arena.Battle{Entrants: []arena.Entrant{failing, testscene.Duck(100, 200)}}
+	result, err := battle.Run(t.Context())
+	if !errors.Is(err, errFlat) || result.Standings[0].Firsts != 1 || result.Rounds != 2 {
 		t.Errorf("got %+v and %v", result, err)
 	}
-	battle.Entrants = []arena.Entrant{on(&fakeBody{move: carriedTo(arena.Pose{X: math.NaN()})}, testscene.Duck(50, 50)), testscene.Duck(100, 200)}
+	impossible := on(&fakeBody{move: carriedTo(arena.Pose{X: math.NaN()})}, testscene.Duck(50, 50))
+	battle.Entrants = []arena.Entrant{impossible, testscene.Duck(100, 200)}
 	if _, err := battle.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "impossible pose") {
 		t.Errorf("got %v", err)
 	}

@@ -24,7 +24,7 @@ func (b *bullet) report() seat.Bullet {
 	return seat.Bullet{X: b.step.x1, Y: b.step.y1, Heading: b.heading, Power: b.power, Fired: b.fired}
 }
 
-// shoot fires the booked shot from where the tank and gun are before they move.
+// shoot fires the ordered shot from where the tank and gun are before they move.
 func (g *game) shoot(t *tank) {
 	o := &t.Orders
 	power := min(t.Energy, max(rules.MinPower, min(o.Fire, rules.MaxPower)))
@@ -55,9 +55,14 @@ func (g *game) moveBullets() {
 			continue
 		}
 		s := &b.step
-		s.x0, s.y0, s.x1, s.y1 = s.x1, s.y1, s.x1+b.dx, s.y1+b.dy
-		if g.leavesField(b) || g.hitsTank(b) || len(b.owner.targets) > 0 && g.hitsTarget(b) || g.hitsBullet(b) {
-			b.spent, anySpent = true, true
+		s.x0, s.y0 = s.x1, s.y1
+		s.x1, s.y1 = s.x1+b.dx, s.y1+b.dy
+		// The first thing that a bullet meets ends it, and the order is Robocode's.
+		hunting := len(b.owner.targets) > 0
+		ended := g.leavesField(b) || g.hitsTank(b) || (hunting && g.hitsTarget(b)) || g.hitsBullet(b)
+		if ended {
+			b.spent = true
+			anySpent = true
 		}
 	}
 	if anySpent {
@@ -67,7 +72,9 @@ func (g *game) moveBullets() {
 
 func (g *game) leavesField(b *bullet) bool {
 	x, y := b.step.x1, b.step.y1
-	if x-bulletRadius > 0 && y-bulletRadius > 0 && x+bulletRadius < g.Field.Width && y+bulletRadius < g.Field.Height {
+	withinWidth := x-bulletRadius > 0 && x+bulletRadius < g.Field.Width
+	withinHeight := y-bulletRadius > 0 && y+bulletRadius < g.Field.Height
+	if withinWidth && withinHeight {
 		return false
 	}
 	b.owner.tell(seat.BulletMissed).Mine = b.report()
@@ -108,7 +115,11 @@ func (g *game) hitsBullet(b *bullet) bool {
 	const twoSteps = 40 // no bullet flies 20 in a tick
 	for i := range g.bullets {
 		other := &g.bullets[i]
-		if other.owner == b.owner || math.Abs(other.step.x1-b.step.x1) > twoSteps || other.spent || !b.step.crosses(&other.step) {
+		if other.owner == b.owner || other.spent {
+			continue
+		}
+		farApart := math.Abs(other.step.x1-b.step.x1) > twoSteps
+		if farApart || !b.step.crosses(&other.step) {
 			continue
 		}
 		other.spent = true
@@ -127,5 +138,6 @@ func (b *bullet) tellOfMeeting(other *bullet) {
 // aimAssisted reports whether a shot at a fresh sighting flies straight at it: a simple bot's does, if its radar
 // was in line with its gun throughout the scan.
 func (t *tank) aimAssisted() bool {
-	return t.simple && t.scanned && t.GunHeading == t.RadarHeading && t.before.gun == t.before.radar
+	radarInLine := t.GunHeading == t.RadarHeading && t.before.gun == t.before.radar
+	return t.simple && t.scanned && radarInLine
 }

@@ -19,7 +19,7 @@ func limit(x, most float64) float64 {
 	return x
 }
 
-// direction is a heading with its unit vector, kept because sines are the dearest part of a turn.
+// direction is a heading with its unit vector, kept because sines are the slowest part of a turn.
 type direction struct{ heading, x, y float64 }
 
 func towards(heading float64) direction {
@@ -53,9 +53,11 @@ func ray(x, y float64, d direction, length float64) segment {
 
 // touches reports whether any point of the segment is in the box or on its edge.
 func (s *segment) touches(b *box) bool {
-	if (s.x0 < b.left && s.x1 < b.left) || (s.x0 > b.right && s.x1 > b.right) ||
-		(s.y0 < b.bottom && s.y1 < b.bottom) || (s.y0 > b.top && s.y1 > b.top) {
-		return false
+	if (s.x0 < b.left && s.x1 < b.left) || (s.x0 > b.right && s.x1 > b.right) {
+		return false // it is wholly to one side
+	}
+	if (s.y0 < b.bottom && s.y1 < b.bottom) || (s.y0 > b.top && s.y1 > b.top) {
+		return false // it is wholly below or above
 	}
 	// Within the segment's bounds, it misses only if all four corners lie to one side of it.
 	dx, dy := s.x1-s.x0, s.y1-s.y0
@@ -75,4 +77,5 @@ func (s *segment) crosses(o *segment) bool {
 		between((float64(sx*dy)-float64(sy*dx))/skew, 0, 1)
 }
 
+// square is the square of a vector's length.
 func square(x, y float64) float64 { return float64(x*x) + float64(y*y) }

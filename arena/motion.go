@@ -16,7 +16,8 @@ const (
 // move does all of one tank's moving in a turn.
 func (g *game) move(t *tank, draining bool) {
 	t.before = t.stance()
-	if t.GunHeat -= rules.GunCooling; t.GunHeat < 0 {
+	t.GunHeat -= rules.GunCooling
+	if t.GunHeat < 0 {
 		t.GunHeat = 0
 	}
 	if t.Orders.Turn != 0 && !t.blocked {
@@ -82,10 +83,11 @@ func (t *tank) drive() {
 	t.Velocity = v
 	// A tank that ran past its target and comes exactly to rest gives up the way back.
 	if t.overshooting && math.Abs(v) < nearZero {
-		o.Distance, t.overshooting = 0, false
+		o.Distance = 0
+		t.overshooting = false
 	}
 	if v == 0 || o.Distance*v >= 0 {
-		const longestBraking = 12
+		const longestBraking = 12 // from top speed, which saves working it out for most ticks
 		left := math.Abs(o.Distance)
 		t.overshooting = left < longestBraking && rules.BrakingDistance(v) > left
 	}
@@ -102,6 +104,11 @@ func (t *tank) advance(distance float64) {
 	}
 	t.X += float64(distance * t.hull.x)
 	t.Y += float64(distance * t.hull.y)
+}
+
+func (t *tank) moveTo(x, y float64) {
+	t.X, t.Y = x, y
+	t.box = boxAt(x, y)
 }
 
 // halt stops the tank dead.
@@ -135,8 +142,7 @@ func (g *game) hitWall(t *tank, wall, pushX, pushY float64) {
 			pushX = float64(pushY * slope)
 		}
 	}
-	t.X, t.Y = g.Field.clamp(t.X+pushX, t.Y+pushY)
-	t.box = boxAt(t.X, t.Y)
+	t.moveTo(g.Field.clamp(t.X+pushX, t.Y+pushY))
 	if !t.simple {
 		t.changeEnergy(-rules.WallDamage(t.Velocity))
 	}
@@ -151,7 +157,8 @@ func (g *game) meetTanks(t *tank) {
 		}
 		angle := math.Atan2(other.X-t.X, other.Y-t.Y)
 		off := math.Abs(rules.Relative(angle - t.Heading))
-		if (t.Velocity > 0 && off < quarterTurn) || (t.Velocity < 0 && off > quarterTurn) {
+		drivesAtIt := (t.Velocity > 0 && off < quarterTurn) || (t.Velocity < 0 && off > quarterTurn)
+		if drivesAtIt {
 			// The rammer's box stays in the overlapping spot until it next moves, as in Robocode.
 			t.advance(-t.Velocity)
 			g.ram(t, other, angle)
@@ -163,12 +170,18 @@ func (g *game) meetTanks(t *tank) {
 // since rooms grow by themselves. A dead tank is a wall that does no damage: bots would fight anything that they ram.
 func (g *game) keepApart(t *tank) {
 	for _, other := range g.driven {
-		apart, needed := square(other.X-t.X, other.Y-t.Y), t.room+other.room
-		if other == t || other.room == 0 || apart >= needed*needed || apart >= square(other.X-t.before.X, other.Y-t.before.Y) {
+		if other == t || other.room == 0 {
 			continue
 		}
-		t.X, t.Y, t.box = t.before.X, t.before.Y, boxAt(t.before.X, t.before.Y)
-		if angle := math.Atan2(other.X-t.X, other.Y-t.Y); other.dead {
+		apart, needed := square(other.X-t.X, other.Y-t.Y), t.room+other.room
+		inItsRoom := apart < needed*needed
+		closer := apart < square(other.X-t.before.X, other.Y-t.before.Y)
+		if !inItsRoom || !closer {
+			continue
+		}
+		t.moveTo(t.before.X, t.before.Y)
+		angle := math.Atan2(other.X-t.X, other.Y-t.Y)
+		if other.dead {
 			t.tell(seat.HitWall).Bearing = rules.Relative(angle - t.Heading)
 			t.halt()
 		} else {

@@ -66,7 +66,8 @@ func (g *game) sense(t *tank, objects []Object) {
 		t.targets[i].tracked, t.targets[i].sensed = false, false
 	}
 	for _, o := range objects {
-		known, onField := t.target(o.ID), between(o.X, 0, g.Field.Width) && between(o.Y, 0, g.Field.Height)
+		known := t.target(o.ID)
+		onField := between(o.X, 0, g.Field.Width) && between(o.Y, 0, g.Field.Height)
 		if known == nil && !onField {
 			continue
 		}
@@ -74,11 +75,14 @@ func (g *game) sense(t *tank, objects []Object) {
 			t.targets = append(t.targets, target{name: "object " + strconv.Itoa(o.ID), energy: rules.StartEnergy})
 			known = &t.targets[len(t.targets)-1]
 		}
-		known.Object, known.box, known.tracked, known.sensed = o, boxAt(o.X, o.Y), true, onField
+		known.Object = o
+		known.box = boxAt(o.X, o.Y)
+		known.tracked, known.sensed = true, onField
 		known.Heading = rules.Absolute(o.Heading)
 	}
 	// Damage is remembered, in case the thing is sensed again.
-	t.targets = slices.DeleteFunc(t.targets, func(o target) bool { return !o.tracked && o.energy == rules.StartEnergy })
+	goneUnharmed := func(o target) bool { return !o.tracked && o.energy == rules.StartEnergy }
+	t.targets = slices.DeleteFunc(t.targets, goneUnharmed)
 	t.Others += t.liveTargets()
 }
 
@@ -118,7 +122,8 @@ func (g *game) hitsTarget(b *bullet) bool {
 
 func (g *game) strikeTarget(b *bullet, o *target) {
 	t, dealt := b.owner, min(rules.BulletDamage(b.power), o.energy)
-	if o.energy -= dealt; o.energy < leastEnergy {
+	o.energy -= dealt
+	if o.energy < leastEnergy {
 		o.energy = 0
 	}
 	g.noteActivity(dealt)
@@ -145,7 +150,8 @@ func (g *game) alone() bool { return len(g.tanks) == 1 }
 // settleHunt ends the round of a tank that is alone, which has either died or destroyed the last object.
 func (g *game) settleHunt() {
 	if t := g.tanks[0]; t.dead {
-		g.living, g.deaths = g.living[:0], 0
+		g.living = g.living[:0]
+		g.deaths = 0
 	} else {
 		t.standing.Firsts++
 		t.tell(seat.Win)

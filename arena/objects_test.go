@@ -13,15 +13,15 @@ import (
 	"tankd/internal/testkit/testscene"
 )
 
-// seeing is an obedient body, to whose reports a test adds.
-type seeing struct {
-	roomy
+// sensingBody is an followsExactly body, to whose reports a test adds.
+type sensingBody struct {
+	roomClaimingBody
 	tick int
 	add  func(tick int, r *arena.Report)
 }
 
-func (b *seeing) Await() (arena.Report, error) {
-	r, err := b.roomy.Await()
+func (b *sensingBody) Await() (arena.Report, error) {
+	r, err := b.roomClaimingBody.Await()
 	b.tick++
 	b.add(b.tick, &r)
 	return r, err
@@ -30,7 +30,7 @@ func (b *seeing) Await() (arena.Report, error) {
 // sensing enters a bot at (400, 100), facing north.
 func sensing(bot bots.Bot, add func(tick int, r *arena.Report)) arena.Entrant {
 	e := testscene.At(bot, 400, 100, 0)
-	e.Body = &seeing{add: add}
+	e.Body = &sensingBody{add: add}
 	return e
 }
 
@@ -71,7 +71,8 @@ func TestATankAloneWinsByDestroyingEveryObject(t *testing.T) {
 		}
 	}))
 	deaths, s := film.When(0, seat.RobotDeath), film.Standings[0]
-	if len(deaths) != 2 || !slices.Equal(film.When(0, seat.Win), deaths[1:]) || s.Firsts != 1 || s.Hits != 14 || s.Score != 240 {
+	wrongTotals := s.Firsts != 1 || s.Hits != 14 || s.Score != 240
+	if len(deaths) != 2 || !slices.Equal(film.When(0, seat.Win), deaths[1:]) || wrongTotals {
 		t.Errorf("they died at %v, leaving %+v", deaths, s)
 	}
 }
@@ -88,7 +89,8 @@ func TestAnObjectThatStraysOffTheFieldMustStillBeDestroyed(t *testing.T) {
 	if len(deaths) != 2 || deaths[0] > 200 || !slices.Equal(film.When(0, seat.Win), deaths[1:]) {
 		t.Fatalf("they died at %v, and it won at %v", deaths, film.When(0, seat.Win))
 	}
-	if got, want := film.Track(0)[200].Objects, []arena.ObjectView{{ID: 1}, {ID: 2, Energy: 100}}; !slices.Equal(got, want) {
+	got, want := film.Track(0)[200].Objects, []arena.ObjectView{{ID: 1}, {ID: 2, Energy: 100}}
+	if !slices.Equal(got, want) {
 		t.Errorf("a spectator sees %v, want %v", got, want)
 	}
 }
@@ -125,7 +127,8 @@ func TestObjectsAreNothingToOtherTanksAndDoNotDecideTheirRound(t *testing.T) {
 		t.Execute()
 		others = t.Others()
 	})
-	film := testscene.Play(t, 1000, sensing(counter, always(standing(1, 400, 200))), testscene.At(hunter, 400, 400, 180))
+	sensor := sensing(counter, always(standing(1, 400, 200)))
+	film := testscene.Play(t, 1000, sensor, testscene.At(hunter, 400, 400, 180))
 	if s := film.Standings[1]; others != 2 || s.Firsts != 1 || s.Hits != 7 {
 		t.Errorf("%d others, and %+v", others, s)
 	}
@@ -136,7 +139,10 @@ func TestStoppingShortIsAHarmlessCollisionThatEndsTheOrder(t *testing.T) {
 		obstacle arena.Obstacle
 		want     arena.Event
 	}{
-		{arena.Obstacle{Object: 1, Bearing: 0.5}, arena.Event{Kind: seat.HitRobot, Name: "object 1", Bearing: 0.5, Energy: 100, MyFault: true}},
+		{
+			arena.Obstacle{Object: 1, Bearing: 0.5},
+			arena.Event{Kind: seat.HitRobot, Name: "object 1", Bearing: 0.5, Energy: 100, MyFault: true},
+		},
 		{arena.Obstacle{Object: 2, Bearing: -0.5}, arena.Event{Kind: seat.HitWall, Bearing: -0.5}},
 		{arena.Obstacle{Bearing: 1, Turning: true}, arena.Event{Kind: seat.HitWall, Bearing: 1}},
 	} {
@@ -150,18 +156,22 @@ func TestStoppingShortIsAHarmlessCollisionThatEndsTheOrder(t *testing.T) {
 			ended = t.Tick()
 		})
 		film := testscene.Play(t, 20, sensing(bot, func(tick int, r *arena.Report) {
-			if r.Objects = []arena.Object{standing(1, 100, 100)}; tick == 10 {
+			r.Objects = []arena.Object{standing(1, 100, 100)}
+			if tick == 10 {
 				r.Obstacle = &c.obstacle
 			}
 		}))
-		if then := film.Track(0)[10]; !slices.Equal(then.Events, []arena.Event{c.want}) || then.Energy != 100 || then.Velocity != 0 || ended != 10 {
+		then := film.Track(0)[10]
+		stoppedUnharmed := then.Energy == 100 && then.Velocity == 0
+		if !slices.Equal(then.Events, []arena.Event{c.want}) || !stoppedUnharmed || ended != 10 {
 			t.Errorf("%+v: its order ended at %d, as %+v", c.obstacle, ended, then)
 		}
 	}
 }
 
 func TestAnImpossibleObjectEndsTheBattle(t *testing.T) {
-	_, err := arena.Battle{Entrants: []arena.Entrant{sensing(hunter, always(standing(1, math.NaN(), 0)))}}.Run(t.Context())
+	impossible := sensing(hunter, always(standing(1, math.NaN(), 0)))
+	_, err := arena.Battle{Entrants: []arena.Entrant{impossible}}.Run(t.Context())
 	if err == nil || !strings.Contains(err.Error(), "impossible object") {
 		t.Error(err)
 	}

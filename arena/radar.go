@@ -20,7 +20,8 @@ var compass = func() (points [compassPoints]direction) {
 
 // scan sweeps the tank's radar, if anything of it moved or its bot asked.
 func (g *game) scan(t *tank) {
-	t.scanned = !t.dead && (t.RadarHeading != t.before.radar || t.Orders.Scan || t.GunHeading != t.before.gun || t.Pose != t.before.Pose)
+	moved := t.RadarHeading != t.before.radar || t.GunHeading != t.before.gun || t.Pose != t.before.Pose
+	t.scanned = !t.dead && (moved || t.Orders.Scan)
 	t.Orders.Scan = false
 	if !t.scanned {
 		return
@@ -31,7 +32,8 @@ func (g *game) scan(t *tank) {
 		from, to = to, from
 	}
 	const pointsPerRadian = compassPoints / (2 * math.Pi)
-	wideFrom, wideTo := &compass[int(from*pointsPerRadian)&(compassPoints-1)], &compass[int(to*pointsPerRadian+1)&(compassPoints-1)]
+	wideFrom := &compass[int(from*pointsPerRadian)&(compassPoints-1)]
+	wideTo := &compass[int(to*pointsPerRadian+1)&(compassPoints-1)]
 	for _, other := range g.living {
 		if other == t || other.dead {
 			continue
@@ -39,7 +41,8 @@ func (g *game) scan(t *tank) {
 		// Most tanks lie well outside the sweep widened to the compass, a test that holds for under half a turn.
 		const halfDiagonal, underHalfTurn = 25.5, 3
 		dx, dy := other.box.left+halfTank-t.X, other.box.bottom+halfTank-t.Y
-		if (wideFrom.side(dx, dy) < -halfDiagonal || wideTo.side(dx, dy) > halfDiagonal) && math.Abs(sweep) < underHalfTurn {
+		beyondAnEdge := wideFrom.side(dx, dy) < -halfDiagonal || wideTo.side(dx, dy) > halfDiagonal
+		if beyondAnEdge && math.Abs(sweep) < underHalfTurn {
 			continue
 		}
 		if t.sweepMeets(from, to, &other.box) {
@@ -84,9 +87,11 @@ func (t *tank) sweepMeets(fromHeading, toHeading float64, b *box) bool {
 	if edge := ray(t.X, t.Y, to, rules.RadarRange); edge.touches(b) {
 		return true
 	}
-	// Crossing neither edge, the box is met only if its nearest point lies between them. The last test rules out
-	// the way straight behind, which passes the others when the edges differ by no more than rounding.
+	// Crossing neither edge, the box is met only if its nearest point lies between them.
 	dx, dy := max(b.left, min(t.X, b.right))-t.X, max(b.bottom, min(t.Y, b.top))-t.Y
-	return square(dx, dy) < rules.RadarRange*rules.RadarRange && from.side(dx, dy) >= 0 && to.side(dx, dy) <= 0 &&
-		float64(dx*(from.x+to.x))+float64(dy*(from.y+to.y)) >= 0
+	inRange := square(dx, dy) < rules.RadarRange*rules.RadarRange
+	betweenEdges := from.side(dx, dy) >= 0 && to.side(dx, dy) <= 0
+	// A point straight behind also counts as between the edges, when they differ by no more than rounding.
+	inFront := float64(dx*(from.x+to.x))+float64(dy*(from.y+to.y)) >= 0
+	return inRange && betweenEdges && inFront
 }

@@ -91,15 +91,17 @@ func (r *Result) Add(o Result) {
 	}
 }
 
-// closeAccounts moves the round in play, if it has had a turn, into the total, and returns its result.
-func (g *game) closeAccounts() Result {
+// closeRound moves the round in play, if it has had a turn, into the total, and returns its result.
+func (g *game) closeRound() Result {
 	if g.tick == 0 {
 		return Result{}
 	}
 	round := Result{Rounds: 1, Ticks: int64(g.tick), Standings: make([]Standing, len(g.tanks))}
 	for i, t := range g.tanks {
 		s := t.standing
-		s.Name, s.Rounds, s.scoreSquares = t.entrant.Name, 1, s.Score*s.Score
+		s.Name = t.entrant.Name
+		s.Rounds = 1
+		s.scoreSquares = s.Score * s.Score
 		round.Standings[i] = s
 	}
 	g.total.Add(round)
@@ -132,9 +134,9 @@ func (g *game) keepStatistics(t *tank) {
 	s.distance += math.Sqrt(nearest)
 	if speed := math.Abs(t.Velocity); speed > atRest {
 		s.speed += speed
-		if t.Velocity*t.lastWay < 0 {
+		if t.Velocity*t.lastMovingVelocity < 0 {
 			s.Reversals++
 		}
-		t.lastWay = t.Velocity
+		t.lastMovingVelocity = t.Velocity
 	}
 }

@@ -11,20 +11,20 @@ import (
 	"tankd/internal/testkit/testscene"
 )
 
-// roomy is an obedient body that claims room.
-type roomy struct {
+// roomClaimingBody is an followsExactly body that claims room.
+type roomClaimingBody struct {
 	room float64
 	at   arena.Pose
 }
 
-func (b *roomy) Place(at arena.Pose) error { b.at = at; return nil }
-func (b *roomy) Follow(p arena.Plan)       { b.at = p.To }
-func (b *roomy) Await() (arena.Report, error) {
+func (b *roomClaimingBody) Place(at arena.Pose) error { b.at = at; return nil }
+func (b *roomClaimingBody) Follow(p arena.Plan)       { b.at = p.To }
+func (b *roomClaimingBody) Await() (arena.Report, error) {
 	return arena.Report{Pose: b.at, Leash: leash, Room: b.room}, nil
 }
 
 func claiming(room float64, e arena.Entrant) arena.Entrant {
-	e.Body = &roomy{room: room}
+	e.Body = &roomClaimingBody{room: room}
 	return e
 }
 
@@ -33,12 +33,14 @@ func driving(distance float64) bots.Bot {
 }
 
 func TestTanksRamWhereTheirRoomsMeet(t *testing.T) {
-	film := testscene.Play(t, 60, claiming(40, testscene.At(driving(500), 400, 100, 0)), claiming(60, testscene.Duck(400, 400)))
+	driver := claiming(40, testscene.At(driving(500), 400, 100, 0))
+	film := testscene.Play(t, 60, driver, claiming(60, testscene.Duck(400, 400)))
 	mine, theirs := film.When(0, seat.HitRobot), film.When(1, seat.HitRobot)
 	if len(mine) != 1 || len(theirs) != 1 || mine[0] != theirs[0] {
 		t.Fatalf("rammed at %v, and was rammed at %v", mine, theirs)
 	}
-	if last := film.Last(0); last.Pose.Y > 300 || last.Pose.Y <= 292 || last.Energy != 99.4 || film.Last(1).Energy != 99.4 {
+	last := film.Last(0)
+	if last.Pose.Y > 300 || last.Pose.Y <= 292 || last.Energy != 99.4 || film.Last(1).Energy != 99.4 {
 		t.Errorf("the rammer ends as %+v", last)
 	}
 }
@@ -51,7 +53,8 @@ func TestRoomCountsOnlyBetweenTwoThatClaimIt(t *testing.T) {
 }
 
 func TestATankMayLeaveAnothersRoom(t *testing.T) {
-	film := testscene.Play(t, 40, claiming(60, testscene.At(driving(-100), 400, 350, 0)), claiming(60, testscene.Duck(400, 400)))
+	driver := claiming(60, testscene.At(driving(-100), 400, 350, 0))
+	film := testscene.Play(t, 40, driver, claiming(60, testscene.Duck(400, 400)))
 	if y := film.Last(0).Pose.Y; y != 250 || film.When(0, seat.HitRobot) != nil {
 		t.Errorf("it got to %g", y)
 	}

@@ -23,9 +23,9 @@ func (g *game) playRound(ctx context.Context) error {
 	}
 	defer g.endSeats()
 	for {
-		g.consult()
+		g.askSeats()
 		if g.OnTick != nil {
-			g.OnTick(g.look())
+			g.OnTick(g.currentView())
 		}
 		if g.decided() || g.outOfTicks() {
 			return nil
@@ -43,7 +43,8 @@ func (g *game) decided() bool { return len(g.living) < min(2, len(g.tanks)) || g
 
 func (g *game) setUp() error {
 	g.round++
-	g.idle, g.lost, g.cleared = 0, 0, false
+	g.idle, g.lost = 0, 0
+	g.cleared = false
 	g.bullets, g.living = g.bullets[:0], g.living[:0]
 	for _, t := range g.tanks {
 		if t.entrant.Start != nil {
@@ -123,7 +124,8 @@ func (g *game) turn() error {
 		g.keepStatistics(t)
 		t.Tick = g.tick
 	}
-	if g.cleared || g.deaths > 0 && g.alone() {
+	hunterDied := g.deaths > 0 && g.alone()
+	if g.cleared || hunterDied {
 		g.settleHunt()
 	} else if g.deaths > 0 {
 		g.settleDeaths()
@@ -169,7 +171,8 @@ func (g *game) outlive(t *tank) {
 
 func (g *game) announceEnd() {
 	for _, t := range g.tanks {
-		t.Finished, t.Tick = true, g.tick
+		t.Finished = true
+		t.Tick = g.tick
 		t.tell(seat.RoundEnded)
 		if g.round == g.Rounds {
 			t.tell(seat.BattleEnded)
@@ -177,10 +180,11 @@ func (g *game) announceEnd() {
 	}
 }
 
-// consult shows the tick to the bots that it concerns, and takes their orders.
-func (g *game) consult() {
+// askSeats shows the tick to the bots that it concerns, and takes their orders.
+func (g *game) askSeats() {
 	for _, t := range g.tanks {
-		t.thinking = t.Tick == g.tick && t.fault == nil && t.entrant.Seat.Ask()
+		concerned := t.Tick == g.tick && t.fault == nil
+		t.thinking = concerned && t.entrant.Seat.Ask()
 	}
 	for _, t := range g.tanks {
 		if !t.thinking {
@@ -192,7 +196,7 @@ func (g *game) consult() {
 			runtime.Goexit() // Run has returned, so the game is no longer ours to touch
 		}
 		if err == nil {
-			err = t.vetOrders()
+			err = t.checkOrders()
 		}
 		if err != nil {
 			t.disable(fmt.Errorf("%s is disabled: it %w", t.name, err))

@@ -31,7 +31,7 @@ type tank struct {
 // life is the part of a tank that each round starts afresh.
 type life struct {
 	seat.Turn
-	box          box // stored, not derived: ramming leaves it behind
+	box          box // it is stored, because after a ramming it is not where the tank is
 	hull         direction
 	dead         bool
 	blocked      bool // it rammed in the last turn, so its hull cannot turn in this one
@@ -46,9 +46,9 @@ type life struct {
 
 	targets []target // the objects that its body senses
 
-	standing Standing
-	dealt    []float64 // damage done to each tank, which sets the bonus for killing it
-	lastWay  float64   // the last velocity that was not 0
+	standing           Standing
+	dealt              []float64 // damage done to each tank, which sets the bonus for killing it
+	lastMovingVelocity float64   // the last velocity that was not 0
 }
 
 // stance is everything whose change makes a tank scan.
@@ -90,11 +90,12 @@ func (t *tank) tell(kind seat.Kind) *seat.Event {
 	return &t.Events[len(t.Events)-1]
 }
 
-// vetOrders holds a seat to the rules, since not every seat need be built on our bot API.
-func (t *tank) vetOrders() error {
+// checkOrders holds a seat to the rules, since not every seat need be built on our bot API.
+func (t *tank) checkOrders() error {
 	o := &t.Orders
+	turnIsNaN := math.IsNaN(o.Turn) || math.IsNaN(o.GunTurn) || math.IsNaN(o.RadarTurn)
 	switch {
-	case math.IsNaN(o.Distance) || math.IsNaN(o.Turn) || math.IsNaN(o.GunTurn) || math.IsNaN(o.RadarTurn) || math.IsNaN(o.Fire):
+	case turnIsNaN || math.IsNaN(o.Distance) || math.IsNaN(o.Fire):
 		return errors.New("ordered NaN")
 	case !between(o.MaxVelocity, 0, rules.MaxVelocity) || !between(o.MaxTurnRate, 0, rules.MaxTurnRate):
 		return errors.New("set a limit on speed or turning that the rules do not allow")
@@ -115,10 +116,15 @@ func (t *tank) disable(fault error) {
 	t.exhaust()
 }
 
-func (t *tank) exhaust() { t.Energy, t.Orders.Distance, t.Orders.Turn = 0, 0, 0 }
+// exhaust leaves the tank with no energy, and so unable to drive or turn.
+func (t *tank) exhaust() {
+	t.Energy = 0
+	t.Orders.Distance, t.Orders.Turn = 0, 0
+}
 
 func (t *tank) changeEnergy(by float64) {
-	if t.Energy += by; t.Energy < leastEnergy {
+	t.Energy += by
+	if t.Energy < leastEnergy {
 		t.exhaust()
 	}
 }
@@ -130,7 +136,9 @@ func (g *game) lose(t *tank, amount float64) {
 }
 
 func (g *game) noteActivity(energy float64) {
-	for g.lost += energy; g.lost >= activityEnergy; g.lost -= activityEnergy {
+	g.lost += energy
+	for g.lost >= activityEnergy {
+		g.lost -= activityEnergy
 		g.idle = 0
 	}
 }
@@ -138,7 +146,10 @@ func (g *game) noteActivity(energy float64) {
 func (g *game) drain(t *tank) {
 	if t.Energy == 0 {
 		g.kill(t)
-	} else if t.Energy -= drainRate; t.Energy < drainRate {
+		return
+	}
+	t.Energy -= drainRate
+	if t.Energy < drainRate {
 		t.exhaust()
 	}
 }

@@ -51,7 +51,7 @@ type Event = seat.Event
 // Shape is a line, circle or point that a bot drew.
 type Shape = seat.Shape
 
-func (g *game) look() *View {
+func (g *game) currentView() *View {
 	v := &g.view
 	*v = View{Round: g.round, Tick: g.tick, Field: g.Field, Tanks: v.Tanks[:0], Bullets: v.Bullets[:0]}
 	for i, t := range g.tanks {

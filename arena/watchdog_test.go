@@ -37,7 +37,8 @@ func TestAStuckBotIsNamedWithinFiveSeconds(t *testing.T) {
 			battle.OnTick = func(*arena.View) { seen++ }
 			start := time.Now()
 			result, err := battle.Run(t.Context())
-			if err == nil || !strings.Contains(err.Error(), "thinker has not ended its tick") || time.Since(start) > 5*time.Second {
+			named := err != nil && strings.Contains(err.Error(), "thinker has not ended its tick")
+			if !named || time.Since(start) > 5*time.Second {
 				t.Errorf("after %v, got %v", time.Since(start), err)
 			}
 			before := seen

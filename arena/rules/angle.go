@@ -23,7 +23,8 @@ func Absolute(a float64) float64 {
 
 // absolute is apart from Absolute so that the usual case is inlined.
 func absolute(a float64) float64 {
-	if a = remainder(a); a < 0 {
+	a = remainder(a)
+	if a < 0 {
 		return a + fullTurn
 	}
 	return a
@@ -31,7 +32,8 @@ func absolute(a float64) float64 {
 
 // Relative wraps radians into a bearing from -π up to π.
 func Relative(a float64) float64 {
-	switch a = remainder(a); {
+	a = remainder(a)
+	switch {
 	case a >= math.Pi:
 		return a - fullTurn
 	case a < -math.Pi:

@@ -43,7 +43,8 @@ func TestKnownFigures(t *testing.T) {
 
 func TestADriveFromRestEndsExactlyAndWithinTheLimits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		distance, limit := rapid.Float64Range(-1000, 1000).Draw(t, "distance"), rapid.Float64Range(1, 8).Draw(t, "limit")
+		distance := rapid.Float64Range(-1000, 1000).Draw(t, "distance")
+		limit := rapid.Float64Range(1, 8).Draw(t, "limit")
 		for velocity, ticks := 0.0, 0; distance != 0; ticks++ {
 			next := rules.NextVelocity(velocity, distance, limit)
 			gain := math.Abs(next) - math.Abs(velocity)
@@ -65,7 +66,8 @@ func TestWrappingIsExactlyThatOfTheRemainder(t *testing.T) {
 		if got := rules.Absolute(a); got != want {
 			t.Fatalf("Absolute is %v, want %v", got, want)
 		}
-		if got := rules.Relative(a); got < -math.Pi || got >= math.Pi || math.Abs(math.Remainder(got-a, 2*math.Pi)) > 1e-12 {
+		got := rules.Relative(a)
+		if got < -math.Pi || got >= math.Pi || math.Abs(math.Remainder(got-a, 2*math.Pi)) > 1e-12 {
 			t.Fatalf("Relative is %v", got)
 		}
 	})

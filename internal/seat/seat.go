@@ -1,4 +1,4 @@
-// Package seat is the seam between the arena and a bot: the orders, readings and events that pass between them.
+// Package seat is the interface between the arena and a bot: the orders, readings and events that pass between them.
 //
 // All of it is plain data, in game units and radians clockwise from north, so a seat can as well be in another process.
 package seat
@@ -11,7 +11,8 @@ type Seat interface {
 	Simple() bool
 	// Begin opens a round. The arena writes to turn between ticks, and the seat from Ask to the end of Collect.
 	Begin(round Round, turn *Turn)
-	// Ask shows the seat a new tick, and must not block. It reports false if the orders stand, and then Collect is not called.
+	// Ask shows the seat a new tick, and must not block.
+	// It reports false if the orders stand, and then Collect is not called.
 	Ask() bool
 	// Collect waits for the tick's orders. An error is the bot's own fault, and disables its tank for the round.
 	// A call that lasts for seconds ends the battle.
@@ -71,7 +72,7 @@ type Orders struct {
 	Distance, Turn, GunTurn, RadarTurn float64
 	MaxVelocity, MaxTurnRate           float64
 
-	// Each of these books a counter-turn, so that the first part holds its heading while the second turns.
+	// Each of these orders a counter-turn, so that the first part holds its heading while the second turns.
 	GunFromBody, RadarFromGun, RadarFromBody bool
 
 	// The rest last for one turn.
