@@ -28,7 +28,8 @@ func (b baseline) errors(chassis uint64, model control.Model, seed uint64) Error
 }
 
 func hold(tank *sim.Tank, left, right float64, lasts time.Duration) {
-	_ = tank.Devices().Tracks.Drive(hal.Duty(max(-1, min(left, 1))), hal.Duty(max(-1, min(right, 1)))) // in range, so not refused
+	clamp := func(duty float64) hal.Duty { return hal.Duty(max(-1, min(duty, 1))) }
+	_ = tank.Devices().Tracks.Drive(clamp(left), clamp(right)) // in range, so not refused
 	tank.Advance(lasts)
 }
 
@@ -71,7 +72,8 @@ func encoderPID(tank *sim.Tank, model control.Model, left, right float64) {
 			right*done - float64(now.Right-start.Right)*float64(model.Right.PerCount),
 		} {
 			sum[i] = max(-1, min(sum[i]+kI*off*dt, 1))
-			duty[i], last[i] = kP*off+sum[i]+kD*(off-last[i])/dt, off
+			duty[i] = kP*off + sum[i] + kD*(off-last[i])/dt
+			last[i] = off
 		}
 		hold(tank, duty[0], duty[1], control.Period)
 	}

@@ -91,7 +91,8 @@ func (s Study) try(ctx context.Context, chassis uint64) (r result) {
 		r.errors[way], r.trials[way] = errs, t
 	}
 	model := r.trials[Encoders].model()
-	r.errors[Timed], r.errors[EncoderPID] = baseline(timed).errors(chassis, model, seed), baseline(encoderPID).errors(chassis, model, seed)
+	r.errors[Timed] = baseline(timed).errors(chassis, model, seed)
+	r.errors[EncoderPID] = baseline(encoderPID).errors(chassis, model, seed)
 	r.repeat = gap(sim.Numbered(chassis), sim.Numbered(chassis), seed)
 	if s.Progress != nil {
 		s.Progress()
@@ -114,7 +115,8 @@ func tabulate(results []result) (t Table) {
 	for _, r := range results {
 		t.Failures = append(t.Failures, r.failures...)
 		for _, trial := range r.trials {
-			times, t.Reach = append(times, trial.lasts), max(t.Reach, trial.reach)
+			times = append(times, trial.lasts)
+			t.Reach = max(t.Reach, trial.reach)
 			t.Covered += trial.covered / float64(len(results)*len(r.trials))
 		}
 	}
@@ -148,14 +150,19 @@ func (t Table) Print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(w, "95th percentile\tahead 1 m\tturn 90°\t1 m square\tgame, RMS\ttwin")
 	for way, e := range t.Errors {
-		fmt.Fprintf(w, "%s\t%s\t%.2f°\t%s\t%s\t%s\n", wayNames[way], mm(e.Ahead), e.Turn*180/math.Pi, mm(e.Square), mm(e.Game), mm(e.Twin))
+		fmt.Fprintf(w, "%s\t%s\t%.2f°\t%s\t%s\t%s\n",
+			wayNames[way], mm(e.Ahead), e.Turn*180/math.Pi, mm(e.Square), mm(e.Game), mm(e.Twin))
 	}
 	ours := t.Errors[Encoders].Square
-	fmt.Fprintf(w, "\nOn the square, gyro and encoders are %.0f times better than timing, and %.1f times better than encoder PID.\n",
+	fmt.Fprintf(w, "\nOn the square, gyro and encoders are %.0f times better than timing, "+
+		"and %.1f times better than encoder PID.\n",
 		t.Errors[Timed].Square/ours, t.Errors[EncoderPID].Square/ours)
-	fmt.Fprintf(w, "The game is 60 s of randommovement, in which the tank was within its own uncertainty at %.1f%% of ticks.\n", 100*t.Covered)
-	fmt.Fprintf(w, "The twin gets 10 s of the same duties as its original, which ends %s from itself on a second try.\n", mm(t.Repeat))
-	fmt.Fprintf(w, "Calibration drove for %.0f s as a median and %.0f s at most, in a square of %.2f m at most.\n", t.Usual.Seconds(), t.Longest.Seconds(), 2*t.Reach)
+	fmt.Fprintf(w, "The game is 60 s of randommovement, "+
+		"in which the tank was within its own uncertainty at %.1f%% of ticks.\n", 100*t.Covered)
+	fmt.Fprintf(w, "The twin gets 10 s of the same duties as its original, "+
+		"which ends %s from itself on a second try.\n", mm(t.Repeat))
+	fmt.Fprintf(w, "Calibration drove for %.0f s as a median and %.0f s at most, in a square of %.2f m at most.\n",
+		t.Usual.Seconds(), t.Longest.Seconds(), 2*t.Reach)
 	fmt.Fprintf(w, "Failures: %d\n", len(t.Failures))
 	for _, failure := range t.Failures {
 		fmt.Fprintln(w, failure)

@@ -33,14 +33,18 @@ func meetsTargets(t *testing.T, study accuracy.Study) {
 	counted := accuracy.Errors{Ahead: 0.015, Turn: degree, Square: 0.04, Game: 0.05, Twin: 0.25}
 	modelled := accuracy.Errors{Ahead: 0.06, Turn: degree, Square: 0.15, Game: 0.13, Twin: 0.25}
 	for way, most := range map[int]accuracy.Errors{
-		accuracy.Encoders: counted, accuracy.EncodersNoMonitor: counted, accuracy.GyroAlone: modelled, accuracy.GyroAloneNoMonitor: modelled,
+		accuracy.Encoders: counted, accuracy.EncodersNoMonitor: counted,
+		accuracy.GyroAlone: modelled, accuracy.GyroAloneNoMonitor: modelled,
 	} {
 		e := table.Errors[way]
-		if met := e.Ahead <= most.Ahead && e.Turn <= most.Turn && e.Square <= most.Square && e.Game <= most.Game && e.Twin <= most.Twin; !met {
+		movesMet := e.Ahead <= most.Ahead && e.Turn <= most.Turn && e.Square <= most.Square
+		met := movesMet && e.Game <= most.Game && e.Twin <= most.Twin
+		if !met {
 			t.Errorf("row %d is %+v, want at most %+v", way, e, most)
 		}
 	}
-	if ours := table.Errors[accuracy.Encoders].Square; table.Errors[accuracy.Timed].Square < 10*ours || table.Errors[accuracy.EncoderPID].Square < 3*ours {
+	ours := table.Errors[accuracy.Encoders].Square
+	if table.Errors[accuracy.Timed].Square < 10*ours || table.Errors[accuracy.EncoderPID].Square < 3*ours {
 		t.Error("the baselines are not beaten by 10 and 3 times")
 	}
 	if table.Longest > 3*time.Minute || table.Reach > 0.75 || len(table.Failures) > 0 {

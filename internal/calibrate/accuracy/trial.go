@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"tankd/arena"
@@ -42,7 +43,7 @@ type move struct {
 var (
 	aheadTask  = []move{{ahead: 1}}
 	turnTask   = []move{{turn: -math.Pi / 2}}
-	squareTask = []move{aheadTask[0], turnTask[0], aheadTask[0], turnTask[0], aheadTask[0], turnTask[0], aheadTask[0], turnTask[0]}
+	squareTask = slices.Repeat(slices.Concat(aheadTask, turnTask), 4)
 )
 
 // driveTasks gives a driver each task in turn. A driver starts afresh at the origin, and returns the true end pose.
@@ -79,7 +80,8 @@ type trial struct {
 
 func (t *trial) rig(openFloor bool) *rig.Rig {
 	t.seed++
-	return rig.Simulated(t.config, rig.Simulation{Chassis: t.chassis, Seed: t.seed, OpenFloor: openFloor, Calibration: t.measured})
+	simulation := rig.Simulation{Chassis: t.chassis, Seed: t.seed, OpenFloor: openFloor, Calibration: t.measured}
+	return rig.Simulated(t.config, simulation)
 }
 
 func (t *trial) run(ctx context.Context) (Errors, error) {
@@ -92,7 +94,8 @@ func (t *trial) run(ctx context.Context) (Errors, error) {
 	}
 	chassis := sim.Numbered(t.chassis)
 	errs.Twin = gap(chassis, rig.Twin(*t.measured, chassis), t.seed)
-	if errs.Game, err = t.play(ctx); err != nil {
+	errs.Game, err = t.play(ctx)
+	if err != nil {
 		return errs, fmt.Errorf("in the game: %w", err)
 	}
 	return errs, nil
@@ -108,13 +111,16 @@ func (t *trial) calibrate(ctx context.Context) (err error) {
 	if t.byLidar {
 		r.World.WallIn()
 	}
-	corner, start := hal.Metres(math.Hypot(float64(r.Config.Tank.Length), float64(r.Config.Tank.Width))/2), r.World.Truth.Pose()
+	corner := hal.Metres(math.Hypot(float64(r.Config.Tank.Length), float64(r.Config.Tank.Width)) / 2)
+	start := r.World.Truth.Pose()
 	r.Watch(func(s *loop.Step) {
 		at := plane.Between(start, r.World.Truth.Pose())
-		t.reach, t.lasts = max(t.reach, corner+max(at.X, -at.X, at.Y, -at.Y)), s.Readings.Now
+		t.reach = max(t.reach, corner+max(at.X, -at.X, at.Y, -at.Y))
+		t.lasts = s.Readings.Now
 	})
 	if t.byLidar {
-		if surveyor, err = tank.Walls(ctx); err != nil {
+		surveyor, err = tank.Walls(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -161,11 +167,15 @@ func (t *trial) play(ctx context.Context) (hal.Metres, error) {
 	var squares, covered, ticks float64
 	game := arena.Battle{
 		Field: scale.Field, Seed: t.seed, Rounds: 100, Ticks: int(lasts / scale.Tick),
-		Entrants: []arena.Entrant{{Name: "ours", Seat: bot.Seat(), Body: body, Start: &scale.Mark}, {Name: "theirs", Seat: bot.Seat()}},
+		Entrants: []arena.Entrant{
+			{Name: "ours", Seat: bot.Seat(), Body: body, Start: &scale.Mark},
+			{Name: "theirs", Seat: bot.Seat()},
+		},
 		OnTick: func(view *arena.View) {
 			truly, state := r.World.Truth.Pose(), r.Latest().State
 			squares += math.Pow(float64(apart(truly, scale.OnFloor(view.Tanks[0].Pose))), 2)
-			if ticks++; apart(truly, state.Pose) <= state.Uncertainty {
+			ticks++
+			if apart(truly, state.Pose) <= state.Uncertainty {
 				covered++
 			}
 		},

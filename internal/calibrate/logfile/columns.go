@@ -17,42 +17,47 @@ type column struct {
 
 // unit is some ways to write one, and its size in SI units.
 type unit struct {
-	spellings []string
-	size      float64
+	symbols []string
+	size    float64
 }
 
-func spelt(size float64, spellings ...string) unit { return unit{spellings, size} }
+func unitOf(size float64, symbols ...string) unit { return unit{symbols, size} }
 
 const degree = math.Pi / 180
 
 // Only volts and ticks may go without a unit. Any other guess could be out by a thousand, and still fit well.
 var (
-	lengths = []unit{spelt(1, "m", "metres", "meters"), spelt(0.01, "cm"), spelt(0.001, "mm"), spelt(0.0254, "in")}
-	counts  = []unit{spelt(1, "ticks", "counts", "count", "pulses", "")}
+	lengths = []unit{unitOf(1, "m", "metres", "meters"), unitOf(0.01, "cm"), unitOf(0.001, "mm"), unitOf(0.0254, "in")}
+	counts  = []unit{unitOf(1, "ticks", "counts", "count", "pulses", "")}
+	times   = []unit{
+		unitOf(1, "s", "sec", "seconds"), unitOf(1e-3, "ms"), unitOf(1e-6, "us", "µs", "μs"), unitOf(1e-9, "ns"),
+	}
+	voltages = []unit{unitOf(1, "", "V", "volts"), unitOf(1e-3, "mV")}
+	speeds   = []unit{
+		unitOf(1, "mps", "m/s"), unitOf(0.01, "cmps", "cm/s"), unitOf(0.001, "mmps", "mm/s"),
+		unitOf(0.0254, "ips", "in/s"),
+	}
+	rates  = []unit{unitOf(degree, "dps", "deg/s", "degps"), unitOf(1, "radps", "rad/s")}
+	angles = []unit{unitOf(1, "rad", "radians"), unitOf(degree, "deg", "degrees")}
 
-	timeColumn = column{"time_s", []string{"time", "timestamp", "elapsed", "t"},
-		[]unit{spelt(1, "s", "sec", "seconds"), spelt(1e-3, "ms"), spelt(1e-6, "us", "µs", "μs"), spelt(1e-9, "ns")}}
-	voltsColumn = column{"volts", []string{"volts", "voltage", "motor voltage", "applied voltage"},
-		[]unit{spelt(1, "", "V", "volts"), spelt(1e-3, "mV")}}
+	timeColumn     = column{"time_s", []string{"time", "timestamp", "elapsed", "t"}, times}
+	voltsColumn    = column{"volts", []string{"volts", "voltage", "motor voltage", "applied voltage"}, voltages}
 	positionColumn = column{"position_m", []string{"position", "pos", "distance"}, lengths}
-	velocityColumn = column{"velocity_mps", []string{"velocity", "vel", "speed"},
-		[]unit{spelt(1, "mps", "m/s"), spelt(0.01, "cmps", "cm/s"), spelt(0.001, "mmps", "mm/s"), spelt(0.0254, "ips", "in/s")}}
-	rateColumn = column{"gz_dps", []string{"gz", "gyro z", "gyr z", "wz", "yaw rate"},
-		[]unit{spelt(degree, "dps", "deg/s", "degps"), spelt(1, "radps", "rad/s")}}
-	leftColumn    = column{"left_ticks", []string{"left", "left encoder", "encoder left"}, counts}
-	rightColumn   = column{"right_ticks", []string{"right", "right encoder", "encoder right"}, counts}
-	xColumn       = column{"x_m", []string{"x"}, lengths}
-	yColumn       = column{"y_m", []string{"y"}, lengths}
-	headingColumn = column{"heading_rad", []string{"heading", "yaw", "theta"},
-		[]unit{spelt(1, "rad", "radians"), spelt(degree, "deg", "degrees")}}
+	velocityColumn = column{"velocity_mps", []string{"velocity", "vel", "speed"}, speeds}
+	rateColumn     = column{"gz_dps", []string{"gz", "gyro z", "gyr z", "wz", "yaw rate"}, rates}
+	leftColumn     = column{"left_ticks", []string{"left", "left encoder", "encoder left"}, counts}
+	rightColumn    = column{"right_ticks", []string{"right", "right encoder", "encoder right"}, counts}
+	xColumn        = column{"x_m", []string{"x"}, lengths}
+	yColumn        = column{"y_m", []string{"y"}, lengths}
+	headingColumn  = column{"heading_rad", []string{"heading", "yaw", "theta"}, angles}
 )
 
 // find returns where among a header's keys the column is, or -1, and the size of its unit. The usual name wins.
 func (c column) find(keys []string) (at int, size float64) {
 	for _, name := range c.names {
 		for _, u := range c.units {
-			for _, spelling := range u.spellings {
-				if at := slices.Index(keys, key(name+spelling)); at >= 0 {
+			for _, symbol := range u.symbols {
+				if at := slices.Index(keys, key(name+symbol)); at >= 0 {
 					return at, u.size
 				}
 			}

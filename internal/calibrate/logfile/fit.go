@@ -24,7 +24,8 @@ type motorReport struct {
 }
 
 func (r motorReport) String() string {
-	return fmt.Sprintf("kS  %.4g V\nkV  %.4g V s/m\nkA  %.4g V s²/m\nReplaying the volts gives the speeds with R² %.4f, and %.2g m/s RMS.\n",
+	return fmt.Sprintf("kS  %.4g V\nkV  %.4g V s/m\nkA  %.4g V s²/m\n"+
+		"Replaying the volts gives the speeds with R² %.4f, and %.2g m/s RMS.\n",
 		r.KS, r.KV, r.KA, r.RSquared, r.RMS)
 }
 
@@ -55,7 +56,8 @@ func FitGyro(files []string) (Fit, error) {
 		return Fit{}, err
 	}
 	fit, err := measure.FitGyro(logs...)
-	return Fit{gyroReport{float64(fit.Bias) / degree, float64(fit.Noise) / degree, fit.Still.Seconds()}, fit.Notes}, err
+	report := gyroReport{float64(fit.Bias) / degree, float64(fit.Noise) / degree, fit.Still.Seconds()}
+	return Fit{report, fit.Notes}, err
 }
 
 type odometryReport struct {
@@ -73,8 +75,9 @@ type runErrors struct {
 
 func (r odometryReport) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "track width     %.6f m\nleft diameter   %.6f m\nright diameter  %.6f m\n\nEnd error of dead reckoning:\n   nominal      fitted\n",
+	fmt.Fprintf(&text, "track width     %.6f m\nleft diameter   %.6f m\nright diameter  %.6f m\n\n",
 		r.Width, r.Left, r.Right)
+	text.WriteString("End error of dead reckoning:\n   nominal      fitted\n")
 	for _, run := range r.Runs {
 		fmt.Fprintf(&text, "%7.1f mm  %7.1f mm  %s\n", run.Before*1000, run.After*1000, run.File)
 	}

@@ -9,7 +9,9 @@ import (
 
 // findHeader reads up to the line that names the columns, which also shows the separator.
 func (t *table) findHeader() error {
-	nearest := &Error{t.file, 1, fmt.Errorf("no line names the columns: start the log with the header %s", t.usualHeader())}
+	noHeader := fmt.Errorf("no line names the columns: start the log with the header %s", t.usualHeader())
+	// The error to report is that of the line with the most of the wanted columns.
+	nearest := &Error{t.file, 1, noHeader}
 	most := 0
 	for t.line < maxPreamble && t.scan() {
 		for _, separator := range ",;\t|" {
@@ -23,7 +25,8 @@ func (t *table) findHeader() error {
 				return nil
 			}
 			if found > most {
-				most, nearest = found, &Error{t.file, t.line, err}
+				most = found
+				nearest = &Error{t.file, t.line, err}
 			}
 		}
 	}
@@ -47,9 +50,11 @@ func (t *table) match(cells []string) (found int, err error) {
 	choices := len(t.either)
 	for _, c := range t.columns {
 		at, size := c.find(keys)
-		t.at, t.sizes = append(t.at, at), append(t.sizes, size)
+		t.at = append(t.at, at)
+		t.sizes = append(t.sizes, size)
 		if bare := c.withoutUnit(keys); at < 0 && bare >= 0 {
-			found, hints = found+1, append(hints, fmt.Sprintf("; add the unit to %.40q, as in %s", cells[bare], c.usual))
+			found++
+			hints = append(hints, fmt.Sprintf("; add the unit to %.40q, as in %s", cells[bare], c.usual))
 		}
 		switch {
 		case at >= 0 && slices.Contains(keys[at+1:], keys[at]):
@@ -57,7 +62,8 @@ func (t *table) match(cells []string) (found int, err error) {
 		case at >= 0:
 			found++
 		case slices.Contains(t.either, c.usual):
-			if choices--; choices == 0 {
+			choices--
+			if choices == 0 {
 				missing = append(missing, strings.Join(t.either, " or "))
 			}
 		case !slices.Contains(t.optional, c.usual):

@@ -21,9 +21,14 @@ type Format[Row any] struct {
 // The logs that can be fitted.
 var (
 	Motor = Format[measure.MotorRow]{
-		layout{columns: []column{timeColumn, voltsColumn, positionColumn, velocityColumn}, either: []string{"position_m", "velocity_mps"}},
+		layout{
+			columns: []column{timeColumn, voltsColumn, positionColumn, velocityColumn},
+			either:  []string{"position_m", "velocity_mps"},
+		},
 		func(at time.Duration, v []float64) measure.MotorRow {
-			return measure.MotorRow{At: at, Volts: hal.Volts(v[1]), Position: hal.Metres(v[2]), Speed: hal.MetresPerSecond(v[3])}
+			return measure.MotorRow{
+				At: at, Volts: hal.Volts(v[1]), Position: hal.Metres(v[2]), Speed: hal.MetresPerSecond(v[3]),
+			}
 		},
 	}
 	Gyro = Format[measure.GyroRow]{
@@ -38,7 +43,8 @@ var (
 			optional: []string{"time_s", "heading_rad"},
 		},
 		func(_ time.Duration, v []float64) measure.OdometryRow {
-			return measure.OdometryRow{Left: v[1], Right: v[2], Pose: hal.Pose{X: hal.Metres(v[3]), Y: hal.Metres(v[4]), Heading: hal.Radians(v[5])}}
+			pose := hal.Pose{X: hal.Metres(v[3]), Y: hal.Metres(v[4]), Heading: hal.Radians(v[5])}
+			return measure.OdometryRow{Left: v[1], Right: v[2], Pose: pose}
 		},
 	}
 )
@@ -65,7 +71,8 @@ func (f Format[Row]) Read(name string, from io.Reader) (measure.Log[Row], error)
 	log := measure.Log[Row]{Name: name}
 	var c clock
 	err := readTable(name, from, f.layout, func(line int, values []float64) error {
-		log.FirstLine, log.LastLine = cmp.Or(log.FirstLine, line), line
+		log.FirstLine = cmp.Or(log.FirstLine, line)
+		log.LastLine = line
 		at, err := c.read(values[0])
 		log.Rows = append(log.Rows, f.row(at, values))
 		return err
@@ -86,9 +93,11 @@ func (c *clock) read(stamp float64) (time.Duration, error) {
 	case math.IsNaN(stamp):
 		return 0, nil
 	case !c.started:
-		c.started, c.first, c.latest = true, stamp, stamp
+		c.started = true
+		c.first, c.latest = stamp, stamp
 	case stamp < c.latest-jitter:
-		return 0, fmt.Errorf("time_s goes back from %v to %v: sort the rows by time, and give each run a file of its own", c.latest, stamp)
+		return 0, fmt.Errorf("time_s goes back from %v to %v: "+
+			"sort the rows by time, and give each run a file of its own", c.latest, stamp)
 	case stamp-c.first > longest:
 		return 0, fmt.Errorf("time_s jumps from %v to %v: give the time in seconds", c.latest, stamp)
 	}

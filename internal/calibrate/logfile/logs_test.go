@@ -18,16 +18,19 @@ const clean = "time_s,volts,position_m,velocity_mps\n10,1.5,0,0\n10.25,-2,0.5,-0
 func TestLogsAsPeopleSaveThem(t *testing.T) {
 	want := []measure.MotorRow{{Volts: 1.5}, {At: 250 * time.Millisecond, Volts: -2, Position: 0.5, Speed: -0.125}}
 	for name, text := range map[string]string{
-		"clean":          clean,
-		"Windows":        "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"old Mac":        strings.ReplaceAll(clean, "\n", "\r"),
-		"UTF-16":         "\xff\xfe" + strings.Join(strings.Split(strings.ReplaceAll(clean, ",", "\t"), ""), "\x00") + "\x00",
+		"clean":   clean,
+		"Windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"old Mac": strings.ReplaceAll(clean, "\n", "\r"),
+		"UTF-16": "\xff\xfe" +
+			strings.Join(strings.Split(strings.ReplaceAll(clean, ",", "\t"), ""), "\x00") + "\x00",
 		"decimal commas": "sep=;\n" + strings.NewReplacer(",", ";", ".", ",").Replace(clean),
 		"title, blanks":  "My robot,,,\n\n" + strings.ReplaceAll(clean, "\n", "\n,,,\n# note\n"),
-		"quotes, spaces": "\"time_s\", \"volts\", position_m ,velocity_mps,\n\"10\", 1.5 ,0,0,\n1.025E+1,−2,+0.5,-.125,",
-		"another order":  "Velocity (m/s),note,Time (s),Voltage,Position [m]\n0,\"a, b\",10,1.5,0\n-0.125,,10.25,-2,0.5\n",
-		"other units":    "timestamp_ms,voltage_mV,pos_cm,speed (mm/s)\n10000,1500,0,0\n10250,-2000,50,-125\n",
-		"two units":      "time_ms,time_s,volts,position_m,velocity_mps\n1,10,1.5,0,0\n2,10.25,-2,0.5,-0.125\n",
+		"quotes, spaces": "\"time_s\", \"volts\", position_m ,velocity_mps,\n" +
+			"\"10\", 1.5 ,0,0,\n1.025E+1,−2,+0.5,-.125,",
+		"another order": "Velocity (m/s),note,Time (s),Voltage,Position [m]\n" +
+			"0,\"a, b\",10,1.5,0\n-0.125,,10.25,-2,0.5\n",
+		"other units": "timestamp_ms,voltage_mV,pos_cm,speed (mm/s)\n10000,1500,0,0\n10250,-2000,50,-125\n",
+		"two units":   "time_ms,time_s,volts,position_m,velocity_mps\n1,10,1.5,0,0\n2,10.25,-2,0.5,-0.125\n",
 	} {
 		log, err := logfile.Motor.Read("log.csv", strings.NewReader(text))
 		if err != nil || fmt.Sprintf("%.9v", log.Rows) != fmt.Sprintf("%.9v", want) {
@@ -37,14 +40,17 @@ func TestLogsAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestAnglesInEitherUnit(t *testing.T) {
-	for header, want := range map[string]hal.RadiansPerSecond{"gz_dps": math.Pi, "Gyro Z (°/s)": math.Pi, "gz_radps": 180, "yaw rate (rad/s)": 180} {
+	for header, want := range map[string]hal.RadiansPerSecond{
+		"gz_dps": math.Pi, "Gyro Z (°/s)": math.Pi, "gz_radps": 180, "yaw rate (rad/s)": 180,
+	} {
 		log, err := logfile.Gyro.Read("log.csv", strings.NewReader("time_s,gx_dps,"+header+"\n0,1,180\n"))
 		if err != nil || math.Abs(float64(log.Rows[0].Rate-want)) > 1e-9 {
 			t.Errorf("%s: got %v and %v", header, log.Rows, err)
 		}
 	}
 	log, err := logfile.Odometry.Read("log.csv", strings.NewReader("right,left,x_mm,y_mm,yaw_deg\n2,1,500,250,180\n"))
-	if want := (measure.OdometryRow{Left: 1, Right: 2, Pose: hal.Pose{X: 0.5, Y: 0.25, Heading: math.Pi}}); err != nil || log.Rows[0] != want {
+	want := (measure.OdometryRow{Left: 1, Right: 2, Pose: hal.Pose{X: 0.5, Y: 0.25, Heading: math.Pi}})
+	if err != nil || log.Rows[0] != want {
 		t.Errorf("got %v and %v", log.Rows, err)
 	}
 }
@@ -69,14 +75,17 @@ func TestFaultsNameTheFileLineAndCause(t *testing.T) {
 		clean + "1e12,1,0,0\n":               "log.csv:4: time_s jumps",
 		clean + strings.Repeat("9", 100_000): "log.csv:4: the line is longer",
 	} {
-		if _, err := logfile.Motor.Read("log.csv", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := logfile.Motor.Read("log.csv", strings.NewReader(text))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want %q", text, err, want)
 		}
 	}
 }
 
 // fuzzFit checks that any text gives a placed error or finite figures.
-func fuzzFit[Row any](f *testing.F, format logfile.Format[Row], header string, row func(i float64) string, fit func(measure.Log[Row]) (float64, error)) {
+func fuzzFit[Row any](f *testing.F, format logfile.Format[Row], header string, row func(i float64) string,
+	fit func(measure.Log[Row]) (float64, error),
+) {
 	f.Helper()
 	seed := header
 	for i := range 40 {
@@ -131,7 +140,8 @@ func FuzzOdometry(f *testing.F) {
 }
 
 func TestThousandsMayBeSpacedApart(t *testing.T) {
-	log, err := logfile.Odometry.Read("log.csv", strings.NewReader("left;right;x_m;y_m\n1\u00a0189;-12\u202f000;0,5;0\n"))
+	const text = "left;right;x_m;y_m\n1\u00a0189;-12\u202f000;0,5;0\n"
+	log, err := logfile.Odometry.Read("log.csv", strings.NewReader(text))
 	if err != nil || log.Rows[0].Left != 1189 || log.Rows[0].Right != -12000 {
 		t.Errorf("got %v and %v", log.Rows, err)
 	}
@@ -139,7 +149,8 @@ func TestThousandsMayBeSpacedApart(t *testing.T) {
 
 func TestAnEmptyColumnThatIsNotNeededMayBeDeleted(t *testing.T) {
 	_, err := logfile.Motor.Read("log.csv", strings.NewReader("time_s,volts,position_m,velocity_mps\n0,1,0,\n"))
-	if err == nil || !strings.Contains(err.Error(), "log.csv:2: velocity_mps") || !strings.Contains(err.Error(), "or the column") {
+	if err == nil || !strings.Contains(err.Error(), "log.csv:2: velocity_mps") ||
+		!strings.Contains(err.Error(), "or the column") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -75,13 +75,15 @@ func readTable(file string, from io.Reader, wanted layout, row func(line int, va
 	if err := t.findHeader(); err != nil {
 		return err
 	}
-	values, rows := make([]float64, len(t.columns)), 0
+	values := make([]float64, len(t.columns))
+	rows := 0
 	for t.scan() {
 		cells, err := t.split(t.separator)
 		if err == nil && t.isFiller(cells) {
 			continue
 		}
-		if rows++; rows > maxRows {
+		rows++
+		if rows > maxRows {
 			err = fmt.Errorf("the log has more than %d rows: split it", maxRows)
 		}
 		if err == nil {
@@ -103,7 +105,8 @@ func readTable(file string, from io.Reader, wanted layout, row func(line int, va
 // splitLines is [bufio.ScanLines], but also takes the lone carriage return that Excel writes on a Mac.
 func splitLines(data []byte, atEOF bool) (int, []byte, error) {
 	end := slices.IndexFunc(data, func(b byte) bool { return b == '\r' || b == '\n' })
-	if end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+	isFollowed := end >= 0 && end+1 < len(data)
+	if isFollowed && data[end] == '\r' && data[end+1] != '\n' {
 		return end + 1, data[:end], nil
 	}
 	return bufio.ScanLines(data, atEOF)
@@ -132,7 +135,9 @@ func (t *table) scanError() error {
 func (t *table) split(separator rune) ([]string, error) {
 	t.quoted.Reset(strings.NewReader(t.lines.Text()))
 	reader := csv.NewReader(t.quoted)
-	reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = separator, true, separator != '\t'
+	reader.Comma = separator
+	reader.LazyQuotes = true
+	reader.TrimLeadingSpace = separator != '\t' // or it would swallow an empty cell
 	cells, err := reader.Read()
 	if errors.Is(err, io.EOF) {
 		return nil, nil
@@ -149,7 +154,8 @@ func (t *table) isFiller(cells []string) bool {
 		return true
 	}
 	// A spreadsheet's #DIV/0! is a bad cell, and no comment.
-	return strings.HasPrefix(cells[0], "# ") || strings.HasPrefix(cells[0], "#") && isEmpty(cells[1:])
+	hashAlone := strings.HasPrefix(cells[0], "#") && isEmpty(cells[1:])
+	return hashAlone || strings.HasPrefix(cells[0], "# ")
 }
 
 func isEmpty(cells []string) bool {
@@ -158,7 +164,8 @@ func isEmpty(cells []string) bool {
 
 func (t *table) parse(cells []string, values []float64) error {
 	if len(cells) > len(t.header) && !t.isFiller(cells[len(t.header):]) {
-		return fmt.Errorf("the row has %d cells and the header %d: if the numbers have decimal commas, separate the cells with semicolons",
+		return fmt.Errorf("the row has %d cells and the header %d: "+
+			"if the numbers have decimal commas, separate the cells with semicolons",
 			len(cells), len(t.header))
 	}
 	for i, at := range t.at {
@@ -185,7 +192,8 @@ var plainNumber = strings.NewReplacer(",", ".", "−", "-", "\u00a0", "", "\u202
 
 func (t *table) number(cell string, unit float64) (float64, error) {
 	value, err := strconv.ParseFloat(plainNumber.Replace(cell), 64)
-	if value *= unit; err != nil || !(math.Abs(value) < maxValue) {
+	value *= unit
+	if err != nil || !(math.Abs(value) < maxValue) {
 		return 0, fmt.Errorf("%.40q is not a usable number: write it like -1234.5, or delete the row", cell)
 	}
 	if t.pointAt == 0 && strings.Contains(cell, ".") {
@@ -195,7 +203,8 @@ func (t *table) number(cell string, unit float64) (float64, error) {
 		t.commaAt = t.line
 	}
 	if t.pointAt > 0 && t.commaAt > 0 {
-		return 0, fmt.Errorf("%.40q is ambiguous, as line %d has a point in a number and line %d a comma: save the log without thousands separators",
+		return 0, fmt.Errorf("%.40q is ambiguous, as line %d has a point in a number and line %d a comma: "+
+			"save the log without thousands separators",
 			cell, t.pointAt, t.commaAt)
 	}
 	return value, nil

@@ -12,22 +12,22 @@ import (
 // tapeError is how well a person reads a tape, in metres.
 const tapeError = 0.002
 
-// motorShape holds a motor's figures as logarithms, which keeps them positive and makes their errors relative.
-type motorShape struct{ kS, kV, timeConstant, stiction float64 }
+// motorParams holds a motor's figures as logarithms, which keeps them positive and makes their errors relative.
+type motorParams struct{ kS, kV, timeConstant, stiction float64 }
 
 // driveFit fits the controller's own motor model to runs, be they one motor's log or a whole tank's.
 type driveFit struct {
 	// common is what all motors share, and own how each differs: left forward, left back, right forward, right back.
-	common       motorShape
-	own          [4]motorShape
+	common       motorParams
+	own          [4]motorParams
 	scrub, width float64 // logarithms
 	delay        float64 // in tenths of a second
 	// rest holds whatever a fit of the motors leaves alone.
 	rest control.Model
 }
 
-// freedom is what a fit may change, beyond the delay and the figures that all motors share.
-type freedom struct {
+// fitOptions is what a fit may change, beyond the delay and the figures that all motors share.
+type fitOptions struct {
 	// guess is how far the starting figures may be out, as the logarithm of a factor.
 	guess        float64
 	scrub, width bool
@@ -42,7 +42,7 @@ func newDriveFit(guess control.Model) *driveFit {
 	m := guess.Left.Forward
 	kS := max(float64(m.KS), leastVolts)
 	return &driveFit{
-		common: motorShape{
+		common: motorParams{
 			kS: math.Log(kS), kV: math.Log(m.KV), timeConstant: math.Log(m.KA / m.KV),
 			stiction: math.Log(max(1, float64(m.DeadBand)/kS)),
 		},
@@ -84,8 +84,8 @@ func timeConstant(m control.Model) float64 { return m.Left.Forward.KA / m.Left.F
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 
 // unknowns lists what is sought, starting with the common kS, kV and time constant.
-func (f *driveFit) unknowns(free freedom) []unknown {
-	// A track breaks free at one step or the next, so only a wide nudge shows what stiction does.
+func (f *driveFit) unknowns(free fitOptions) []unknown {
+	// A track breaks free at one step or the next, so only a wide step shows what stiction does.
 	const wide = 0.08
 	usual := newDriveFit(f.rest)
 	lag := 1.0
@@ -121,15 +121,16 @@ func (f *driveFit) unknowns(free freedom) []unknown {
 
 // fit moves the figures to where replaying the runs best gives what was seen. It returns the relative standard errors
 // of the common figures.
-func (f *driveFit) fit(runs []*run, free freedom) motorShape {
+func (f *driveFit) fit(runs []*run, free fitOptions) motorParams {
 	// Friction wanders by some 5%, and takes the speed with it. There is more of it in a turn than on a straight.
 	const wander = 0.035 // of the mean of two tracks
 	m := f.model()
-	straight, turning := float64(m.Left.Forward.KS)/m.Left.Forward.KV, float64(m.Left.Forward.KS+m.Scrub/2)/m.Left.Forward.KV
+	motor := m.Left.Forward
+	straight, turning := float64(motor.KS)/motor.KV, float64(motor.KS+m.Scrub/2)/motor.KV
 	p := problem{unknowns: f.unknowns(free), leastNoise: wander * turning}
 	for _, r := range runs {
 		for _, s := range r.seen {
-			// Sightings less than about a second apart repeat each other's error.
+			// Observations less than about a second apart repeat each other's error.
 			e := evidence{weight: math.Sqrt(s.to - s.from)}
 			if s.taped {
 				const slip = 0.008
@@ -146,7 +147,8 @@ func (f *driveFit) fit(runs []*run, free freedom) motorShape {
 			r.replay(&model)
 			for i := range r.seen {
 				s := &r.seen[i]
-				if into[n] = r.expected(s, &model) - s.mean; s.gauge == turnRate {
+				into[n] = r.expected(s, &model) - s.mean
+				if s.quantity == turnRate {
 					into[n] *= arm
 				}
 				n++
@@ -154,5 +156,5 @@ func (f *driveFit) fit(runs []*run, free freedom) motorShape {
 		}
 	}
 	errs := p.solve()
-	return motorShape{kS: errs[0], kV: errs[1], timeConstant: errs[2], stiction: errs[3]}
+	return motorParams{kS: errs[0], kV: errs[1], timeConstant: errs[2], stiction: errs[3]}
 }

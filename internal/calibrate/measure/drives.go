@@ -44,7 +44,12 @@ func (s *session) driveTaped(ctx context.Context) error {
 func (s *session) face(ctx context.Context, heading float64) error {
 	at := s.pose()
 	by := hal.Radians(math.Remainder(heading-float64(at.Heading), 2*math.Pi))
-	return s.stint(ctx, "turn to the next start", geometryOnly, func() error { return s.Tank.Do(ctx, s.model().Turn(at, by, unlimited)) })
+	return s.follow(ctx, "turn to the next start", geometryOnly, s.model().Turn(at, by, unlimited))
+}
+
+// follow records a stint that is one plan.
+func (s *session) follow(ctx context.Context, name string, use use, plan control.Plan) error {
+	return s.stint(ctx, name, use, func() error { return s.Tank.Do(ctx, plan) })
 }
 
 func (s *session) driveLine(ctx context.Context, l line) error {
@@ -57,19 +62,21 @@ func (s *session) driveLine(ctx context.Context, l line) error {
 		distance = l.to
 	}
 	plan := s.model().Move(at, distance, l.share*topSpeed(s.model()))
-	if err := s.stint(ctx, "line "+wayName(distance, "forward", "back"), steered, func() error { return s.Tank.Do(ctx, plan) }); err != nil {
+	if err := s.follow(ctx, "line "+wayName(distance, "forward", "back"), steered, plan); err != nil {
 		return err
 	}
 	taped, err := s.askDistance(ctx, apart(at, s.pose()))
 	if err != nil {
 		return err
 	}
-	s.Stints[len(s.Stints)-1].Taped, s.taped = hal.Metres(math.Copysign(float64(taped), float64(distance))), true
+	s.Stints[len(s.Stints)-1].Taped = hal.Metres(math.Copysign(float64(taped), float64(distance)))
+	s.taped = true
 	return s.learn(false)
 }
 
-// askDistance catches a slip of the finger before the tank drives on with a wrong idea of its speed.
+// askDistance catches a typing mistake before the tank drives on with a wrong idea of its speed.
 func (s *session) askDistance(ctx context.Context, expected hal.Metres) (taped hal.Metres, err error) {
+	// The tank's own estimate may be out by this factor. It is far better once a distance has been taped.
 	factor := hal.Metres(3)
 	if s.taped && s.Setup.Encoders {
 		factor = 1.15
@@ -77,11 +84,14 @@ func (s *session) askDistance(ctx context.Context, expected hal.Metres) (taped h
 		factor = 2.2
 	}
 	for _, again := range []bool{false, true} {
-		if taped, err = s.Surveyor.Distance(ctx, again); err != nil || taped > expected/factor && taped < expected*factor {
+		taped, err = s.Surveyor.Distance(ctx, again)
+		plausible := taped > expected/factor && taped < expected*factor
+		if err != nil || plausible {
 			return taped, err
 		}
 	}
-	return 0, refuse("the %s says %.1f cm, where the tank made it %.1f cm: check the measurement, and the [tank] and [encoders] figures in the configuration",
+	return 0, refuse("the %s says %.1f cm, where the tank made it %.1f cm: "+
+		"check the measurement, and the [tank] and [encoders] figures in the configuration",
 		s.Instrument, taped*100, expected*100)
 }
 
@@ -89,7 +99,10 @@ func apart(a, b hal.Pose) hal.Metres { return hal.Metres(cmplx.Abs(place(a) - pl
 
 // shuttle drives at two set powers, straight and in a curve each way, and after each backs along the same path.
 func (s *session) shuttle(ctx context.Context) error {
-	const high, room = 0.8, 0.4
+	const (
+		high = 0.8 // a duty
+		room = 0.4 // metres, which keeps a dash inside the square
+	)
 	m := s.model()
 	idle := hal.Duty(m.Left.Forward.KS / m.Supply)
 	low := idle + 0.45*(high-idle)
@@ -151,7 +164,8 @@ func (s *session) checkDrive(ctx context.Context) error {
 		return err
 	}
 	drive := s.Stints[len(s.Stints)-1]
-	s.Check.Before, s.Check.After = s.reckon(s.Nominal, drive.From, drive.To), s.reckon(model, drive.From, drive.To)
+	s.Check.Before = s.reckon(s.Nominal, drive.From, drive.To)
+	s.Check.After = s.reckon(model, drive.From, drive.To)
 	if err := s.findBump(s.Stints[len(s.Stints)-1:]); err != nil {
 		return err
 	}
@@ -174,7 +188,7 @@ func (s *session) driveTo(ctx context.Context, x hal.Metres) error {
 	}
 	at := s.pose()
 	plan := s.model().Move(at, x-at.X, unlimited)
-	return s.stint(ctx, "drive to the next start", geometryOnly, func() error { return s.Tank.Do(ctx, plan) })
+	return s.follow(ctx, "drive to the next start", geometryOnly, plan)
 }
 
 func (s *session) judgeCheck(ctx context.Context, goal hal.Pose) (err error) {
@@ -183,14 +197,18 @@ func (s *session) judgeCheck(ctx context.Context, goal hal.Pose) (err error) {
 		allowed = 0.12
 	}
 	allowed += turn * s.slidePerRadian()
-	if askew := math.Abs(float64(s.Check.After[len(s.Check.After)-1].Heading - goal.Heading)); askew > 5*degree {
-		return refuse("the check drive ended %.0f degrees askew: keep the square clear, and calibrate again", askew/degree)
+	end := s.Check.After[len(s.Check.After)-1]
+	if askew := math.Abs(float64(end.Heading - goal.Heading)); askew > 5*degree {
+		return refuse("the check drive ended %.0f degrees askew: keep the square clear, and calibrate again",
+			askew/degree)
 	}
 	for _, again := range []bool{false, true} {
-		if s.Check.Gap, err = s.Surveyor.Distance(ctx, again); err != nil || s.Check.Gap <= allowed {
+		s.Check.Gap, err = s.Surveyor.Distance(ctx, again)
+		if err != nil || s.Check.Gap <= allowed {
 			return err
 		}
 	}
-	return refuse("the check drive ended %.1f cm from its start, and should be within %.0f cm: check that the tracks are tight and the floor is even",
+	return refuse("the check drive ended %.1f cm from its start, and should be within %.0f cm: "+
+		"check that the tracks are tight and the floor is even",
 		s.Check.Gap*100, allowed*100)
 }

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"math"
+	"time"
 
 	"tankd/control"
 	"tankd/hal"
@@ -20,49 +21,58 @@ func (s *session) volts(steps []Step, i int) sides {
 	return sides{float64(out.Left) * float64(supply), float64(out.Right) * float64(supply)}
 }
 
-// blindRun is the steps from one to another, which start at rest, without anything seen of them.
-func (s *session) blindRun(from, to int) *run {
+// voltsOnlyRun is the steps from one to another, which start at rest, without any observations.
+func (s *session) voltsOnlyRun(from, to int) *run {
 	steps := s.Tank.Steps()
 	r := &run{first: from, times: make([]float64, to-from+1), volts: make([]sides, to-from+1)}
 	for i := range r.times {
-		r.times[i], r.volts[i] = steps[from+i].Readings.Now.Seconds(), s.volts(steps, from+i)
+		r.times[i] = steps[from+i].Readings.Now.Seconds()
+		r.volts[i] = s.volts(steps, from+i)
 	}
 	return r
 }
 
 // run is a stint with what the best sensors saw in each span of steps.
 func (s *session) run(stint Stint, span int) *run {
-	r, steps, m := s.blindRun(stint.From, stint.To), s.Tank.Steps(), s.model()
+	r, steps, m := s.voltsOnlyRun(stint.From, stint.To), s.Tank.Steps(), s.model()
 	for from := stint.From; from+span <= stint.To; from += span {
 		to := from + span
-		see := func(g gauge, began, ended, change float64) {
+		see := func(g quantity, began, ended time.Duration, change float64) {
 			if ended > began {
-				r.seen = append(r.seen, sighting{gauge: g, from: began, to: ended, mean: change / (ended - began), row: to - stint.From})
+				seen := observation{quantity: g, from: began.Seconds(), to: ended.Seconds(), row: to - stint.From}
+				seen.mean = change / (seen.to - seen.from)
+				r.seen = append(r.seen, seen)
 			}
 		}
 		a, b := &steps[from].Readings, &steps[to].Readings
 		if s.Setup.Encoders {
-			see(leftSpeed, a.Travel.At.Seconds(), b.Travel.At.Seconds(), float64(b.Travel.Left-a.Travel.Left)*float64(m.Left.PerCount))
-			see(rightSpeed, a.Travel.At.Seconds(), b.Travel.At.Seconds(), float64(b.Travel.Right-a.Travel.Right)*float64(m.Right.PerCount))
+			left := float64(b.Travel.Left-a.Travel.Left) * float64(m.Left.PerCount)
+			right := float64(b.Travel.Right-a.Travel.Right) * float64(m.Right.PerCount)
+			see(leftSpeed, a.Travel.At, b.Travel.At, left)
+			see(rightSpeed, a.Travel.At, b.Travel.At, right)
 		} else {
-			see(turnRate, a.Rotation.At.Seconds(), b.Rotation.At.Seconds(), s.turned(from, to))
+			see(turnRate, a.Rotation.At, b.Rotation.At, s.turned(from, to))
 		}
 	}
-	if last := len(r.times) - 1; stint.Taped != 0 {
-		lasts := r.times[last] - r.times[0]
-		r.seen = append(r.seen, sighting{gauge: aheadSpeed, from: r.times[0], to: r.times[last], mean: float64(stint.Taped) / lasts, row: last, taped: true})
+	if stint.Taped != 0 {
+		last := len(r.times) - 1
+		speed := float64(stint.Taped) / (r.times[last] - r.times[0])
+		r.seen = append(r.seen, observation{
+			quantity: aheadSpeed, from: r.times[0], to: r.times[last], mean: speed, row: last, taped: true,
+		})
 	}
 	return r
 }
 
 // runs is all that has been seen of the motors, those with set duties first.
 func (s *session) runs() (runs []*run, withSetDuties int) {
-	// A sighting is short beside a start, and long enough for a coarse encoder to count a few times.
+	// An observation is short beside a start, and long enough for a coarse encoder to count a few times.
 	span := 8
 	if s.Setup.Encoders {
 		const counts, atShare = 4, 0.3
 		m := s.Nominal
-		span = max(span, min(int(counts*float64(m.Left.PerCount)/float64(atShare*topSpeed(m))/control.Period.Seconds()), 30))
+		seconds := counts * float64(m.Left.PerCount) / float64(atShare*topSpeed(m))
+		span = max(span, min(int(seconds/control.Period.Seconds()), 30))
 	}
 	for _, stint := range s.Stints {
 		if stint.use == setDuties {
@@ -78,7 +88,7 @@ func (s *session) runs() (runs []*run, withSetDuties int) {
 	return runs, withSetDuties
 }
 
-// legs has the gyro's heading stand in for a camera's, and the tape for its positions.
+// legs cuts the stints up for the geometry's fit. Their headings come from the gyro, and their lengths from the tape.
 func (s *session) legs() (legs []leg) {
 	const every = 25 // steps
 	steps, unknown := s.Tank.Steps(), hal.Metres(math.NaN())
@@ -86,8 +96,9 @@ func (s *session) legs() (legs []leg) {
 		var route []OdometryRow
 		for i := stint.From; i < stint.To+every; i += every {
 			at := min(i, stint.To)
-			travel, heading := steps[at].Readings.Travel, hal.Radians(s.turned(stint.From, at))
-			route = append(route, OdometryRow{float64(travel.Left), float64(travel.Right), hal.Pose{X: unknown, Y: unknown, Heading: heading}})
+			travel := steps[at].Readings.Travel
+			pose := hal.Pose{X: unknown, Y: unknown, Heading: hal.Radians(s.turned(stint.From, at))}
+			route = append(route, OdometryRow{Left: float64(travel.Left), Right: float64(travel.Right), Pose: pose})
 		}
 		legs = append(legs, cut(route, geometryOf(s.Nominal), float64(s.Nominal.Width))...)
 		if stint.Taped != 0 {
@@ -104,14 +115,15 @@ func geometryOf(m control.Model) Geometry {
 // travel is how far each track has run at each step, by the encoders or else by a model.
 func (s *session) travel(model control.Model, from, to int) []sides {
 	if !s.Setup.Encoders {
-		r := s.blindRun(from, to)
+		r := s.voltsOnlyRun(from, to)
 		r.replay(&model)
 		return r.travel
 	}
 	travel, steps := make([]sides, to-from+1), s.Tank.Steps()
 	for i := range travel {
 		counts := steps[from+i].Readings.Travel
-		travel[i] = sides{float64(counts.Left) * float64(model.Left.PerCount), float64(counts.Right) * float64(model.Right.PerCount)}
+		travel[i].left = float64(counts.Left) * float64(model.Left.PerCount)
+		travel[i].right = float64(counts.Right) * float64(model.Right.PerCount)
 	}
 	return travel
 }

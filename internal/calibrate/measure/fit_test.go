@@ -62,7 +62,10 @@ func (m motor) log(rows int, random *rand.Rand) (log []measure.MotorRow) {
 		if random.IntN(200) == 0 {
 			noise = 200 / m.kV
 		}
-		log = append(log, measure.MotorRow{At: seconds(at), Volts: hal.Volts(volts), Position: hal.Metres(position), Speed: hal.MetresPerSecond(speed + noise)})
+		log = append(log, measure.MotorRow{
+			At: seconds(at), Volts: hal.Volts(volts),
+			Position: hal.Metres(position), Speed: hal.MetresPerSecond(speed + noise),
+		})
 		const parts = 10
 		for range parts {
 			dt := 1 / m.rate / parts
@@ -104,7 +107,9 @@ func (g gyro) log(rows int, random *rand.Rand) (log []measure.GyroRow) {
 }
 
 func TestAnyGyroIsRecoveredBetweenItsTurns(t *testing.T) {
-	gyros := rapid.Custom(func(t *rapid.T) gyro { return gyro{draw(t, -20, 20), draw(t, 0.02, 1.5), draw(t, 100, 500)} })
+	gyros := rapid.Custom(func(t *rapid.T) gyro {
+		return gyro{draw(t, -20, 20), draw(t, 0.02, 1.5), draw(t, 100, 500)}
+	})
 	forAll(t, gyros, func(t *testing.T, g gyro, random *rand.Rand) {
 		fit, err := measure.FitGyro(spoiled(g.log(int(30*g.rate), random), random))
 		if err != nil {
@@ -128,8 +133,11 @@ func (r rover) log(rows int, random *rand.Rand) (log []measure.OdometryRow) {
 	x, y, heading := 3.0, -2.0, 2.0
 	var left, right float64
 	for i := range rows {
-		row := measure.OdometryRow{Left: float64(int16(int64(left))), Right: float64(int16(int64(right))), Pose: hal.Pose{
-			X: hal.Metres(x + 0.002*random.NormFloat64()), Y: hal.Metres(y + 0.002*random.NormFloat64()), Heading: hal.Radians(math.NaN()),
+		// The counters have 16 bits, and wrap.
+		leftCount, rightCount := float64(int16(int64(left))), float64(int16(int64(right)))
+		row := measure.OdometryRow{Left: leftCount, Right: rightCount, Pose: hal.Pose{
+			X: hal.Metres(x + 0.002*random.NormFloat64()), Y: hal.Metres(y + 0.002*random.NormFloat64()),
+			Heading: hal.Radians(math.NaN()),
 		}}
 		if r.headings {
 			row.Pose.Heading = hal.Radians(math.Remainder(heading, 2*math.Pi))
@@ -180,8 +188,10 @@ func TestLogsThatCannotBeFittedSayWhy(t *testing.T) {
 		return err
 	}
 	for want, err := range map[string]error{
-		"shows no motion":             ofMotor(func(r *measure.MotorRow) { r.Position, r.Speed = 1, 0 }),
-		"no motion: record":           ofMotor(func(r *measure.MotorRow) { r.Position, r.Speed = 0, hal.MetresPerSecond(0.03*random.NormFloat64()) }),
+		"shows no motion": ofMotor(func(r *measure.MotorRow) { r.Position, r.Speed = 1, 0 }),
+		"no motion: record": ofMotor(func(r *measure.MotorRow) {
+			r.Position, r.Speed = 0, hal.MetresPerSecond(0.03*random.NormFloat64())
+		}),
 		"y is to the left of x, that": ofRover(func(r *measure.OdometryRow) { r.Pose.Y *= -1 }),
 		"runs against its volts":      ofMotor(func(r *measure.MotorRow) { r.Volts *= -1 }),
 		"the volts are 0":             ofMotor(func(r *measure.MotorRow) { r.Volts = 0 }),

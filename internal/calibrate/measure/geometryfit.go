@@ -25,7 +25,8 @@ func cut(route []OdometryRow, g Geometry, length float64) (legs []leg) {
 	from, travel := 0, 0.0
 	for i := 1; i < len(route); i++ {
 		travel += g.trackTravel(route[i-1], route[i])
-		if travel >= length || i == len(route)-1 && travel > 0 {
+		isRemainder := i == len(route)-1 && travel > 0
+		if travel >= length || isRemainder {
 			legs = append(legs, newLeg(route[from:i+1], math.NaN()))
 			from, travel = i, 0
 		}
@@ -67,7 +68,11 @@ func advanced(from hal.Pose, ahead, turn float64) hal.Pose {
 		ahead *= math.Sin(turn/2) / (turn / 2) // the chord, which matters in a log with few rows
 	}
 	sin, cos := math.Sincos(float64(from.Heading) + turn/2)
-	return hal.Pose{X: from.X + hal.Metres(ahead*cos), Y: from.Y + hal.Metres(ahead*sin), Heading: from.Heading + hal.Radians(turn)}
+	return hal.Pose{
+		X:       from.X + hal.Metres(ahead*cos),
+		Y:       from.Y + hal.Metres(ahead*sin),
+		Heading: from.Heading + hal.Radians(turn),
+	}
 }
 
 // place is a position as a complex number, so that turning it is a product.
@@ -79,7 +84,8 @@ func align(path []hal.Pose, rows []OdometryRow) (turn, shift complex128) {
 	var ours, theirs, product complex128
 	n := complex(float64(len(rows)), 0)
 	for i := range rows {
-		ours, theirs = ours+place(path[i]), theirs+place(rows[i].Pose)
+		ours += place(path[i])
+		theirs += place(rows[i].Pose)
 	}
 	ours, theirs = ours/n, theirs/n
 	for i := range rows {
@@ -134,18 +140,18 @@ func (f *geometryFit) geometry() Geometry {
 
 // fit moves the geometry to where it best explains the legs, and returns its relative standard errors.
 func (f *geometryFit) fit(legs []leg) Geometry {
-	const nudge = 1e-6
+	const tiny = 1e-6
 	arm := float64(f.nominal.Width)
 	p := problem{
-		unknowns:   []unknown{{&f.size, 0, 0.5, nudge}, {&f.skew, 0, 0.1, nudge}, {&f.width, 0, 0.7, nudge}},
+		unknowns:   []unknown{{&f.size, 0, 0.5, tiny}, {&f.skew, 0, 0.1, tiny}, {&f.width, 0, 0.7, tiny}},
 		leastNoise: 0.0005,
 	}
 	if f.widthOnly {
-		p.unknowns[0].spread, p.unknowns[1].spread = nudge, nudge
+		p.unknowns[0].spread, p.unknowns[1].spread = tiny, tiny
 	}
 	var first []float64
 	for _, l := range legs {
-		// Errors along a leg hang together, so that it is worth about ten measurements however many rows it has.
+		// Errors along a leg are correlated, so it is worth about ten measurements however many rows it has.
 		first = l.misfits(f.geometry(), arm, first[:0])
 		n := len(first)
 		e := evidence{weight: math.Sqrt(min(1, 10/float64(n)))}

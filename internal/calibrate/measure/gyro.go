@@ -33,7 +33,7 @@ type window struct {
 	log             int
 	from, to        time.Duration
 	mean, deviation float64
-	// sway is the deviation of the means of its tenths, which a hand's motion survives and noise does not.
+	// sway is the deviation of the means of its tenths. Averaging removes noise, but not a hand's motion.
 	sway float64
 	rows float64
 }
@@ -63,15 +63,21 @@ func FitGyro(logs ...Log[GyroRow]) (GyroFit, error) {
 	var fit GyroFit
 	var rows, sum, squares float64
 	for _, w := range still {
-		rows, sum, fit.Still = rows+w.rows, sum+w.mean*w.rows, fit.Still+w.to-w.from
+		rows += w.rows
+		sum += w.mean * w.rows
+		fit.Still += w.to - w.from
 	}
 	for _, w := range still {
 		squares += square(w.deviation)*(w.rows-1) + square(w.mean-sum/rows)*w.rows
 	}
-	fit.Bias, fit.Noise = hal.RadiansPerSecond(sum/rows), hal.RadiansPerSecond(math.Sqrt(squares/(rows-1)))
+	fit.Bias = hal.RadiansPerSecond(sum / rows)
+	fit.Noise = hal.RadiansPerSecond(math.Sqrt(squares / (rows - 1)))
 	if len(still) < len(all) {
-		fit.Notes = []string{fmt.Sprintf("refused %d of %d windows, in which the gyro moves or is frozen; it is first at rest at %.1f s in %s",
-			len(all)-len(still), len(all), still[0].from.Seconds(), logs[still[0].log].Name)}
+		const note = "refused %d of %d windows, in which the gyro moves or is frozen; " +
+			"it is first at rest at %.1f s in %s"
+		first := still[0]
+		refused := len(all) - len(still)
+		fit.Notes = []string{fmt.Sprintf(note, refused, len(all), first.from.Seconds(), logs[first.log].Name)}
 	}
 	return fit, nil
 }
@@ -85,10 +91,12 @@ func windows(rows []GyroRow, log int) (list []window) {
 	from := 0
 	for i, row := range rows {
 		rates = append(rates, float64(row.Rate))
-		if full(rows[from:i+1]) && (i == len(rows)-1 || full(rows[i+1:])) {
+		leavesEnough := i == len(rows)-1 || full(rows[i+1:])
+		if full(rows[from:i+1]) && leavesEnough {
 			mean, deviation := stat.MeanStdDev(rates, nil)
 			list = append(list, window{log, rows[from].At, row.At, mean, deviation, sway(rates), float64(len(rates))})
-			from, rates = i+1, rates[:0]
+			from = i + 1
+			rates = rates[:0]
 		}
 	}
 	return list
@@ -109,10 +117,12 @@ func stillWindows(all []window) ([]window, error) {
 	)
 	live := keep(all, func(w window) bool { return w.deviation > frozen })
 	if len(live) == 0 {
-		return nil, errors.New("the reading never changes, while a live gyro is always a little noisy: check that it is awake")
+		return nil, errors.New("the reading never changes, while a live gyro is always a little noisy: " +
+			"check that it is awake")
 	}
 	calm := keep(live, func(w window) bool {
-		steady := w.deviation < restless || w.deviation < noisiest && w.sway < restless && w.sway < w.deviation/2
+		onlyNoisy := w.deviation < noisiest && w.sway < restless && w.sway < w.deviation/2
+		steady := w.deviation < restless || onlyNoisy
 		return steady && math.Abs(w.mean) < largestBias
 	})
 	noise := quantileOf(calm, 0.2, func(w window) float64 { return w.deviation })
@@ -121,7 +131,8 @@ func stillWindows(all []window) ([]window, error) {
 	still := keep(quiet, func(w window) bool { return math.Abs(w.mean-middle) < warming+4*noise/math.Sqrt(w.rows) })
 	// A hand that turns a gyro can pause for a moment, but not for long.
 	if len(still) < min(3, len(all)) || len(still) == 0 {
-		return nil, errors.New("the gyro is moving, so its bias cannot be measured: record a few seconds with the robot standing still")
+		return nil, errors.New("the gyro is moving, so its bias cannot be measured: " +
+			"record a few seconds with the robot standing still")
 	}
 	return still, nil
 }

@@ -42,7 +42,7 @@ func (s *session) rotation(step int) hal.Rotation {
 		}
 		before = sample
 	}
-	return carriedOn(before, at)
+	return extrapolated(before, at)
 }
 
 // between interpolates two samples, taking the rate to change steadily from the one to the other.
@@ -59,8 +59,8 @@ func between(a, b hal.Rotation, at time.Duration) hal.Rotation {
 	return a
 }
 
-// carriedOn extrapolates the newest sample.
-func carriedOn(r hal.Rotation, at time.Duration) hal.Rotation {
+// extrapolated extrapolates the newest sample.
+func extrapolated(r hal.Rotation, at time.Duration) hal.Rotation {
 	r.Turned += hal.Radians(float64(r.Rate) * (at - r.At).Seconds())
 	r.At = at
 	return r

@@ -12,7 +12,8 @@ func (s *session) judge() error {
 		return err
 	}
 	if !(s.RSquared > 0.9) {
-		return refuse("the model explains only %.0f%% of the motion: check for a loose track, a rubbing wheel, a loose wire or an uneven floor", 100*s.RSquared)
+		return refuse("the model explains only %.0f%% of the motion: "+
+			"check for a loose track, a rubbing wheel, a loose wire or an uneven floor", 100*s.RSquared)
 	}
 	// A tape is read to 2 mm, and slip or friction wander as well.
 	allowed, least := 0.03, 0.003
@@ -27,13 +28,10 @@ func (s *session) judge() error {
 		path, taped := s.reckon(s.model(), stint.From, stint.To), math.Abs(float64(stint.Taped))
 		off := float64(apart(path[0], path[len(path)-1])) - taped
 		if math.Abs(off) > 0.01+allowed*taped {
-			which, remedy := "taped", "measure to the same spot on the tank each time, and keep hands off it"
-			if s.ByLidar {
-				which, remedy = "lidar's", "use an even floor, and keep people out of the lidar's view"
-			}
-			return refuse("the %s distances disagree, by %.1f cm on the one of %.1f cm: %s", which, math.Abs(off)*100, taped*100, remedy)
+			return s.refuseDistance(math.Abs(off), taped)
 		}
-		squares, driven = squares+off*off, driven+taped
+		squares += off * off
+		driven += taped
 	}
 	doubt := &s.Calibration.Model.Doubt
 	*doubt = s.doubtOnSlope(control.Doubt{
@@ -41,6 +39,14 @@ func (s *session) judge() error {
 		Motors: max(0.05, math.Sqrt(1-s.RSquared)),
 	})
 	return nil
+}
+
+func (s *session) refuseDistance(off, taped float64) error {
+	which, remedy := "taped", "measure to the same spot on the tank each time, and keep hands off it"
+	if s.ByLidar {
+		which, remedy = "lidar's", "use an even floor, and keep people out of the lidar's view"
+	}
+	return refuse("the %s distances disagree, by %.1f cm on the one of %.1f cm: %s", which, off*100, taped*100, remedy)
 }
 
 // findBump looks for a moment at which the gyro felt a turn that the tracks did not make.
@@ -66,8 +72,14 @@ func (s *session) findBump(stints []Stint) error {
 			fastest := max(math.Abs(byTracks(from, to)), math.Abs(byTracks(max(0, from-span/2), to-span/2)))
 			// A real tracked vehicle's effective width varies by a sixth with the curve.
 			allowed := 3*degree + 0.3*math.Abs(byTracks(from, to)) + outOfStep*fastest + 2*unsure/width
-			if off > allowed && (s.Setup.Encoders || !s.coasts(stint.From+from, stint.From+to)) {
-				return refuse("the tank was bumped, caught or slipped in the %s, and turned %.0f degrees out of line: keep the square clear and hands off",
+			outOfLine := off > allowed
+			if !outOfLine {
+				continue
+			}
+			unseenCoasting := !s.Setup.Encoders && s.coasts(stint.From+from, stint.From+to)
+			if !unseenCoasting {
+				return refuse("the tank was bumped, caught or slipped in the %s, and turned %.0f degrees out of line: "+
+					"keep the square clear and hands off",
 					stint.Name, off/degree)
 			}
 		}
@@ -75,7 +87,8 @@ func (s *session) findBump(stints []Stint) error {
 	return nil
 }
 
-// coasts reports whether a turn is dying away without power. The model brakes then, while an L298N lets its motors roll on.
+// coasts reports whether a turn is dying away without power.
+// The model brakes then, while an L298N lets its motors roll on.
 func (s *session) coasts(from, to int) bool {
 	out, middle := s.Tank.Steps()[to].Outputs, (from+to)/2
 	return out.Left == 0 && out.Right == 0 && math.Abs(s.turned(middle, to)) < math.Abs(s.turned(from, middle))

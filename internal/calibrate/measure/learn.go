@@ -25,12 +25,16 @@ func (s *session) learn(final bool) error {
 		s.motors.width = math.Log(float64(s.model().Width))
 	}
 	// Without encoders, only a tape can tell a fast, wide tank from a slow, narrow one.
-	s.motors.fit(runs, freedom{guess: 0.5, scrub: true, width: !s.Setup.Encoders, eachSpeed: final || s.taped && !s.Setup.Encoders, eachStart: final})
+	scaledByTape := s.taped && !s.Setup.Encoders
+	s.motors.fit(runs, fitOptions{
+		guess: 0.5, scrub: true, width: !s.Setup.Encoders, eachSpeed: final || scaledByTape, eachStart: final,
+	})
 	fitted, m := s.motors.model(), &s.Calibration.Model
 	for i, motor := range motors(&fitted) {
 		*motors(m)[i] = *motor
 	}
-	m.Scrub, m.Width, m.Delay = fitted.Scrub, fitted.Width, max(0, fitted.Delay).Round(time.Millisecond)
+	m.Scrub, m.Width = fitted.Scrub, fitted.Width
+	m.Delay = max(0, fitted.Delay).Round(time.Millisecond)
 	for _, r := range runs {
 		r.replay(m)
 	}
@@ -55,9 +59,12 @@ func (s *session) learnGeometry() error {
 	f.fit(s.legs())
 	g, m := f.geometry(), &s.Calibration.Model
 	// Tracks skid by a factor of 1.1 to 2.5. Far outside that the counts are misread, and so would a distance be.
-	if ratio := g.Width / s.Nominal.Width; !(ratio > 0.45 && ratio < 2.6) {
+	ratio := g.Width / s.Nominal.Width
+	plausible := ratio > 0.45 && ratio < 2.6
+	if !plausible {
 		return refuse("by its encoders the tank turns as if it were %.0f cm wide, where about %.0f cm was expected: "+
-			"check encoders.counts_per_turn, tank.sprocket_diameter and tank.track_spacing", g.Width*100, s.Nominal.Width*100)
+			"check encoders.counts_per_turn, tank.sprocket_diameter and tank.track_spacing",
+			g.Width*100, s.Nominal.Width*100)
 	}
 	m.Left.PerCount, m.Right.PerCount, m.Width = g.Left, g.Right, g.Width
 	return nil
@@ -80,7 +87,8 @@ func (s *session) learnBattery(replayed []*run) {
 		}
 	}
 	_, slope := stat.LinearRegression(loads, supplies, nil, false)
-	s.Calibration.Sag, s.Calibration.Model.Supply = max(0, -slope), hal.Volts(stat.Mean(supplies, nil))
+	s.Calibration.Sag = max(0, -slope)
+	s.Calibration.Model.Supply = hal.Volts(stat.Mean(supplies, nil))
 }
 
 // trace lays what was seen beside the model.
@@ -89,20 +97,22 @@ func (s *session) trace(replayed []*run) {
 	s.Traces = []Trace{{Name: "turn rate (°/s)"}}
 	unit := degree
 	if s.Setup.Encoders {
-		s.Traces, unit = []Trace{leftSpeed: {Name: "left track (m/s)"}, rightSpeed: {Name: "right track (m/s)"}}, 1
+		s.Traces = []Trace{leftSpeed: {Name: "left track (m/s)"}, rightSpeed: {Name: "right track (m/s)"}}
+		unit = 1
 	}
 	var all agreement
 	var elapsed float64
 	for _, r := range replayed {
 		for i := range r.seen {
 			seen, t := &r.seen[i], &s.Traces[0]
-			if seen.gauge == rightSpeed {
+			if seen.quantity == rightSpeed {
 				t = &s.Traces[rightSpeed]
 			}
 			expected := r.expected(seen, &m)
 			all.add(seen.mean, expected)
 			t.At = append(t.At, seconds(elapsed+(seen.from+seen.to)/2-r.times[0]))
-			t.Measured, t.Fitted = append(t.Measured, seen.mean/unit), append(t.Fitted, expected/unit)
+			t.Measured = append(t.Measured, seen.mean/unit)
+			t.Fitted = append(t.Fitted, expected/unit)
 		}
 		elapsed += r.times[len(r.times)-1] - r.times[0]
 	}

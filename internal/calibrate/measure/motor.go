@@ -40,7 +40,8 @@ func FitMotor(logs ...Log[MotorRow]) (MotorFit, error) {
 		if err != nil {
 			return MotorFit{}, fmt.Errorf("%s: %w", log.where(), err)
 		}
-		runs, notes = append(runs, more...), append(notes, remarks...)
+		runs = append(runs, more...)
+		notes = append(notes, remarks...)
 	}
 	if len(runs) == 0 {
 		return MotorFit{}, errors.New("there is no log to fit")
@@ -48,7 +49,7 @@ func FitMotor(logs ...Log[MotorRow]) (MotorFit, error) {
 	f := newDriveFit(guessMotor(runs))
 	// In a slow ramp inertia and delay look just like friction, and would take some of it for their own.
 	sudden := hasSuddenChange(runs)
-	doubt := f.fit(runs, freedom{guess: 1.5, usualLag: !sudden})
+	doubt := f.fit(runs, fitOptions{guess: 1.5, usualLag: !sudden})
 	model := f.model()
 	var a agreement
 	for _, r := range runs {
@@ -59,14 +60,18 @@ func FitMotor(logs ...Log[MotorRow]) (MotorFit, error) {
 	}
 	switch {
 	case !variedVolts(runs) || !(doubt.kV < 0.15):
-		return MotorFit{}, fmt.Errorf("%s: the motor runs at too few different speeds to tell kS from kV: add a log with a slow ramp of the volts", names(logs))
+		return MotorFit{}, fmt.Errorf("%s: the motor runs at too few different speeds to tell kS from kV: "+
+			"add a log with a slow ramp of the volts", names(logs))
 	case !(a.rSquared() > 0.6):
-		return MotorFit{}, fmt.Errorf("%s: the speed does not follow the volts (R² %.2f): check that the logs are of one motor, running free", names(logs), a.rSquared())
+		return MotorFit{}, fmt.Errorf("%s: the speed does not follow the volts (R² %.2f): "+
+			"check that the logs are of one motor, running free", names(logs), a.rSquared())
 	case !sudden || doubt.timeConstant > 0.5:
 		notes = append(notes, "kA is only a guess: add a log with a sudden step of the volts")
 	}
 	m := model.Left.Forward
-	return MotorFit{KS: m.KS, KV: m.KV, KA: m.KA, RSquared: a.rSquared(), RMS: hal.MetresPerSecond(a.rms()), Notes: notes}, nil
+	return MotorFit{
+		KS: m.KS, KV: m.KV, KA: m.KA, RSquared: a.rSquared(), RMS: hal.MetresPerSecond(a.rms()), Notes: notes,
+	}, nil
 }
 
 // guessMotor starts a fit with a tenth of the volts lost to friction, whatever the size of the robot.
@@ -80,7 +85,8 @@ func guessMotor(runs []*run) control.Model {
 		}
 	}
 	kS, kV := hal.Volts(0.1*volts/count), 0.9*volts/speeds
-	return control.Model{Left: control.Track{Forward: control.Motor{DeadBand: kS, KS: kS, KV: kV, KA: 0.15 * kV}}, Width: 1}
+	motor := control.Motor{DeadBand: kS, KS: kS, KV: kV, KA: 0.15 * kV}
+	return control.Model{Left: control.Track{Forward: motor}, Width: 1}
 }
 
 // hasSuddenChange reports whether the speed ever changes by a fifth of its highest within about half a second.
@@ -89,12 +95,17 @@ func hasSuddenChange(runs []*run) bool {
 	var highest, change float64
 	for _, r := range runs {
 		var travel, lasts float64
+		// These are the mean speeds in the last span and in the one before it.
 		before, earlier := math.NaN(), math.NaN()
 		for i, s := range r.seen {
-			if i > 0 && s.from != r.seen[i-1].to {
-				travel, lasts, before, earlier = 0, 0, math.NaN(), math.NaN()
+			afterGap := i > 0 && s.from != r.seen[i-1].to
+			if afterGap {
+				travel, lasts = 0, 0
+				before, earlier = math.NaN(), math.NaN()
 			}
-			if travel, lasts = travel+s.mean*(s.to-s.from), lasts+s.to-s.from; lasts < span {
+			travel += s.mean * (s.to - s.from)
+			lasts = lasts + s.to - s.from
+			if lasts < span {
 				continue
 			}
 			speed := travel / lasts
@@ -104,7 +115,9 @@ func hasSuddenChange(runs []*run) bool {
 			if !math.IsNaN(earlier) {
 				change = max(change, math.Abs(speed-earlier))
 			}
-			highest, travel, lasts, before, earlier = max(highest, math.Abs(speed)), 0, 0, speed, before
+			highest = max(highest, math.Abs(speed))
+			travel, lasts = 0, 0
+			before, earlier = speed, before
 		}
 	}
 	return change > highest/5

@@ -16,7 +16,7 @@ func motorRuns(log Log[MotorRow]) (runs []*run, notes []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	stale := falseRows(rows, derived)
+	stale := badRows(rows, derived)
 	if n := count(stale); n > 0 {
 		notes = append(notes, fmt.Sprintf("%s: left out %d rows in which the readings freeze or jump", log.Name, n))
 	}
@@ -45,27 +45,31 @@ func count(flags []bool) (n int) {
 	return n
 }
 
-var errNoMotion = errors.New("the log shows no motion: record the robot while it drives, and check that its encoders count")
+var errNoMotion = errors.New("the log shows no motion: " +
+	"record the robot while it drives, and check that its encoders count")
 
 func checkDirection(runs []*run) error {
-	var along, all, sightings, reversals float64
+	var along, all, observations, reversals float64
 	for _, r := range runs {
 		for i, s := range r.seen {
 			power := r.volts[s.row].left * s.mean
-			along, all, sightings = along+power, all+math.Abs(power), sightings+1
+			along += power
+			all += math.Abs(power)
+			observations++
 			if i > 0 && s.mean*r.seen[i-1].mean < 0 {
 				reversals++
 			}
 		}
 	}
-	onlyNoise := reversals > sightings/5 && math.Abs(along) < all/2
+	onlyNoise := reversals > observations/5 && math.Abs(along) < all/2
 	switch {
 	case len(runs) == 0 || onlyNoise:
 		return errNoMotion
 	case all == 0:
 		return errors.New("the volts are 0 whenever the motor moves: log the voltage that it is given")
 	case along < 0:
-		return errors.New("the motor runs against its volts: reverse the sign of the volts, or of the position and velocity")
+		return errors.New("the motor runs against its volts: " +
+			"reverse the sign of the volts, or of the position and velocity")
 	}
 	return nil
 }
@@ -77,7 +81,10 @@ func withSpeeds(logged []MotorRow) (rows []MotorRow, derived bool, err error) {
 		return nil, false, fmt.Errorf("%d rows are too few: record a few seconds of driving", len(logged))
 	}
 	rows = slices.Clone(logged)
-	hasPosition := slices.ContainsFunc(rows, func(r MotorRow) bool { return math.Abs(float64(r.Position-rows[0].Position)) > 0 })
+	// Unlike != 0, these comparisons are false for the NaN of a column that was not logged.
+	hasPosition := slices.ContainsFunc(rows, func(r MotorRow) bool {
+		return math.Abs(float64(r.Position-rows[0].Position)) > 0
+	})
 	hasSpeed := slices.ContainsFunc(rows, func(r MotorRow) bool { return math.Abs(float64(r.Speed)) > 0 })
 	switch {
 	case !hasPosition && !hasSpeed:
@@ -85,7 +92,8 @@ func withSpeeds(logged []MotorRow) (rows []MotorRow, derived bool, err error) {
 	case !hasPosition:
 		rows[0].Position = 0
 		for i := 1; i < len(rows); i++ {
-			rows[i].Position = rows[i-1].Position + hal.Metres(float64(rows[i].Speed)*(rows[i].At-rows[i-1].At).Seconds())
+			seconds := (rows[i].At - rows[i-1].At).Seconds()
+			rows[i].Position = rows[i-1].Position + hal.Metres(float64(rows[i].Speed)*seconds)
 		}
 		return rows, false, nil
 	}
@@ -97,8 +105,11 @@ func withSpeeds(logged []MotorRow) (rows []MotorRow, derived bool, err error) {
 			ratios = append(ratios, float64(rows[i].Speed)/slope)
 		}
 	}
-	if ratio := quantile(ratios, 0.5); len(ratios) > len(rows)/4 && (ratio < 0.5 || ratio > 2) {
-		return nil, false, fmt.Errorf("the velocity is %.3g times the rate at which the position changes: check the units in the header", ratio)
+	ratio := quantile(ratios, 0.5)
+	disagree := ratio < 0.5 || ratio > 2
+	if len(ratios) > len(rows)/4 && disagree {
+		return nil, false, fmt.Errorf("the velocity is %.3g times the rate at which the position changes: "+
+			"check the units in the header", ratio)
 	}
 	return rows, !hasSpeed, nil
 }
@@ -122,8 +133,8 @@ func positionSlopes(rows []MotorRow) []float64 {
 	return slopes
 }
 
-// falseRows marks the readings that no motor gives: a speed far above its highest, and a speed with no change of place.
-func falseRows(rows []MotorRow, derived bool) []bool {
+// badRows marks the readings that no motor gives: a speed far above its highest, and a speed with no change of place.
+func badRows(rows []MotorRow, derived bool) []bool {
 	const tooLong = 250 * time.Millisecond
 	stale, highest := make([]bool, len(rows)), highestSpeed(rows)
 	// A derived speed falls to 0 when the position freezes, so there the sign is a stop with no slowing down.
@@ -133,11 +144,15 @@ func falseRows(rows []MotorRow, derived bool) []bool {
 	}
 	from, caughtUp := 0, time.Duration(-1)
 	for to := 1; to <= len(rows); to++ {
-		stale[to-1] = rows[to-1].At <= caughtUp || highest > 0 && math.Abs(float64(rows[to-1].Speed)) > 3*highest
-		if to < len(rows) && rows[to].Position == rows[from].Position && (derived || rows[to].Speed == rows[from].Speed) {
+		last := rows[to-1]
+		spike := highest > 0 && math.Abs(float64(last.Speed)) > 3*highest
+		stale[to-1] = spike || last.At <= caughtUp
+		unchanged := to < len(rows) && rows[to].Position == rows[from].Position
+		if unchanged && (derived || rows[to].Speed == rows[from].Speed) {
 			continue
 		}
-		if math.Abs(float64(rows[from].Speed)) > least && rows[to-1].At-rows[from].At > tooLong {
+		frozenWhileMoving := math.Abs(float64(rows[from].Speed)) > least && last.At-rows[from].At > tooLong
+		if frozenWhileMoving {
 			for i := from + 1; i < to; i++ {
 				stale[i] = true
 			}
@@ -168,7 +183,8 @@ func highestSpeed(rows []MotorRow) float64 {
 func firstMotion(rows []MotorRow, stale []bool) int {
 	const backlash = 0.002
 	for i, row := range rows {
-		if math.Abs(float64(row.Position-rows[0].Position)) > backlash && row.Speed != 0 && !stale[i] {
+		pastBacklash := math.Abs(float64(row.Position-rows[0].Position)) > backlash
+		if pastBacklash && row.Speed != 0 && !stale[i] {
 			return i
 		}
 	}
@@ -176,12 +192,13 @@ func firstMotion(rows []MotorRow, stale []bool) int {
 }
 
 func motorRun(rows []MotorRow, stale []bool) *run {
-	const span = 0.02 // seconds in a sighting
+	const span = 0.02 // seconds in an observation
 	r := &run{times: make([]float64, len(rows)), volts: make([]sides, len(rows))}
 	var from, travel float64
 	for i, row := range rows {
 		now := (row.At - rows[0].At).Seconds()
-		r.times[i], r.volts[i] = now, sides{float64(row.Volts), float64(row.Volts)}
+		r.times[i] = now
+		r.volts[i] = sides{float64(row.Volts), float64(row.Volts)}
 		switch {
 		case i == 0:
 			r.start = sides{float64(row.Speed), float64(row.Speed)}
@@ -191,7 +208,8 @@ func motorRun(rows []MotorRow, stale []bool) *run {
 			travel += float64(row.Speed+rows[i-1].Speed) / 2 * (now - r.times[i-1])
 		}
 		if now-from >= span {
-			r.seen = append(r.seen, sighting{gauge: aheadSpeed, from: from, to: now, mean: travel / (now - from), row: i})
+			speed := travel / (now - from)
+			r.seen = append(r.seen, observation{quantity: aheadSpeed, from: from, to: now, mean: speed, row: i})
 			from, travel = now, 0
 		}
 	}

@@ -33,7 +33,8 @@ type OdometryFit struct {
 
 // FitOdometry finds the geometry with which the counts best retrace the logs.
 func FitOdometry(nominal Geometry, logs ...Log[OdometryRow]) (OdometryFit, error) {
-	if len(logs) == 0 || !(nominal.Left > 0 && nominal.Right > 0 && nominal.Width > 0) {
+	positive := nominal.Left > 0 && nominal.Right > 0 && nominal.Width > 0
+	if len(logs) == 0 || !positive {
 		return OdometryFit{}, errors.New("a fit needs a log, and a nominal geometry above zero")
 	}
 	var fit OdometryFit
@@ -61,13 +62,16 @@ func FitOdometry(nominal Geometry, logs ...Log[OdometryRow]) (OdometryFit, error
 		return fit, fmt.Errorf("%s: %w", names(logs), err)
 	}
 	if doubt.Width > 0.05 || doubt.Left > 0.05 || doubt.Right > 0.05 {
-		fit.Notes = append(fit.Notes, "some figures are little more than the nominal ones: add logs with both straights and turns")
+		fit.Notes = append(fit.Notes, "some figures are little more than the nominal ones: "+
+			"add logs with both straights and turns")
 	}
 	if headingsDisagree(fit.Geometry, legs) {
-		fit.Notes = append(fit.Notes, "the headings do not follow the ticks, so the fit rests on x and y: check their unit")
+		fit.Notes = append(fit.Notes, "the headings do not follow the ticks, so the fit rests on x and y: "+
+			"check their unit")
 	}
 	for _, route := range routes {
-		fit.Before, fit.After = append(fit.Before, nominal.endError(route)), append(fit.After, fit.endError(route))
+		fit.Before = append(fit.Before, nominal.endError(route))
+		fit.After = append(fit.After, fit.endError(route))
 	}
 	return fit, nil
 }
@@ -76,7 +80,8 @@ func FitOdometry(nominal Geometry, logs ...Log[OdometryRow]) (OdometryFit, error
 func unwrapped(rows []OdometryRow) []OdometryRow {
 	route := make([]OdometryRow, len(rows))
 	for i, row := range rows {
-		if route[i] = row; i > 0 {
+		route[i] = row
+		if i > 0 {
 			route[i].Left = route[i-1].Left + counted(rows[i-1].Left, row.Left)
 			route[i].Right = route[i-1].Right + counted(rows[i-1].Right, row.Right)
 			last := route[i-1].Pose.Heading
@@ -86,9 +91,12 @@ func unwrapped(rows []OdometryRow) []OdometryRow {
 	return route
 }
 
+// counted is the change of a counter that may have wrapped.
 func counted(from, to float64) float64 {
 	for _, span := range [...]float64{1 << 16, 1 << 32} {
-		if max(math.Abs(from), math.Abs(to)) < span && math.Abs(math.Abs(to-from)-span) < span/8 {
+		fits := max(math.Abs(from), math.Abs(to)) < span
+		jumpsBySpan := math.Abs(math.Abs(to-from)-span) < span/8
+		if fits && jumpsBySpan {
 			return math.Remainder(to-from, span)
 		}
 	}
@@ -106,7 +114,8 @@ func checkRoute(route []OdometryRow, nominal Geometry) error {
 		moved += cmplx.Abs(place(last.Pose) - place(first.Pose))
 		if turned := float64(last.Pose.Heading - first.Pose.Heading); !math.IsNaN(turned) {
 			moved += math.Abs(turned) * float64(nominal.Width) / 2
-			agreeing, turning = agreeing+turn*turned, turning+turn*turn
+			agreeing += turn * turned
+			turning += turn * turn
 		}
 	}
 	var strayed float64
@@ -115,16 +124,20 @@ func checkRoute(route []OdometryRow, nominal Geometry) error {
 	}
 	switch {
 	case strayed > 3*float64(nominal.Width) && driven < strayed/5:
-		return errors.New("the robot goes much farther than its ticks say: log running totals that grow on both sides when it drives forward, " +
+		return errors.New("the robot goes much farther than its ticks say: " +
+			"log running totals that grow on both sides when it drives forward, " +
 			"and check the ticks per turn and the units of x and y")
 	case ticked < float64(nominal.Width)/4:
 		return errNoMotion
 	case moved < ticked/1000:
-		return errors.New("the ticks count but the pose stays put: log where the robot really is, as a camera or a tape gives it")
+		return errors.New("the ticks count but the pose stays put: " +
+			"log where the robot really is, as a camera or a tape gives it")
 	case turning > 0.5 && agreeing < -turning/4:
-		return errors.New("the robot turns against its ticks: swap left and right, make the ticks grow going forward, or make the heading grow anticlockwise")
+		return errors.New("the robot turns against its ticks: " +
+			"swap left and right, make the ticks grow going forward, or make the heading grow anticlockwise")
 	case mirrored(route, nominal):
-		return errors.New("the path bends against its ticks: check that y is to the left of x, that left and right are not swapped, " +
+		return errors.New("the path bends against its ticks: " +
+			"check that y is to the left of x, that left and right are not swapped, " +
 			"and that the ticks grow going forward")
 	}
 	return nil
@@ -147,8 +160,13 @@ func checkGeometry(fitted, nominal Geometry, legs []leg) error {
 	for _, figure := range []struct {
 		name  string
 		ratio hal.Metres
-	}{{"left wheel", fitted.Left / nominal.Left}, {"right wheel", fitted.Right / nominal.Right}, {"track width", fitted.Width / nominal.Width}} {
-		if !(figure.ratio > 0.25 && figure.ratio < 4) {
+	}{
+		{"left wheel", fitted.Left / nominal.Left},
+		{"right wheel", fitted.Right / nominal.Right},
+		{"track width", fitted.Width / nominal.Width},
+	} {
+		plausible := figure.ratio > 0.25 && figure.ratio < 4
+		if !plausible {
 			return fmt.Errorf("the %s comes out at %.2g times the nominal one: check the ticks per turn, the sizes, "+
 				"the units of x and y, and that both sides count up going forward", figure.name, figure.ratio)
 		}
@@ -159,7 +177,8 @@ func checkGeometry(fitted, nominal Geometry, legs []leg) error {
 		travel += l.travel(fitted)
 	}
 	if !(misfit < 0.05*travel) {
-		return errors.New("no geometry makes the ticks retrace the path: check that both sides count up when driving forward, and that y is to the left of x")
+		return errors.New("no geometry makes the ticks retrace the path: " +
+			"check that both sides count up when driving forward, and that y is to the left of x")
 	}
 	return nil
 }
@@ -168,7 +187,8 @@ func headingsDisagree(g Geometry, legs []leg) bool {
 	var offs []float64
 	for _, l := range legs {
 		path, last := g.trace(l.rows), len(l.rows)-1
-		offs = append(offs, math.Abs(float64(path[last].Heading-l.rows[last].Pose.Heading+l.rows[0].Pose.Heading)))
+		off := path[last].Heading - l.rows[last].Pose.Heading + l.rows[0].Pose.Heading
+		offs = append(offs, math.Abs(float64(off)))
 	}
 	return quantile(offs, 0.5) > 1 // never, if they were not logged
 }

@@ -1,7 +1,8 @@
 // Package measure finds a tank's model from its motion.
 //
 // [Procedure] guides a tank and a [Surveyor] through the measurements. [FitMotor], [FitGyro] and [FitOdometry] give
-// the same fitting code logs from any other robot. The package knows nothing of the simulator, so cannot read its truth.
+// the same fitting code logs from any other robot.
+// The package knows nothing of the simulator, so cannot read its truth.
 package measure
 
 import (
@@ -133,10 +134,12 @@ type session struct {
 	taped bool
 }
 
-// Run measures the tank. With an error, the outcome holds what evidence there is, and its Calibration must not be used.
+// Run measures the tank.
+// With an error, the outcome holds what evidence there is, and its Calibration must not be used.
 func (p Procedure) Run(ctx context.Context) (Outcome, error) {
 	s := &session{Procedure: p}
-	s.Calibration.Model, s.Instrument = p.Nominal, "tape"
+	s.Calibration.Model = p.Nominal
+	s.Instrument = "tape"
 	if p.ByLidar {
 		s.Instrument = "lidar"
 	}

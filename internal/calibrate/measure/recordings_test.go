@@ -50,7 +50,8 @@ func TestRealMotorsGiveThePublishedGains(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			t.Logf("%s/%s: kS %.3f, kV %.3f, kA %.3f, R² %.4f", robot.folder, files, fit.KS, fit.KV, fit.KA, fit.RSquared)
+			t.Logf("%s/%s: kS %.3f, kV %.3f, kA %.3f, R² %.4f",
+				robot.folder, files, fit.KS, fit.KV, fit.KA, fit.RSquared)
 			near(t, "kS", float64(fit.KS), robot.kS, 0.1)
 			near(t, "kV", fit.KV, robot.kV, 0.03*robot.kV)
 			near(t, "ln kA", math.Log(fit.KA), math.Log(robot.kA), math.Log(1.5))
@@ -71,7 +72,8 @@ func TestEachRealRampAloneGivesThePublishedGains(t *testing.T) {
 
 func TestRealPositionsThatFreezeAndJumpNeedNoSpeeds(t *testing.T) {
 	for _, log := range recorded(t, logfile.Motor, "motor-romi", "ramp*") {
-		fit, err := measure.FitMotor(edited(log.Rows, func(r *measure.MotorRow) { r.Speed = hal.MetresPerSecond(math.NaN()) }))
+		withoutSpeeds := edited(log.Rows, func(r *measure.MotorRow) { r.Speed = hal.MetresPerSecond(math.NaN()) })
+		fit, err := measure.FitMotor(withoutSpeeds)
 		if err != nil || fit.RSquared < 0.9 {
 			t.Errorf("%s: R² %.2f, %v", log.Name, fit.RSquared, err)
 		}
@@ -101,14 +103,16 @@ func meanEndError(t *testing.T, g measure.Geometry, logs []measure.Log[measure.O
 }
 
 func TestRealOdometryImprovesOnRunsItWasNotFittedTo(t *testing.T) {
-	fit, err := measure.FitOdometry(optiOdom, recorded(t, logfile.Odometry, "odometry-optiodom", "square_a_[13456]", "circle_*")...)
+	training := recorded(t, logfile.Odometry, "odometry-optiodom", "square_a_[13456]", "circle_*")
+	fit, err := measure.FitOdometry(optiOdom, training...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	check := recorded(t, logfile.Odometry, "odometry-optiodom", "square_b_*", "free_*")
 	near(t, "the nominal end error", meanEndError(t, optiOdom, check), 0.0784, 0.0001)
 	after := meanEndError(t, fit.Geometry, check)
-	t.Logf("width %.6f m, wheels %.5f and %.5f of nominal, mean end error %.1f mm", fit.Width, fit.Left/optiOdom.Left, fit.Right/optiOdom.Right, after*1000)
+	t.Logf("width %.6f m, wheels %.5f and %.5f of nominal, mean end error %.1f mm",
+		fit.Width, fit.Left/optiOdom.Left, fit.Right/optiOdom.Right, after*1000)
 	if after > 0.035 {
 		t.Errorf("the mean end error is %.1f mm, want at most 35", after*1000)
 	}

@@ -19,24 +19,24 @@ type run struct {
 	// volts[i] holds from times[i] to times[i+1], in seconds.
 	times []float64
 	volts []sides
-	seen  []sighting
+	seen  []observation
 
 	travel []sides // at each time, in the last replay
 }
 
-// gauge is what a sighting measures.
-type gauge int
+// quantity is what an observation measures.
+type quantity int
 
 const (
-	leftSpeed gauge = iota
+	leftSpeed quantity = iota
 	rightSpeed
 	aheadSpeed
 	turnRate
 )
 
-// sighting is the mean of a speed between two times. Means are used, since an encoder has no speed at an instant.
-type sighting struct {
-	gauge    gauge
+// observation is the mean of a speed between two times. Means are used, since an encoder has no speed at an instant.
+type observation struct {
+	quantity quantity
 	from, to float64
 	mean     float64
 	// row is an index into the run's times, near to.
@@ -88,12 +88,12 @@ func (r *run) travelAt(at float64, row int) sides {
 	return sides{a.left + (b.left-a.left)*share, a.right + (b.right-a.right)*share}
 }
 
-// expected is what the last replay says that a sighting should have been.
-func (r *run) expected(s *sighting, model *control.Model) float64 {
+// expected is what the last replay says that an observation should have been.
+func (r *run) expected(s *observation, model *control.Model) float64 {
 	delay := model.Delay.Seconds()
 	from, to := r.travelAt(s.from-delay, s.row), r.travelAt(s.to-delay, s.row)
 	speed := sides{(to.left - from.left) / (s.to - s.from), (to.right - from.right) / (s.to - s.from)}
-	switch s.gauge {
+	switch s.quantity {
 	case leftSpeed:
 		return speed.left
 	case rightSpeed:

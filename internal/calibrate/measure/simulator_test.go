@@ -32,13 +32,16 @@ func simulatedSpeeds(t *testing.T, fit measure.MotorFit, rows []measure.MotorRow
 	var speed float64
 	give := func(volts hal.Volts) {
 		supply, _ := tank.Devices().Battery.Supply()
-		if err := tank.Devices().Tracks.Drive(hal.Duty(volts/supply.Voltage), hal.Duty(volts/supply.Voltage)); err != nil {
+		duty := hal.Duty(volts / supply.Voltage)
+		if err := tank.Devices().Tracks.Drive(duty, duty); err != nil {
 			t.Fatal(err)
 		}
 		from := tank.Pose()
 		tank.Advance(step)
 		to := tank.Pose()
-		speed = (float64(to.X-from.X)*math.Cos(float64(from.Heading)) + float64(to.Y-from.Y)*math.Sin(float64(from.Heading))) / step.Seconds()
+		cos := math.Cos(float64(from.Heading))
+		sin := math.Sin(float64(from.Heading))
+		speed = (float64(to.X-from.X)*cos + float64(to.Y-from.Y)*sin) / step.Seconds()
 	}
 	rows = rows[slices.IndexFunc(rows, func(r measure.MotorRow) bool { return math.Abs(float64(r.Position)) > 0.002 }):]
 	for i := 0; i < 200 && math.Abs(speed) < math.Abs(float64(rows[0].Speed)); i++ {
@@ -110,7 +113,8 @@ func TestTheSimulatorsGyroIsNoBetterThanARealOne(t *testing.T) {
 	}
 	compare("noise", stat.StdDev(simulated, nil), stat.StdDev(chip, nil))
 	for _, over := range []int{10, 100, 1000, 3000} {
-		compare("Allan deviation over "+(time.Duration(over)*period).String(), allan(simulated, over), allan(chip, over))
+		what := "Allan deviation over " + (time.Duration(over) * period).String()
+		compare(what, allan(simulated, over), allan(chip, over))
 	}
 }
 
@@ -130,7 +134,8 @@ func TestTheSimulatorsRangeCoversARealVehiclesSkid(t *testing.T) {
 	for _, row := range rows[1:] {
 		var v [4]float64 // the motors' speeds, then their slips
 		for i := range v {
-			if v[i], err = strconv.ParseFloat(row[i], 64); err != nil {
+			v[i], err = strconv.ParseFloat(row[i], 64)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -73,8 +73,8 @@ func (s *session) steepestSlope() hal.Radians {
 	return 2 * degree
 }
 
-// feelSlope rests on three more headings, before the tank has turned enough to slide far.
-func (s *session) feelSlope(ctx context.Context) error {
+// measureSlope rests on three more headings, before the tank has turned enough to slide far.
+func (s *session) measureSlope(ctx context.Context) error {
 	if !s.Setup.Accelerometer {
 		return nil
 	}
@@ -82,8 +82,8 @@ func (s *session) feelSlope(ctx context.Context) error {
 		return err
 	}
 	for range 2 {
-		err := s.stint(ctx, "turn to feel the slope", geometryOnly, func() error { return s.spinBy(ctx, 100*degree) })
-		if err != nil {
+		spin := func() error { return s.spinBy(ctx, 100*degree) }
+		if err := s.stint(ctx, "turn to feel the slope", geometryOnly, spin); err != nil {
 			return err
 		}
 		if err := s.readLevel(ctx); err != nil {
@@ -95,10 +95,10 @@ func (s *session) feelSlope(ctx context.Context) error {
 
 // spinBy spins the tank to the left by at least an angle, unless that takes far too long.
 func (s *session) spinBy(ctx context.Context, angle float64) error {
-	const look, patience = 50 * time.Millisecond, 10 * time.Second
+	const pollEvery, timeout = 50 * time.Millisecond, 10 * time.Second
 	began := s.now()
-	for spent := time.Duration(0); spent < patience && s.turned(began, s.now()) < angle; spent += look {
-		if err := s.power(ctx, -s.spin.high, s.spin.high, look); err != nil {
+	for spent := time.Duration(0); spent < timeout && s.turned(began, s.now()) < angle; spent += pollEvery {
+		if err := s.power(ctx, -s.spin.high, s.spin.high, pollEvery); err != nil {
 			return err
 		}
 	}

@@ -13,8 +13,8 @@ type unknown struct {
 	value *float64
 	// It is expected within spread of usual. That settles whatever the data leave open.
 	usual, spread float64
-	// nudge is the step for its derivative.
-	nudge float64
+	// derivativeStep is the change by which its effect on the residuals is measured.
+	derivativeStep float64
 }
 
 // evidence says how much one residual counts.
@@ -72,11 +72,11 @@ func (p *problem) linearise(residuals, weights []float64, slopes *mat.Dense) (*m
 	weighted := floats.MulTo(make([]float64, len(residuals)), residuals, weights)
 	for i, u := range p.unknowns {
 		slope, was := slopes.RawRowView(i), *u.value
-		*u.value += u.nudge
+		*u.value += u.derivativeStep
 		p.residuals(slope)
 		*u.value = was
 		for k := range slope {
-			slope[k] = (slope[k] - residuals[k]) * weights[k] / u.nudge
+			slope[k] = (slope[k] - residuals[k]) * weights[k] / u.derivativeStep
 		}
 		for j := range i {
 			curvature.SetSym(i, j, floats.Dot(slope, slopes.RawRowView(j)))
@@ -88,10 +88,12 @@ func (p *problem) linearise(residuals, weights []float64, slopes *mat.Dense) (*m
 	return curvature, gradient
 }
 
-// descend takes the boldest step that lowers the cost, updates the residuals, and reports whether another is worth trying.
+// descend takes the least damped step that lowers the cost, and updates the residuals.
+// It reports whether another is worth trying.
 func (p *problem) descend(curvature *mat.SymDense, gradient *mat.VecDense, residuals, weights []float64) bool {
-	// A cost of 1 is one standard error. A leap that gains less may have crossed the valley, and be far from its floor.
-	const negligible, leap = 0.05, 0.2
+	// A cost of 1 is one standard error. A long step that gains little may have overshot the minimum, so the search
+	// goes on after it.
+	const negligible, longStep = 0.05, 0.2
 	before, start := p.cost(residuals, weights), make([]float64, len(p.unknowns))
 	for i, u := range p.unknowns {
 		start[i] = *u.value
@@ -104,7 +106,8 @@ func (p *problem) descend(curvature *mat.SymDense, gradient *mat.VecDense, resid
 		}
 		var factors mat.Cholesky
 		var step mat.VecDense
-		if !factors.Factorize(damped) || factors.SolveVecTo(&step, gradient) != nil {
+		solved := factors.Factorize(damped) && factors.SolveVecTo(&step, gradient) == nil
+		if !solved {
 			continue
 		}
 		// Most unknowns are logarithms, and a straight line says little beyond a factor of e.
@@ -115,7 +118,7 @@ func (p *problem) descend(curvature *mat.SymDense, gradient *mat.VecDense, resid
 		p.residuals(trial)
 		if after := p.cost(trial, weights); after < before {
 			copy(residuals, trial)
-			return before-after > negligible || length > leap
+			return before-after > negligible || length > longStep
 		}
 	}
 	for i, u := range p.unknowns {
@@ -138,7 +141,8 @@ func standardErrors(curvature *mat.SymDense) []float64 {
 	errs := slices.Repeat([]float64{math.Inf(1)}, curvature.SymmetricDim())
 	var factors mat.Cholesky
 	var covariance mat.SymDense
-	if factors.Factorize(curvature) && factors.InverseTo(&covariance) == nil {
+	inverted := factors.Factorize(curvature) && factors.InverseTo(&covariance) == nil
+	if inverted {
 		for i := range errs {
 			errs[i] = math.Sqrt(covariance.At(i, i))
 		}

@@ -21,17 +21,17 @@ type spinDuties struct {
 
 // brake waits until the tank has stopped. Without encoders only time can tell that of a tank going straight.
 func (s *session) brake(ctx context.Context) error {
-	const look, patience = 100 * time.Millisecond, 4 * time.Second
-	for waited := look; waited < patience; waited += look {
+	const pollEvery, timeout = 100 * time.Millisecond, 4 * time.Second
+	for waited := pollEvery; waited < timeout; waited += pollEvery {
 		from := s.now()
-		if err := s.power(ctx, 0, 0, look); err != nil {
+		if err := s.power(ctx, 0, 0, pollEvery); err != nil {
 			return err
 		}
 		a, b := s.Tank.Steps()[from].Readings.Travel, s.Tank.Steps()[s.now()].Readings.Travel
 		crept := math.Abs(float64(b.Left-a.Left)) + math.Abs(float64(b.Right-a.Right))
 		stopped := crept*float64(s.Nominal.Left.PerCount) < 0.001 && math.Abs(s.rateSince(from)) < 2*degree
 		if stopped && waited.Seconds() > 2.5*timeConstant(s.model()) {
-			return s.wait(ctx, look/2)
+			return s.wait(ctx, pollEvery/2)
 		}
 	}
 	return refuse("the tank keeps moving without power: use a level floor, and keep hands off")
@@ -51,7 +51,8 @@ func (s *session) standStill(ctx context.Context) error {
 	var supplies []float64
 	for i := 1; i < len(steps); i++ {
 		if a, b := steps[i-1].Readings.Rotation, steps[i].Readings.Rotation; b.At > a.At {
-			log.Rows = append(log.Rows, GyroRow{b.At, hal.RadiansPerSecond(float64(b.Turned-a.Turned) / (b.At - a.At).Seconds())})
+			rate := float64(b.Turned-a.Turned) / (b.At - a.At).Seconds()
+			log.Rows = append(log.Rows, GyroRow{At: b.At, Rate: hal.RadiansPerSecond(rate)})
 		}
 		supplies = append(supplies, float64(steps[i].Readings.Supply.Voltage))
 	}
@@ -71,22 +72,27 @@ func (s *session) standStill(ctx context.Context) error {
 	return nil
 }
 
-// findSpin raises the power until the tank spins briskly, since one tank races at a duty that cannot stir another.
+// findSpin raises the power until the tank spins briskly. One tank races at a duty that does not move another.
 func (s *session) findSpin(ctx context.Context) error {
-	const brisk, stirred = 2.5, 5 * degree
+	const (
+		brisk = 2.5 // radians a second
+		moved = 5 * degree
+	)
 	start := s.now()
 	for percent := 15; percent <= 90 && math.Abs(s.spin.rate) < brisk; percent += 5 {
 		duty, from := hal.Duty(percent)/100, s.now()
 		if err := s.power(ctx, -duty, duty, 150*time.Millisecond); err != nil {
 			return err
 		}
-		s.spin.high, s.spin.rate = duty, s.rateSince(from)
-		if s.spin.low == 0 && s.turned(start, s.now()) > stirred {
+		s.spin.high = duty
+		s.spin.rate = s.rateSince(from)
+		if s.spin.low == 0 && s.turned(start, s.now()) > moved {
 			s.spin.low = duty
 		}
 	}
 	if s.spin.low == 0 {
-		return refuse("the tank does not spin left when told to: charge the battery, and run tankd doctor to check the wires")
+		return refuse("the tank does not spin left when told to: " +
+			"charge the battery, and run tankd doctor to check the wires")
 	}
 	return nil
 }
@@ -96,7 +102,7 @@ func (s *session) spinEachWay(ctx context.Context) error {
 	if err := s.stint(ctx, "first spin", setDuties, func() error { return s.findSpin(ctx) }); err != nil {
 		return err
 	}
-	if err := s.feelSlope(ctx); err != nil {
+	if err := s.measureSlope(ctx); err != nil {
 		return err
 	}
 	high, low := s.spin.high, min(s.spin.low, s.spin.high-0.1)
@@ -127,9 +133,10 @@ const turn = 2 * math.Pi
 // nobody has to measure an angle.
 func (s *session) spinWholeTurns(ctx context.Context) error {
 	const (
-		comfortable, patience  = 25.0, 100 * time.Second
+		comfortable            = 25.0 // seconds of spinning
+		timeout                = 100 * time.Second
 		fewestTurns, mostTurns = 3, 6
-		look                   = 50 * time.Millisecond
+		pollEvery              = 50 * time.Millisecond
 	)
 	before := math.Floor(s.turned(s.start, s.now()) / turn)
 	goal := turn * max(fewestTurns, before+2, min(math.Round(comfortable*s.spin.rate/turn), mostTurns))
@@ -139,11 +146,12 @@ func (s *session) spinWholeTurns(ctx context.Context) error {
 		goal = turn * max(2, before+1)
 	}
 	err := s.stint(ctx, "long spin", geometryOnly, func() error {
-		for spent := time.Duration(0); spent < patience; spent += look {
-			if s.turned(s.start, s.now())+s.spin.rate*timeConstant(s.model())/2 >= goal {
+		for spent := time.Duration(0); spent < timeout; spent += pollEvery {
+			runOn := s.spin.rate * timeConstant(s.model()) / 2 // once the power is off
+			if s.turned(s.start, s.now())+runOn >= goal {
 				return nil
 			}
-			if err := s.power(ctx, -s.spin.high, s.spin.high, look); err != nil {
+			if err := s.power(ctx, -s.spin.high, s.spin.high, pollEvery); err != nil {
 				return err
 			}
 		}
@@ -170,7 +178,8 @@ func (s *session) spinWholeTurns(ctx context.Context) error {
 // lineUp has the surveyor find the tank in the square, and returns its heading from the one that it began with.
 func (s *session) lineUp(ctx context.Context) (hal.Radians, error) {
 	stands, err := s.Surveyor.LineUp(ctx)
-	s.linedUp, s.linedUpAt = s.now(), onXAxis(stands)
+	s.linedUp = s.now()
+	s.linedUpAt = onXAxis(stands)
 	return stands.Heading, err
 }
 
@@ -215,11 +224,15 @@ func (s *session) pivot(ctx context.Context) error {
 	for _, track := range []struct {
 		name        string
 		left, right hal.Duty
-	}{{"left track forward", 1, 0}, {"left track back", -1, 0}, {"right track forward", 0, 1}, {"right track back", 0, -1}} {
+	}{
+		{"left track forward", 1, 0}, {"left track back", -1, 0},
+		{"right track forward", 0, 1}, {"right track back", 0, -1},
+	} {
 		power := func(duty hal.Duty, lasts time.Duration) error {
 			return s.power(ctx, track.left*duty, track.right*duty, lasts)
 		}
-		if err := s.stint(ctx, "trial of the "+track.name, setDuties, func() error { return s.rampThenStep(power) }); err != nil {
+		trial := func() error { return s.rampThenStep(power) }
+		if err := s.stint(ctx, "trial of the "+track.name, setDuties, trial); err != nil {
 			return err
 		}
 	}
@@ -227,19 +240,19 @@ func (s *session) pivot(ctx context.Context) error {
 }
 
 func (s *session) rampThenStep(power func(hal.Duty, time.Duration) error) error {
-	const stirred, enough, look = 3 * degree, 40 * degree, 50 * time.Millisecond
+	const moved, enough, pollEvery = 3 * degree, 40 * degree, 50 * time.Millisecond
 	start, duty := s.now(), hal.Duty(0.04)
 	turned := func() float64 { return math.Abs(s.turned(start, s.now())) }
-	for ; turned() < stirred; duty += 0.01 {
+	for ; turned() < moved; duty += 0.01 {
 		if duty > 0.9 {
 			return refuse("the track does not turn the tank: run tankd doctor to check its motor")
 		}
-		if err := power(duty, look); err != nil {
+		if err := power(duty, pollEvery); err != nil {
 			return err
 		}
 	}
 	for i := 0; i < 20 && turned() < enough; i++ {
-		if err := power(max(duty, s.spin.high), look); err != nil {
+		if err := power(max(duty, s.spin.high), pollEvery); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,7 @@ const degree = math.Pi / 180
 func (r Report) Motors() [][]string {
 	m := r.Calibration.Model
 	row := func(name string, m control.Motor) []string {
-		return []string{name, fmt.Sprintf("%.2f", m.DeadBand), fmt.Sprintf("%.2f", m.KS), fmt.Sprintf("%.2f", m.KV), fmt.Sprintf("%.2f", m.KA)}
+		return []string{name, decimal(m.DeadBand, 2), decimal(m.KS, 2), decimal(m.KV, 2), decimal(m.KA, 2)}
 	}
 	return [][]string{
 		{"motor", "dead band (V)", "kS (V)", "kV (V s/m)", "kA (V s²/m)"},
@@ -36,19 +36,23 @@ func (r Report) Figures() [][]string {
 	if c.Resting > 0 {
 		battery = fmt.Sprintf("%.2f V at rest, %.2f V driving", c.Resting, m.Supply)
 	}
-	gains := r.Gains()
+	gyro := fmt.Sprintf("bias %.3f°/s, noise %.3f°/s, scale %.4f", c.GyroBias/degree, c.GyroNoise/degree, m.GyroScale)
+	fit := fmt.Sprintf("R² %.4f; distances good to %.1f%%, turns to %.2f%%",
+		r.RSquared, m.Doubt.Distance*100, m.Doubt.Turn*100)
+	g := r.Gains()
+	gains := fmt.Sprintf("speed %.1f/s, distance %.1f/s, heading %.1f/s", g.Speed, g.Distance, g.Heading)
 	return [][]string{
-		{"gyro", fmt.Sprintf("bias %.3f°/s, noise %.3f°/s, scale %.4f", c.GyroBias/degree, c.GyroNoise/degree, m.GyroScale)},
+		{"gyro", gyro},
 		{"distance per count", count},
 		{"effective track width", fmt.Sprintf("%.1f cm", m.Width*100)},
 		{"friction of spinning", fmt.Sprintf("%.2f V more", m.Scrub)},
 		{"delay", fmt.Sprintf("%d ms", m.Delay.Milliseconds())},
 		{"top speed", fmt.Sprintf("%.2f m/s", c.TopSpeed())},
 		{"battery", battery},
-		{"fit", fmt.Sprintf("R² %.4f; distances good to %.1f%%, turns to %.2f%%", r.RSquared, m.Doubt.Distance*100, m.Doubt.Turn*100)},
+		{"fit", fit},
 		{"floor", r.slope()},
 		{"check drive", "ended " + r.Gap() + " from its start, by the " + r.Instrument},
-		{"feedback gains", fmt.Sprintf("speed %.1f/s, distance %.1f/s, heading %.1f/s", gains.Speed, gains.Distance, gains.Heading)},
+		{"feedback gains", gains},
 		{"game", r.Game},
 	}
 }

@@ -19,13 +19,15 @@ func asCSV(rows [][]string) ([]byte, error) {
 // stepsCSV is every reading and duty, uncorrected. A sensor that is not fitted has empty cells.
 func (r Report) stepsCSV() ([]byte, error) {
 	rows := [][]string{{
-		"time_s", "left_duty", "right_duty", "gyro_time_s", "gz_dps", "turned_deg", "ticks_time_s", "left_ticks", "right_ticks", "battery_v",
-		"accel_x_mps2", "accel_y_mps2",
+		"time_s", "left_duty", "right_duty", "gyro_time_s", "gz_dps", "turned_deg",
+		"ticks_time_s", "left_ticks", "right_ticks", "battery_v", "accel_x_mps2", "accel_y_mps2",
 	}}
 	for _, step := range r.Steps {
 		in, counts, battery := step.Readings, []string{"", "", ""}, ""
 		if r.Setup.Encoders {
-			counts = []string{decimal(in.Travel.At.Seconds(), 4), strconv.FormatInt(int64(in.Travel.Left), 10), strconv.FormatInt(int64(in.Travel.Right), 10)}
+			counts[0] = decimal(in.Travel.At.Seconds(), 4)
+			counts[1] = strconv.FormatInt(int64(in.Travel.Left), 10)
+			counts[2] = strconv.FormatInt(int64(in.Travel.Right), 10)
 		}
 		if r.Setup.Battery {
 			battery = decimal(in.Supply.Voltage, 3)
@@ -36,7 +38,8 @@ func (r Report) stepsCSV() ([]byte, error) {
 		}
 		rows = append(rows, []string{
 			decimal(in.Now.Seconds(), 4), decimal(step.Outputs.Left, 4), decimal(step.Outputs.Right, 4),
-			decimal(in.Rotation.At.Seconds(), 4), decimal(in.Rotation.Rate/degree, 4), decimal(in.Rotation.Turned/degree, 4),
+			decimal(in.Rotation.At.Seconds(), 4),
+			decimal(in.Rotation.Rate/degree, 4), decimal(in.Rotation.Turned/degree, 4),
 			counts[0], counts[1], counts[2], battery, accel[0], accel[1],
 		})
 	}

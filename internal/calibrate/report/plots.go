@@ -36,8 +36,12 @@ func newPlot(x, y string, curves ...curve) (*plot.Plot, error) {
 	p := plot.New()
 	p.X.Label.Text, p.Y.Label.Text = x, y
 	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
-	p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.Padding = true, true, 8, 2
-	for _, style := range []*draw.TextStyle{&p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label, &p.Legend.TextStyle} {
+	p.Legend.Top, p.Legend.Left = true, true
+	p.Legend.XOffs, p.Legend.Padding = 8, 2
+	styles := []*draw.TextStyle{
+		&p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label, &p.Legend.TextStyle,
+	}
+	for _, style := range styles {
 		style.Font.Variant = "Sans"
 	}
 	for _, c := range curves {
@@ -62,12 +66,13 @@ func roundTicks(low, high float64) (ticks []plot.Tick) {
 		}
 	}
 	for i := math.Ceil(low / step); i*step <= high; i++ {
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: strconv.FormatFloat(i*step+0, 'g', 4, 64)})
+		label := strconv.FormatFloat(i*step+0, 'g', 4, 64) // adding 0 turns -0 into 0
+		ticks = append(ticks, plot.Tick{Value: i * step, Label: label})
 	}
 	return ticks
 }
 
-// picture is a plot as an address that holds it, so that the page is one file.
+// picture is a plot as a data URL, so that the page is one file.
 func picture(p *plot.Plot, width, height vg.Length) (template.URL, error) {
 	canvas := vgsvg.New(width, height)
 	p.Draw(draw.Crop(draw.New(canvas), 0, -8, 0, 0)) // room for a label at the end of the axis
@@ -83,7 +88,9 @@ func plotTrace(t measure.Trace) (template.URL, error) {
 		}
 		return points
 	}
-	p, err := newPlot("time at set powers (s)", t.Name, curve{"measured", against(t.Measured), orange, 2.5}, curve{"model", against(t.Fitted), blue, 0.9})
+	p, err := newPlot("time at set powers (s)", t.Name,
+		curve{"measured", against(t.Measured), orange, 2.5},
+		curve{"model", against(t.Fitted), blue, 0.9})
 	if err != nil {
 		return "", err
 	}
@@ -98,8 +105,10 @@ func plotCheck(c measure.Check) (template.URL, error) {
 		}
 		return points
 	}
-	p, err := newPlot("ahead (cm)", "left (cm)", curve{"planned", seenFromAbove(c.Corners), grey, 6},
-		curve{"before: nominal model", seenFromAbove(c.Before), orange, 1.5}, curve{"after: calibrated", seenFromAbove(c.After), blue, 1.5})
+	p, err := newPlot("ahead (cm)", "left (cm)",
+		curve{"planned", seenFromAbove(c.Corners), grey, 6},
+		curve{"before: nominal model", seenFromAbove(c.Before), orange, 1.5},
+		curve{"after: calibrated", seenFromAbove(c.After), blue, 1.5})
 	if err != nil {
 		return "", err
 	}

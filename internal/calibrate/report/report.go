@@ -42,7 +42,8 @@ func (r Report) Save(folder string) (string, error) {
 		return maybe.WriteFile(filepath.Join(folder, name), data, 0o644)
 	}
 	const page = "report.html"
-	return filepath.Join(folder, page), errors.Join(save("steps.csv", r.stepsCSV), save("stints.csv", r.stintsCSV), save(page, r.page))
+	err := errors.Join(save("steps.csv", r.stepsCSV), save("stints.csv", r.stintsCSV), save(page, r.page))
+	return filepath.Join(folder, page), err
 }
 
 func (r Report) page() ([]byte, error) {
@@ -63,7 +64,8 @@ func (r Report) page() ([]byte, error) {
 		view.Fits = append(view.Fits, picture)
 	}
 	if len(r.Check.After) > 0 {
-		if view.Path, err = plotCheck(r.Check); err != nil {
+		view.Path, err = plotCheck(r.Check)
+		if err != nil {
 			return nil, err
 		}
 	}

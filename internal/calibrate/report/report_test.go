@@ -37,7 +37,8 @@ func TestTheReportHoldsTheEvidence(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := report.Report{Outcome: outcome, Steps: attached.Steps(), Setup: tank.Setup}
-	if page := saved(t, r, "report.html"); strings.Count(page, `<img src="data:image/svg`) != 3 || !strings.Contains(page, "effective track width") {
+	page := saved(t, r, "report.html")
+	if strings.Count(page, `<img src="data:image/svg`) != 3 || !strings.Contains(page, "effective track width") {
 		t.Errorf("want the figures, a plot for each track and one of the path in:\n%.2000s", page)
 	}
 	if rows := strings.Count(saved(t, r, "steps.csv"), "\n"); rows != 1+len(r.Steps) {
@@ -54,7 +55,8 @@ func TestTheReportHoldsTheEvidence(t *testing.T) {
 	}
 
 	r.Failure = errors.New("<b>bumped</b>")
-	if page := saved(t, r, "report.html"); !strings.Contains(page, "&lt;b&gt;bumped") || strings.Contains(page, "effective track width") {
+	page = saved(t, r, "report.html")
+	if !strings.Contains(page, "&lt;b&gt;bumped") || strings.Contains(page, "effective track width") {
 		t.Errorf("want the cause as text, and no figures, in:\n%.2000s", page)
 	}
 }
