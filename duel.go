@@ -43,17 +43,17 @@ func (d Duel) Fight(ctx context.Context) (bot, against arena.Standing, err error
 	if d.Rounds < 0 {
 		return bot, against, fmt.Errorf("a duel cannot have %d rounds", d.Rounds)
 	}
-	series := series.Series{
+	rounds := series.Series{
 		Entries: []series.Entry{series.InProcess(d.Bot.Name, d.Bot), series.InProcess(d.Against.Name, d.Against)},
 		Seed:    d.Seed, Rounds: cmp.Or(d.Rounds, 10), Block: duelBlock, Jobs: runtime.GOMAXPROCS(0),
 	}
 	if !d.Ideal {
-		series.Bodies, err = driven.SimulatedBodies(ctx, config.Default(), rig.Simulation{Chassis: d.Chassis})
+		rounds.Bodies, err = driven.SimulatedBodies(ctx, config.Default(), rig.Simulation{Chassis: d.Chassis})
 		if err != nil {
 			return bot, against, err
 		}
 	}
-	result, err := series.Melee(ctx)
+	result, err := rounds.Melee(ctx)
 	bot, against = result.Standings[0], result.Standings[1]
 	return bot, against, errors.Join(err, bot.Fault, against.Fault)
 }

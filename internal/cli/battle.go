@@ -73,8 +73,10 @@ The same seed gives the same result, whatever --jobs is.`,
 	flags.StringVar(&o.hal, "hal", "sim", "only sim: a battle moves no real tank")
 	flags.StringVar(&o.http, "http", "off", "only off: a battle is too fast to watch")
 	flags.StringVar(&o.mqtt, "mqtt", "off", "only off: a battle is too fast to publish")
-	flags.Uint64Var(&o.simulation.Chassis, "chassis", 0, "with --body sim, simulate the `N`th random chassis; 0 is the configured one")
-	flags.StringVar(&o.calibration, "calibration", "", "with --body sim, drive by this `FILE`; without --chassis, simulate the tank that it measured")
+	flags.Uint64Var(&o.simulation.Chassis, "chassis", 0,
+		"with --body sim, simulate the `N`th random chassis; 0 is the configured one")
+	flags.StringVar(&o.calibration, "calibration", "",
+		"with --body sim, drive by this `FILE`; without --chassis, simulate the tank that it measured")
 	o.addFlags(cmd)
 	jsonFlag(cmd, &o.asJSON)
 	return cmd
@@ -92,13 +94,16 @@ func (a *app) prepareBattle(o *battleOptions, specs []string) (err error) {
 	case s.Jobs < 1 || s.Jobs > maxJobs:
 		return fmt.Errorf("--jobs must be from 1 to %d, not %d", maxJobs, s.Jobs)
 	case !strings.EqualFold(o.http, "off") || !strings.EqualFold(o.mqtt, "off"):
-		return errors.New(`a battle is too fast to watch, so --http and --mqtt can only be off; use "tankd run" to watch one`)
+		return errors.New(`a battle is too fast to watch, so --http and --mqtt can only be off; ` +
+			`use "tankd run" to watch one`)
 	case !strings.EqualFold(o.hal, "sim"):
-		return errors.New(`a battle moves no real tank, so --hal can only be sim; use "tankd run --hal pi" to drive one`)
+		return errors.New(`a battle moves no real tank, so --hal can only be sim; ` +
+			`use "tankd run --hal pi" to drive one`)
 	case !strings.EqualFold(o.body, "ideal") && !o.simulated():
 		return fmt.Errorf("--body must be ideal or sim, not %q", o.body)
 	}
-	if s.Entries, err = a.findBots(specs); err != nil {
+	s.Entries, err = a.findBots(specs)
+	if err != nil {
 		return err
 	}
 	c, err := o.configuration()
@@ -108,7 +113,8 @@ func (a *app) prepareBattle(o *battleOptions, specs []string) (err error) {
 	s.Field = arena.Field{Width: c.Field.Width, Height: c.Field.Height}
 	if o.simulated() {
 		c.Calibration.File = cmp.Or(config.Path(o.calibration), c.Calibration.File)
-		if o.simulation.Calibration, err = rig.NamedCalibration(c); err != nil {
+		o.simulation.Calibration, err = rig.NamedCalibration(c)
+		if err != nil {
 			return err
 		}
 		s.Bodies, err = driven.SimulatedBodies(a.ctx, c, o.simulation)
@@ -142,7 +148,8 @@ func fieldSettings(text string) ([]string, error) {
 	width, height, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(text), "×", "x"), "x")
 	w, errWidth := strconv.Atoi(strings.TrimSpace(width))
 	h, errHeight := strconv.Atoi(strings.TrimSpace(height))
-	if errWidth != nil || errHeight != nil || min(w, h) < least || max(w, h) > most {
+	inRange := min(w, h) >= least && max(w, h) <= most
+	if errWidth != nil || errHeight != nil || !inRange {
 		return nil, fmt.Errorf("--field must be two sides from %d to %d, such as 800x600, not %q", least, most, text)
 	}
 	return []string{fmt.Sprint("field.width=", w), fmt.Sprint("field.height=", h)}, nil
@@ -154,7 +161,8 @@ func (a *app) findBots(specs []string) ([]series.Entry, error) {
 	for i, spec := range specs {
 		bot, err := a.bots.Find(spec)
 		if err != nil && strings.HasPrefix(catalogue.Label(spec), "object") {
-			return nil, usagef("no bot is named %.40q; for the real things that a lidar sees, use tankd run BOT --against %s", spec, driven.AgainstObjects)
+			return nil, usagef("no bot is named %.40q; "+
+				"for the real things that a lidar sees, use tankd run BOT --against %s", spec, driven.AgainstObjects)
 		}
 		if err != nil {
 			return nil, usage(err)
@@ -168,7 +176,7 @@ func (a *app) findBots(specs []string) ([]series.Entry, error) {
 func (a *app) battle(o battleOptions) error {
 	var (
 		total arena.Result
-		duels []series.Match
+		duels []series.Group
 		err   error
 	)
 	finish := a.showProgress(&o)
@@ -200,7 +208,8 @@ func (a *app) printDuels(duels []results) error {
 	fmt.Fprintln(table, "\nbot\tagainst\tfirsts\twon (95% CI)\tshare")
 	for _, duel := range duels {
 		bot, enemy := duel.Results[0], duel.Results[1]
-		fmt.Fprintf(table, "%s\t%s\t%d:%d\t%s\t%.1f%%\n", bot.Bot, enemy.Bot, bot.Firsts, enemy.Firsts, won(bot), 100*bot.ScoreShare)
+		fmt.Fprintf(table, "%s\t%s\t%d:%d\t%s\t%.1f%%\n",
+			bot.Bot, enemy.Bot, bot.Firsts, enemy.Firsts, won(bot), 100*bot.ScoreShare)
 	}
 	return table.Flush()
 }

@@ -34,8 +34,9 @@ func (a *app) botsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bots",
 		Short: "List the bots and their parameters",
-		Long:  "List the bots and their parameters. Set parameters wherever a bot is named: bubonic:power=3,backtrack=0",
-		Args:  cobra.NoArgs,
+		Long: "List the bots and their parameters. " +
+			"Set parameters wherever a bot is named: bubonic:power=3,backtrack=0",
+		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			var listings []botListing
 			for _, bot := range a.bots {

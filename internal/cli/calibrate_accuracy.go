@@ -39,6 +39,7 @@ func (a *app) accuracyCommand() *cobra.Command {
 	cmd.Flags().Uint64Var(&study.First, "first", 1, "the first chassis's number")
 	cmd.Flags().Uint64Var(&study.Count, "count", 200, "how many chassis to try")
 	cmd.Flags().Uint64Var(&study.Seed, "seed", 1, "fixes the simulator's noise")
-	cmd.Flags().BoolVar(&study.Lidar, "lidar", false, "calibrate with a lidar in place of a tape, and then drive without it")
+	cmd.Flags().BoolVar(&study.Lidar, "lidar", false,
+		"calibrate with a lidar in place of a tape, and then drive without it")
 	return cmd
 }

@@ -20,10 +20,13 @@ func (a *app) fitCommand() *cobra.Command {
 		},
 	}
 	var robot nominalRobot
-	odometry := a.fitKind("odometry", "Fit wheel diameters and track width to left_ticks, right_ticks, x_m, y_m and heading_rad", robot.fit)
+	odometry := a.fitKind("odometry",
+		"Fit wheel diameters and track width to left_ticks, right_ticks, x_m, y_m and heading_rad", robot.fit)
 	odometry.Flags().Float64Var(&robot.ticksPerTurn, "ticks-per-turn", 0, "encoder ticks for one turn of a wheel")
-	odometry.Flags().Var(&robot.diameter, "wheel-diameter", "the nominal wheel diameter, such as 84mm; a bare number is metres")
-	odometry.Flags().Var(&robot.width, "track-width", "the nominal distance between the wheels, such as 20cm; a bare number is metres")
+	odometry.Flags().Var(&robot.diameter, "wheel-diameter",
+		"the nominal wheel diameter, such as 84mm; a bare number is metres")
+	odometry.Flags().Var(&robot.width, "track-width",
+		"the nominal distance between the wheels, such as 20cm; a bare number is metres")
 	cmd.AddCommand(
 		a.fitKind("motor", "Fit kS, kV and kA to time_s, volts, position_m and velocity_mps", logfile.FitMotor),
 		a.fitKind("gyro", "Fit bias and noise to time_s and gz_dps", logfile.FitGyro),
@@ -95,11 +98,15 @@ type nominalRobot struct {
 }
 
 func (n *nominalRobot) fit(files []string) (logfile.Fit, error) {
-	if !(n.ticksPerTurn >= 1 && n.ticksPerTurn < 1e9 && n.diameter.Length > 0 && n.width.Length > 0) {
-		return logfile.Fit{}, usagef("give the robot's nominal figures, each above zero: --ticks-per-turn 1320 --wheel-diameter 50mm --track-width 15cm")
+	ticksGiven := n.ticksPerTurn >= 1 && n.ticksPerTurn < 1e9
+	sizesGiven := n.diameter.Length > 0 && n.width.Length > 0
+	if !ticksGiven || !sizesGiven {
+		return logfile.Fit{}, usagef("give the robot's nominal figures, each above zero: " +
+			"--ticks-per-turn 1320 --wheel-diameter 50mm --track-width 15cm")
 	}
 	if max(n.diameter.Length, n.width.Length) > 5 {
-		return logfile.Fit{}, usagef("no robot has wheels of %v, %v apart: add the unit, as in 84mm", n.diameter.Length, n.width.Length)
+		return logfile.Fit{}, usagef("no robot has wheels of %v, %v apart: add the unit, as in 84mm",
+			n.diameter.Length, n.width.Length)
 	}
 	return logfile.FitOdometry(files, n.ticksPerTurn, hal.Metres(n.diameter.Length), hal.Metres(n.width.Length))
 }

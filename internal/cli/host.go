@@ -49,7 +49,8 @@ A stop, on the page or sent to the host or to any tank, stops them all.`,
 	o.tankOptions.addFlags(cmd)
 	flags.Lookup("id").Usage = "the host's `NAME` in MQTT topics (default: host, or host-MATCH)"
 	flags.Lookup("hal").Hidden, flags.Lookup("record").Hidden = true, true
-	o.matchOptions.addFlags(cmd, "ideal", "what carries out the orders of the --against bots: ideal, or sim for a simulated tank")
+	o.matchOptions.addFlags(cmd, "ideal",
+		"what carries out the orders of the --against bots: ideal, or sim for a simulated tank")
 	return cmd
 }
 
@@ -63,19 +64,25 @@ func (a *app) prepareHost(o *hostOptions) (err error) {
 		o.id = fmt.Sprintf("host-%.59s", o.match)
 	}
 	o.id = cmp.Or(o.id, "host")
-	o.Match, o.Name, o.Seed = o.match, o.id, o.simulation.Seed
+	o.Match = o.match
+	o.Name = o.id
+	o.Seed = o.simulation.Seed
 	var botErr, limitsErr, speedErr, configErr error
 	o.Against, botErr = a.findBots(o.against)
 	o.Rounds, o.Ticks, limitsErr = o.extent.limits()
 	o.Speed, speedErr = o.extent.pace(false)
 	o.Config, configErr = o.load()
-	switch tanks, err := o.Seats+len(o.against), errors.Join(botErr, limitsErr, speedErr, configErr); {
-	case err != nil:
+	if err := errors.Join(botErr, limitsErr, speedErr, configErr); err != nil {
 		return err
+	}
+	tanks := o.Seats + len(o.against)
+	switch {
 	case o.real() || o.record != "":
-		return usagef("the host has no tank to drive or record: run tankd join beside it, and give that --hal and --record")
+		return usagef("the host has no tank to drive or record: " +
+			"run tankd join beside it, and give that --hal and --record")
 	case o.Seats < 0 || tanks < 2 || tanks > arena.MaxEntrants:
-		return usagef("--seats %d and %s with --against do not make 2 to %d tanks", o.Seats, counted(int64(len(o.against)), "bot"), arena.MaxEntrants)
+		return usagef("--seats %d and %s with --against do not make 2 to %d tanks",
+			o.Seats, counted(int64(len(o.against)), "bot"), arena.MaxEntrants)
 	case o.Seats > 0 && o.Config.MQTT.URL == config.Off:
 		return usagef("seats join over MQTT, so --mqtt can be off only with --seats 0")
 	case o.body == "sim":

@@ -33,11 +33,15 @@ func (a *app) printMatch(outcome host.Outcome, o *hostOptions) error {
 	if outcome.Rounds == 0 {
 		return nil
 	}
-	report := matchReport{newResults(outcome.Result), o.Seed, outcome.Unit, outcome.Tick.Seconds(), []seatReport{}, outcome.Truth}
+	report := matchReport{
+		results: newResults(outcome.Result), Seed: o.Seed, Unit: outcome.Unit, Tick: outcome.Tick.Seconds(),
+		Seats: []seatReport{}, Truth: outcome.Truth,
+	}
 	for _, s := range outcome.Seats {
 		const millisecond = float64(time.Millisecond)
 		report.Seats = append(report.Seats, seatReport{
-			s.Name, s.Turns, s.Missed, float64(s.MeanWait()) / millisecond, float64(s.Longest) / millisecond, s.PutBack,
+			Seat: s.Name, Turns: s.Turns, Missed: s.Missed, PutBack: s.PutBack,
+			MeanLatency: float64(s.MeanWait()) / millisecond, WorstLatency: float64(s.Longest) / millisecond,
 		})
 	}
 	report.printFaults(a.stderr)
@@ -57,10 +61,12 @@ func (a *app) printSeats(report matchReport) error {
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nseat\tturns\tmissed\tlatency\tat worst\tput back")
 	for _, s := range report.Seats {
-		fmt.Fprintf(table, "%s\t%d\t%d\t%.1f ms\t%.1f ms\t%d\n", s.Seat, s.Turns, s.Missed, s.MeanLatency, s.WorstLatency, s.PutBack)
+		fmt.Fprintf(table, "%s\t%d\t%d\t%.1f ms\t%.1f ms\t%d\n",
+			s.Seat, s.Turns, s.Missed, s.MeanLatency, s.WorstLatency, s.PutBack)
 	}
 	if t := report.Truth; t != nil {
-		fmt.Fprintf(table, "The simulated hulls touched on %s, and the narrowest gap was %.0f mm.\n", counted(int64(t.Contacts), "tick"), t.ClosestMillimetres)
+		fmt.Fprintf(table, "The simulated hulls touched on %s, and the narrowest gap was %.0f mm.\n",
+			counted(int64(t.Contacts), "tick"), t.ClosestMillimetres)
 	}
 	return table.Flush()
 }

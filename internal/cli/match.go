@@ -22,7 +22,8 @@ type matchOptions struct {
 }
 
 func (o *matchOptions) addFlags(cmd *cobra.Command, body, aboutBody string) {
-	cmd.Flags().StringVar(&o.match, "match", protocol.DefaultMatch, "the match's `NAME`, where a broker carries several")
+	cmd.Flags().StringVar(&o.match, "match", protocol.DefaultMatch,
+		"the match's `NAME`, where a broker carries several")
 	cmd.Flags().StringVar(&o.body, "body", body, aboutBody)
 	jsonFlag(cmd, &o.asJSON)
 }

@@ -12,34 +12,36 @@ import (
 	"tankd/internal/testkit/mqtttest"
 )
 
-// meeting is real tankd processes round a real Mosquitto. How soon a tank stops is tested in simulated time.
-type meeting struct {
+// matchBroker is a real Mosquitto, for real tankd processes to play through.
+// How soon a tank stops is tested in simulated time.
+type matchBroker struct {
 	t       *testing.T
 	broker  *mqtttest.Mosquitto
 	address string
 }
 
-func newMeeting(t *testing.T) *meeting {
+func newMatchBroker(t *testing.T) *matchBroker {
 	t.Helper()
 	t.Parallel()
 	broker := mqtttest.StartMosquitto(t, "allow_anonymous true", "set_tcp_nodelay true")
-	return &meeting{t, broker, broker.Address}
+	return &matchBroker{t, broker, broker.Address}
 }
 
-func (m *meeting) client() *mqtttest.Client {
+func (m *matchBroker) client() *mqtttest.Client {
 	return mqtttest.Connect(m.t, mqtt.Endpoint{URL: "mqtt://" + m.broker.Address})
 }
 
-type attendee struct {
+type tankdProcess struct {
 	*exec.Cmd
 	t              *testing.T
 	stdout, stderr strings.Builder
 }
 
-func startTankd(t *testing.T, line string) *attendee {
+func startTankd(t *testing.T, line string) *tankdProcess {
 	t.Helper()
 	verb, flags, _ := strings.Cut(line, " ")
-	a := &attendee{Cmd: exec.CommandContext(t.Context(), "tankd", strings.Fields(verb+" --http off --json "+flags)...), t: t}
+	args := strings.Fields(verb + " --http off --json " + flags)
+	a := &tankdProcess{Cmd: exec.CommandContext(t.Context(), "tankd", args...), t: t}
 	a.Env = append(a.Environ(), "XDG_CONFIG_HOME="+t.TempDir())
 	a.Stdout, a.Stderr = &a.stdout, &a.stderr
 	if err := a.Start(); err != nil {
@@ -49,16 +51,17 @@ func startTankd(t *testing.T, line string) *attendee {
 	return a
 }
 
-func (m *meeting) start(line string) *attendee {
+func (m *matchBroker) start(line string) *tankdProcess {
 	m.t.Helper()
 	return startTankd(m.t, line+" --mqtt mqtt://"+m.address)
 }
 
-func (a *attendee) exits(status int, saying string) (report matchReport) {
+func (a *tankdProcess) exits(status int, saying string) (report matchReport) {
 	a.t.Helper()
 	overdue := time.AfterFunc(3*time.Minute, func() { _ = a.Process.Kill() })
 	defer overdue.Stop()
-	if _ = a.Wait(); a.ProcessState.ExitCode() != status || !strings.Contains(a.stderr.String(), saying) {
+	_ = a.Wait()
+	if a.ProcessState.ExitCode() != status || !strings.Contains(a.stderr.String(), saying) {
 		a.t.Fatalf("%v: %v, after:\n%s", a.Args, a.ProcessState, &a.stderr)
 	}
 	if err := json.Unmarshal([]byte(a.stdout.String()), &report); err != nil && status == exitDone {
@@ -71,7 +74,8 @@ func (a *attendee) exits(status int, saying string) (report matchReport) {
 func awaitPower(t *testing.T, states mqtttest.Inbox, powered bool) {
 	t.Helper()
 	mqtttest.Eventually(t, "the tank's power to change", func() bool {
-		return strings.Contains(string(states.Await(t, `"armed":true`).Payload), `"duty":{"left":0,"right":0}`) != powered
+		state := string(states.Await(t, `"armed":true`).Payload)
+		return strings.Contains(state, `"duty":{"left":0,"right":0}`) != powered
 	})
 }
 
@@ -80,14 +84,21 @@ func TestFourProcessesPlayTheBattleOfOne(t *testing.T) {
 	const both = " --seed 5 --set field.tick=2s"
 	for body, c := range map[string]struct{ length, alone string }{
 		"ideal": {" --rounds 1", "battle ramfire tracker fire trackfire"},
-		"tank":  {" --ticks 40", "host --seats 0 --body sim --speed max --against ramfire --against tracker --against fire --against trackfire"},
+		"tank": {" --ticks 40", "host --seats 0 --body sim --speed max " +
+			"--against ramfire --against tracker --against fire --against trackfire"},
 	} {
 		t.Run(body, func(t *testing.T) {
-			m := newMeeting(t)
-			seats := []*attendee{m.start("join trackfire --id d --body " + body + both), m.start("join tracker --id b --body " + body + both)}
+			m := newMatchBroker(t)
+			seats := []*tankdProcess{
+				m.start("join trackfire --id d --body " + body + both),
+				m.start("join tracker --id b --body " + body + both),
+			}
 			host := m.start("host --seats 4 --speed max" + c.length + both)
-			seats = append(seats, m.start("join ramfire --id a --body "+body+both), m.start("join fire --id c --body "+body+both))
-			got, want := host.exits(exitDone, ""), startTankd(t, c.alone+" --mqtt off"+c.length+both).exits(exitDone, "")
+			seats = append(seats,
+				m.start("join ramfire --id a --body "+body+both),
+				m.start("join fire --id c --body "+body+both))
+			got := host.exits(exitDone, "")
+			want := startTankd(t, c.alone+" --mqtt off"+c.length+both).exits(exitDone, "")
 			if !reflect.DeepEqual(got.results, want.results) {
 				t.Errorf("over MQTT\n%+v\nand in one process\n%+v", got, want)
 			}
@@ -101,8 +112,8 @@ func TestFourProcessesPlayTheBattleOfOne(t *testing.T) {
 }
 
 func TestSeatsWithNoIDGoByTheirBots(t *testing.T) {
-	m := newMeeting(t)
-	seats := []*attendee{m.start("join walls"), m.start("join ramfire"), m.start("join ramfire --body ideal")}
+	m := newMatchBroker(t)
+	seats := []*tankdProcess{m.start("join walls"), m.start("join ramfire"), m.start("join ramfire --body ideal")}
 	var names []string
 	for _, s := range m.start("host --seats 3 --ticks 5").exits(exitDone, "").Seats {
 		names = append(names, s.Seat)
@@ -116,7 +127,7 @@ func TestSeatsWithNoIDGoByTheirBots(t *testing.T) {
 }
 
 func TestAMatchFinishesThroughASlowProxy(t *testing.T) {
-	m := newMeeting(t)
+	m := newMatchBroker(t)
 	m.address = mqtttest.SlowProxy(t, m.address, 50*time.Millisecond)
 	red, blue := m.start("join walls --id red"), m.start("join crazy --id blue")
 	report := m.start("host --seats 2 --ticks 25").exits(exitDone, "")
@@ -128,9 +139,10 @@ func TestAMatchFinishesThroughASlowProxy(t *testing.T) {
 }
 
 func TestTheOthersPlayOnWhenASeatIsKilled(t *testing.T) {
-	m := newMeeting(t)
+	m := newMatchBroker(t)
 	turns := m.client().Subscribe("tankd/match/main/to/blue")
-	host, red, blue := m.start("host --seats 2 --ticks 100"), m.start("join walls --id red"), m.start("join crazy --id blue")
+	host := m.start("host --seats 2 --ticks 100")
+	red, blue := m.start("join walls --id red"), m.start("join crazy --id blue")
 	turns.Await(t, `"tick":5,`)
 	_ = blue.Process.Kill()
 	report := host.exits(exitDone, "blue is out of the round")
@@ -141,14 +153,15 @@ func TestTheOthersPlayOnWhenASeatIsKilled(t *testing.T) {
 }
 
 func TestTanksStopWhenTheHostIsKilledAndTakeANewOne(t *testing.T) {
-	m := newMeeting(t)
+	m := newMatchBroker(t)
 	states := m.client().Subscribe("tankd/red/state")
 	host, red := m.start("host --seats 1 --against walls --rounds 100"), m.start("join spinbot --id red")
 	awaitPower(t, states, true)
 	m.start("join walls --id red --body ideal").exits(exitUsage, "the name red is taken")
 	_ = host.Process.Kill()
 	m.client().Subscribe("tankd/red/event").Await(t, "the host is lost")
-	if state := m.client().Subscribe("tankd/red/state").Next(t); !strings.Contains(string(state.Payload), `"duty":{"left":0,"right":0}`) {
+	state := m.client().Subscribe("tankd/red/state").Next(t)
+	if !strings.Contains(string(state.Payload), `"duty":{"left":0,"right":0}`) {
 		t.Errorf("%s", state.Payload)
 	}
 	m.start("host --seats 1 --against walls --ticks 5").exits(exitDone, "")
@@ -156,7 +169,7 @@ func TestTanksStopWhenTheHostIsKilledAndTakeANewOne(t *testing.T) {
 }
 
 func TestTanksStopWhenTheBrokerIsKilled(t *testing.T) {
-	m := newMeeting(t)
+	m := newMatchBroker(t)
 	states := m.client().Subscribe("tankd/red/state")
 	host, red := m.start("host --seats 1 --against walls --rounds 100"), m.start("join spinbot --id red")
 	awaitPower(t, states, true)
@@ -174,7 +187,7 @@ func TestTanksStopWhenTheBrokerIsKilled(t *testing.T) {
 }
 
 func TestAStopSentToOneTankStopsEveryTank(t *testing.T) {
-	m := newMeeting(t)
+	m := newMatchBroker(t)
 	client := m.client()
 	states := client.Subscribe("tankd/blue/state")
 	host, red, blue := m.start("host --rounds 100"), m.start("join walls --id red"), m.start("join spinbot --id blue")
@@ -189,12 +202,14 @@ func TestAStopSentToOneTankStopsEveryTank(t *testing.T) {
 func TestASeatFindsTheBrokerThatTheHostEmbeds(t *testing.T) {
 	t.Parallel()
 	listener := mqtttest.Listen(t)
-	settings := " --match Cup --set mqtt.username=tankd --set mqtt.password=swordfish --set mqtt.listen=" + listener.Addr().String()
+	settings := " --match Cup --set mqtt.username=tankd --set mqtt.password=swordfish " +
+		"--set mqtt.listen=" + listener.Addr().String()
 	_ = listener.Close()
 	red := startTankd(t, "join walls"+settings)
 	host := startTankd(t, "host --seats 1 --against crazy --ticks 10"+settings)
 	host.exits(exitDone, "--match cup --set mqtt.username=tankd")
-	if red.exits(exitDone, ""); strings.Contains(host.stderr.String(), "swordfish") {
+	red.exits(exitDone, "")
+	if strings.Contains(host.stderr.String(), "swordfish") {
 		t.Errorf("the host printed its password:\n%s", &host.stderr)
 	}
 }

@@ -17,7 +17,8 @@ func (a *app) newCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "new NAME",
 		Short: "Make a Go module with a bot of your own",
-		Long: `Make a folder that holds a Go module: a working bot, a program that is the whole of tankd with that bot added,
+		Long: "Make a folder that holds a Go module: " +
+			`a working bot, a program that is the whole of tankd with that bot added,
 and a test that fights it on the simulated tank. NAME may be a path, whose last part names the bot.
 
 The module builds against a clone of tankd on this computer: the one that --tankd names, or else the one that holds
@@ -37,7 +38,8 @@ the working folder, or else the one that this program was built from.`,
 			if asJSON {
 				return a.printJSON(made)
 			}
-			_, err = fmt.Fprintf(a.stdout, "Made %s, which builds against %s.\nThe bot is in bot.go. In that folder, try:\n\n"+
+			_, err = fmt.Fprintf(a.stdout, "Made %s, which builds against %s.\n"+
+				"The bot is in bot.go. In that folder, try:\n\n"+
 				"  go run . battle %s walls\n  go test\n", made.Folder, made.Clone, made.Name)
 			return err
 		},

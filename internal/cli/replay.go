@@ -34,7 +34,8 @@ Verifying runs the bots and the controller again on the recorded readings, and n
   tankd replay run.jsonl --verify`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			switch exports := cmd.Flags().Changed("csv"); {
+			exports := cmd.Flags().Changed("csv")
+			switch {
 			case o.verify:
 				return a.verify(args[0], o.asJSON)
 			case o.asJSON:
@@ -69,7 +70,8 @@ func (a *app) show(r *recording.Reader, o *replayOptions) error {
 		return err
 	}
 	if c.HTTP.Listen == config.Off {
-		return usagef("with the dashboard off there is nowhere to show the run: give --http an address, or use --csv or --verify")
+		return usagef("with the dashboard off there is nowhere to show the run: " +
+			"give --http an address, or use --csv or --verify")
 	}
 	player, err := replay.NewPlayer(r)
 	if err != nil {
@@ -134,12 +136,14 @@ func (a *app) verify(path string, asJSON bool) error {
 		return err
 	}
 	if verdict.Release != "" && verdict.Release != version() {
-		console.New(a.stderr).Sayf("Note: it was recorded by tankd %.60s and this is %s, whose bots or rules may differ. "+
+		console.New(a.stderr).Sayf("Note: it was recorded by tankd %.60s and this is %s, "+
+			"whose bots or rules may differ. "+
 			"If nothing has been changed, verify it with that release.", verdict.Release, version())
 	}
 	if verdict.Processor != runtime.GOARCH {
 		console.New(a.stderr).Sayf("Note: it was recorded on %.20s and this is %s, which rounds differently. "+
-			"If nothing has been changed, that may have tipped a close decision: verify it where it was made.", verdict.Processor, runtime.GOARCH)
+			"If nothing has been changed, that may have tipped a close decision: verify it where it was made.",
+			verdict.Processor, runtime.GOARCH)
 	}
 	return errors.Join(err, verdict.Difference)
 }
@@ -151,7 +155,8 @@ func printVerdict(out *console.Console, v replay.Verdict) {
 	if v.Difference != nil {
 		return
 	}
-	out.Sayf("The outputs agree: %s, and %s in %s.", counted(v.Steps, "step"), counted(v.Ticks, "tick"), counted(int64(v.Games), "game"))
+	out.Sayf("The outputs agree: %s, and %s in %s.",
+		counted(v.Steps, "step"), counted(v.Ticks, "tick"), counted(int64(v.Games), "game"))
 	if v.Cut {
 		out.Sayf("The file ends before the run did: it was cut short, or the next file carries on from it.")
 	}

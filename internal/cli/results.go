@@ -21,7 +21,8 @@ func newResults(r arena.Result) results { return results{series.Summarise(r)} }
 func (r results) printTable(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%s, %s\n", counted(int64(r.Rounds), "round"), counted(r.Ticks, "tick"))
-	fmt.Fprintln(table, "bot\tfirsts\twon (95% CI)\tscore\tshare\ta round (95% CI)\thits/shots\twall hits\tspeed\tdistance")
+	fmt.Fprintln(table, "bot\tfirsts\twon (95% CI)\tscore\tshare\ta round (95% CI)\t"+
+		"hits/shots\twall hits\tspeed\tdistance")
 	for _, b := range r.Results {
 		margin := ""
 		if b.MeanScoreInterval != nil {

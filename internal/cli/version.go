@@ -17,7 +17,8 @@ func (a *app) versionCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			platform := runtime.GOOS + "/" + runtime.GOARCH
 			if asJSON {
-				return a.printJSON(map[string]string{"version": version(), "go": runtime.Version(), "platform": platform})
+				versions := map[string]string{"version": version(), "go": runtime.Version(), "platform": platform}
+				return a.printJSON(versions)
 			}
 			_, err := fmt.Fprintln(a.stdout, "tankd", version(), runtime.Version(), platform)
 			return err
@@ -27,11 +28,13 @@ func (a *app) versionCommand() *cobra.Command {
 	return cmd
 }
 
-// version is the tag or commit that the Go tool stamped on tankd's module, which in a user's program is not the main one.
+// version is the tag or commit that the Go tool stamped on tankd's module.
+// In a user's program that module is not the main one.
 func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == "tankd" && module.Replace == nil && module.Version != "" && module.Version != "(devel)" {
+			stamped := module.Replace == nil && module.Version != "" && module.Version != "(devel)"
+			if module.Path == "tankd" && stamped {
 				return module.Version
 			}
 		}

@@ -52,14 +52,16 @@ func (c Catalogue) Names() (names []string) {
 	return names
 }
 
-// Find returns the bot that spec names, in any letter case and with any parameters set: "bubonic:power=3,backtrack=0".
+// Find returns the bot that spec names, in any letter case and with any parameters set,
+// as in "bubonic:power=3,backtrack=0".
 func (c Catalogue) Find(spec string) (bots.Bot, error) {
 	name, settings, _ := strings.Cut(tidy(spec), ":")
 	names := c.Names()
 	if i := slices.Index(names, name); i >= 0 {
 		return tune(c[i], settings)
 	}
-	return bots.Bot{}, fmt.Errorf("no bot is named %.40q; the nearest is %s, and \"tankd bots\" lists them all", name, suggest.Nearest(name, names))
+	return bots.Bot{}, fmt.Errorf("no bot is named %.40q; the nearest is %s, and \"tankd bots\" lists them all",
+		name, suggest.Nearest(name, names))
 }
 
 // Label is how results name the bot that Find returned for spec. It keeps the settings, to tell two tunings apart.
@@ -82,7 +84,8 @@ func tune(bot bots.Bot, settings string) (bots.Bot, error) {
 			return bot, fmt.Errorf("%s: %.40q is not NAME=VALUE; write, with a point for decimals, %s:%s=%s",
 				bot.Name, setting, bot.Name, names[0], Value(bot.Params[0]))
 		case i < 0:
-			return bot, fmt.Errorf("%s has no parameter %.40q; the nearest is %s", bot.Name, name, suggest.Nearest(name, names))
+			return bot, fmt.Errorf("%s has no parameter %.40q; the nearest is %s",
+				bot.Name, name, suggest.Nearest(name, names))
 		case slices.Contains(seen, name):
 			return bot, fmt.Errorf("%s's %s is set twice; keep one", bot.Name, name)
 		}
@@ -91,7 +94,8 @@ func tune(bot bots.Bot, settings string) (bots.Bot, error) {
 		if err != nil {
 			return bot, fmt.Errorf("%s's %s %w", bot.Name, name, err)
 		}
-		if bot, err = bot.With(name, value); err != nil {
+		bot, err = bot.With(name, value)
+		if err != nil {
 			return bot, err
 		}
 	}

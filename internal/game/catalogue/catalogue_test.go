@@ -23,7 +23,8 @@ func withTunable(t testing.TB) Catalogue {
 func TestFindSetsParametersHoweverTheyAreTyped(t *testing.T) {
 	for _, spec := range []string{"tunable:power=1.5,range=0", " Tunable : POWER = 1.5, range=0,"} {
 		bot, err := withTunable(t).Find(spec)
-		if err != nil || bot.Params[0].Value != 1.5 || bot.Params[1].Value != 0 || Label(spec) != "tunable:power=1.5,range=0" {
+		wrongLabel := Label(spec) != "tunable:power=1.5,range=0"
+		if err != nil || bot.Params[0].Value != 1.5 || bot.Params[1].Value != 0 || wrongLabel {
 			t.Errorf("%q gave %+v, labelled %s, and %v", spec, bot.Params, Label(spec), err)
 		}
 	}
@@ -63,7 +64,10 @@ func TestFindNamesTheMistake(t *testing.T) {
 }
 
 func TestAddedBotsMustBeValidAndNew(t *testing.T) {
-	for want, extra := range map[string][]bots.Bot{"already a bot named tunable": {tunable, tunable}, "cannot name a bot": {{}}} {
+	for want, extra := range map[string][]bots.Bot{
+		"already a bot named tunable": {tunable, tunable},
+		"cannot name a bot":           {{}},
+	} {
 		if _, err := New(extra...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

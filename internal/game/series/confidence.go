@@ -11,7 +11,7 @@ import (
 // Both intervals are 95% ones, and treat rounds as independent. Those of a bot that learns are not quite.
 const upperTail = 0.975
 
-// winInterval is the Wilson interval for the share of rounds won, which stays honest near 0 and 1.
+// winInterval is the Wilson interval for the share of rounds won, which also holds near 0 and 1.
 func winInterval(s arena.Standing) (low, high float64) {
 	if s.Rounds == 0 {
 		return 0, 1

@@ -32,7 +32,8 @@ func TestEachBlockOpensAndClosesItsSeats(t *testing.T) {
 	s := Series{Rounds: 4, Block: 2, Jobs: 2, Entries: []Entry{count.entry(), count.entry()}}
 	result, err := s.Melee(t.Context())
 	if err != nil || result.Rounds != 4 || count.ever.Load() != 4 || count.open.Load() != 0 {
-		t.Errorf("%v after %d rounds; %d of %d seats are open", err, result.Rounds, count.open.Load(), count.ever.Load())
+		t.Errorf("%v after %d rounds; %d of %d seats are open",
+			err, result.Rounds, count.open.Load(), count.ever.Load())
 	}
 }
 

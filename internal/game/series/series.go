@@ -24,20 +24,20 @@ type Series struct {
 	Entries []Entry
 	Field   arena.Field
 	Seed    uint64
-	// Rounds is how many each match has, Block how many make a block, and Jobs how many blocks run at once.
+	// Rounds is how many each group has, Block how many make a block, and Jobs how many blocks run at once.
 	// Each is at least 1.
 	Rounds, Block, Jobs int
 	// Bodies is nil for ideal physics.
 	Bodies Bodies
 
-	// OnRound, if set, is told of each round played. OnTick sees each tick, with rounds counted through the match.
+	// OnRound, if set, is told of each round played. OnTick sees each tick, with rounds counted across blocks.
 	// Both are called from several goroutines at once.
 	OnRound func()
 	OnTick  func(arena.View)
 }
 
-// Match is a group of entries that fight each other, and how they did.
-type Match struct {
+// Group is some entries that fight each other, and how they did.
+type Group struct {
 	Entries []int // indices into the series' entries, in the order of the standings
 	arena.Result
 }
@@ -48,19 +48,19 @@ func (s Series) Melee(ctx context.Context) (arena.Result, error) {
 	for i := range all {
 		all[i] = i
 	}
-	matches := []Match{s.newMatch(all...)}
-	err := s.play(ctx, matches)
-	return matches[0].Result, err
+	groups := []Group{s.newGroup(all...)}
+	err := s.play(ctx, groups)
+	return groups[0].Result, err
 }
 
 // RoundRobin plays a duel between every two entries, and returns each entry's totals and each duel.
 // A duel goes exactly as it would if it were played alone.
-func (s Series) RoundRobin(ctx context.Context) (arena.Result, []Match, error) {
-	var duels []Match
+func (s Series) RoundRobin(ctx context.Context) (arena.Result, []Group, error) {
+	var duels []Group
 	total := arena.Result{Standings: make([]arena.Standing, len(s.Entries))}
 	for a := range s.Entries {
 		for b := a + 1; b < len(s.Entries); b++ {
-			duels = append(duels, s.newMatch(a, b))
+			duels = append(duels, s.newGroup(a, b))
 		}
 	}
 	err := s.play(ctx, duels)
@@ -74,24 +74,24 @@ func (s Series) RoundRobin(ctx context.Context) (arena.Result, []Match, error) {
 	return total, duels, err
 }
 
-func (s Series) newMatch(entries ...int) Match {
-	m := Match{Entries: entries}
+func (s Series) newGroup(entries ...int) Group {
+	m := Group{Entries: entries}
 	for _, entry := range entries {
 		m.Standings = append(m.Standings, arena.Standing{Name: s.Entries[entry].Name})
 	}
 	return m
 }
 
-func (s Series) play(ctx context.Context, matches []Match) error {
+func (s Series) play(ctx context.Context, groups []Group) error {
 	jobs, jobCtx := errgroup.WithContext(ctx)
 	// More jobs than cores gain nothing, and a bot kept waiting for a core would look stuck.
 	jobs.SetLimit(min(s.Jobs, runtime.GOMAXPROCS(0)))
-	for i := range matches {
-		match := &matches[i]
-		sum := &orderedSum{total: &match.Result, early: map[int]arena.Result{}}
+	for i := range groups {
+		group := &groups[i]
+		sum := &orderedSum{total: &group.Result, early: map[int]arena.Result{}}
 		for block := 0; block*s.Block < s.Rounds && jobCtx.Err() == nil; block++ {
 			jobs.Go(func() error {
-				result, err := s.playBlock(jobCtx, match.Entries, block)
+				result, err := s.playBlock(jobCtx, group.Entries, block)
 				sum.add(block, result)
 				return err
 			})
@@ -151,8 +151,12 @@ func (o *orderedSum) add(block int, result arena.Result) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.early[block] = result
-	for result, ok := o.early[o.next]; ok; result, ok = o.early[o.next] {
-		o.total.Add(result)
+	for {
+		next, ok := o.early[o.next]
+		if !ok {
+			return
+		}
+		o.total.Add(next)
 		delete(o.early, o.next)
 		o.next++
 	}

@@ -40,7 +40,8 @@ func TestTheResultDependsOnTheSeedAndNotOnTheJobs(t *testing.T) {
 	if many := melee(t, s); !reflect.DeepEqual(one, many) || one.Rounds != 41 {
 		t.Errorf("one job gave %+v, and eight %+v", one, many)
 	}
-	if s.Seed++; reflect.DeepEqual(one, melee(t, s)) {
+	s.Seed++
+	if reflect.DeepEqual(one, melee(t, s)) {
 		t.Error("two seeds gave one result")
 	}
 }
@@ -65,7 +66,8 @@ func TestMemoryLastsForABlock(t *testing.T) {
 	s := series(7, 3, 1, counter, sample.Tracker)
 	s.OnTick = func(v arena.View) { rounds = append(rounds, v.Round) }
 	melee(t, s)
-	if rounds = slices.Compact(rounds); !slices.Equal(counts, []int{1, 2, 3, 1, 2, 3, 1}) || !slices.Equal(rounds, []int{1, 2, 3, 4, 5, 6, 7}) {
+	rounds = slices.Compact(rounds)
+	if !slices.Equal(counts, []int{1, 2, 3, 1, 2, 3, 1}) || !slices.Equal(rounds, []int{1, 2, 3, 4, 5, 6, 7}) {
 		t.Errorf("counted %v in rounds %v", counts, rounds)
 	}
 }
@@ -80,11 +82,13 @@ func TestARoundRobinIsItsDuelsPlayedAlone(t *testing.T) {
 		t.Fatalf("%d duels, %d rounds, %d reported, and %v", len(duels), total.Rounds, played.Load(), err)
 	}
 	for _, duel := range duels {
-		if alone := melee(t, series(10, 4, 1, entered[duel.Entries[0]], entered[duel.Entries[1]])); !reflect.DeepEqual(alone, duel.Result) {
+		alone := melee(t, series(10, 4, 1, entered[duel.Entries[0]], entered[duel.Entries[1]]))
+		if !reflect.DeepEqual(alone, duel.Result) {
 			t.Errorf("%+v alone, but %+v in the round-robin", alone, duel.Result)
 		}
 	}
-	if got, want := total.Standings[1], duels[0].Standings[1].Firsts+duels[2].Standings[0].Firsts; got.Firsts != want || got.Rounds != 20 || got.Name != "ramfire" {
+	got, want := total.Standings[1], duels[0].Standings[1].Firsts+duels[2].Standings[0].Firsts
+	if got.Firsts != want || got.Rounds != 20 || got.Name != "ramfire" {
 		t.Errorf("got %+v, want %d firsts", got, want)
 	}
 }
@@ -118,7 +122,8 @@ func TestWinIntervalsAreWilsons(t *testing.T) {
 		firsts, rounds int
 		low, high      float64
 	}{{50, 100, 0.4038, 0.5962}, {0, 10, 0, 0.2775}, {10, 10, 0.7225, 1}, {0, 0, 0, 1}} {
-		if low, high := winInterval(arena.Standing{Firsts: c.firsts, Rounds: c.rounds}); math.Abs(low-c.low)+math.Abs(high-c.high) > 1e-4 {
+		low, high := winInterval(arena.Standing{Firsts: c.firsts, Rounds: c.rounds})
+		if math.Abs(low-c.low)+math.Abs(high-c.high) > 1e-4 {
 			t.Errorf("%+v: got %g to %g", c, low, high)
 		}
 	}

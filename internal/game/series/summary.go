@@ -45,9 +45,10 @@ func Summarise(r arena.Result) Summary {
 	out := Summary{Rounds: r.Rounds, Ticks: r.Ticks}
 	for _, s := range r.Standings {
 		b := BotSummary{
-			Bot: s.Name, Rounds: s.Rounds, Firsts: s.Firsts, Score: int64(math.Round(s.Score)), Shots: s.Shots, Hits: s.Hits,
-			WallHits: s.WallHits, Reversals: s.Reversals, MeanSpeed: s.MeanSpeed(), MeanDistance: s.MeanDistance(),
-			WinShare: ratio(s.Firsts, s.Rounds), ScoreShare: ratio(s.Score, total), MeanScore: ratio(s.Score, float64(s.Rounds)),
+			Bot: s.Name, Rounds: s.Rounds, Firsts: s.Firsts, Score: int64(math.Round(s.Score)),
+			Shots: s.Shots, Hits: s.Hits, WallHits: s.WallHits, Reversals: s.Reversals,
+			MeanSpeed: s.MeanSpeed(), MeanDistance: s.MeanDistance(), MeanScore: ratio(s.Score, float64(s.Rounds)),
+			WinShare: ratio(s.Firsts, s.Rounds), ScoreShare: ratio(s.Score, total),
 			Faults: s.Faults,
 		}
 		b.WinShareInterval[0], b.WinShareInterval[1] = winInterval(s)

@@ -25,9 +25,12 @@ func BenchmarkTurn(b *testing.B) {
 					address = mqtttest.SlowProxy(b, address, delay)
 				}
 				outcome := playThrough(b, protocol.Broker(mqtt.Endpoint{URL: "mqtt://" + address}, nil), seats)
-				var all host.Attendance
+				var all host.SeatStats
 				for _, s := range outcome.Seats {
-					all.Turns, all.Missed, all.Waited, all.Longest = all.Turns+s.Turns, all.Missed+s.Missed, all.Waited+s.Waited, max(all.Longest, s.Longest)
+					all.Turns += s.Turns
+					all.Missed += s.Missed
+					all.Waited += s.Waited
+					all.Longest = max(all.Longest, s.Longest)
 				}
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(1000*all.Waited.Seconds()/float64(all.Turns-all.Missed), "mean-ms")
@@ -47,10 +50,14 @@ func playThrough(b *testing.B, network protocol.Network, seats int) host.Outcome
 	for i := range seats {
 		guests.Go(func() {
 			// The host's outcome shows whatever goes wrong.
-			_, _ = guest.Play(b.Context(), guest.Options{Network: network, Match: "bench", Name: fmt.Sprint("s", i), Entry: all[i%len(all)], Note: quiet})
+			_, _ = guest.Play(b.Context(), guest.Options{
+				Network: network, Match: "bench", Name: fmt.Sprint("s", i), Entry: all[i%len(all)], Note: quiet,
+			})
 		})
 	}
-	outcome, err := host.Run(b.Context(), host.Options{Network: network, Match: "bench", Config: config.Default(), Seats: seats, Ticks: b.N, Speed: 1, Note: quiet})
+	outcome, err := host.Run(b.Context(), host.Options{
+		Network: network, Match: "bench", Config: config.Default(), Seats: seats, Ticks: b.N, Speed: 1, Note: quiet,
+	})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -20,84 +20,90 @@ var (
 	errNoBody   = errors.New("did not say where its tank is")
 )
 
-// interval takes back the seats that were out, and has each tank in turn drive to its next start.
-func (h *host) interval() {
-	h.enter(protocol.Announcement{Phase: protocol.Placing})
-	h.restAll()
-	h.readmit()
-	for _, c := range h.tanks {
+// betweenRounds takes back the seats that were out, and has each tank in turn drive to its next start.
+func (ref *referee) betweenRounds() {
+	ref.enter(protocol.Announcement{Phase: protocol.Placing})
+	ref.restAll()
+	ref.readmit()
+	for _, c := range ref.tanks {
 		if c.out == nil && !c.placed {
-			h.putBack(c)
+			ref.putBack(c)
 		}
 	}
-	for _, c := range h.tanks {
-		alone := func(other *chassis) bool { return other == c }
-		if h.findLost(alone); c.out == nil {
-			h.travel(c, h.nextStart(c))
+	for _, c := range ref.tanks {
+		alone := func(other *remoteBody) bool { return other == c }
+		ref.recoverLost(alone)
+		if c.out == nil {
+			ref.travel(c, ref.nextStart(c))
 		}
-		h.findLost(alone)
+		ref.recoverLost(alone)
 	}
-	h.begin()
+	ref.begin()
 }
 
 // restAll brings every tank that is in the round to rest, and learns where.
-func (h *host) restAll() { h.rest(h.tanks...) }
+func (ref *referee) restAll() { ref.rest(ref.tanks...) }
 
-func (h *host) rest(tanks ...*chassis) {
+func (ref *referee) rest(tanks ...*remoteBody) {
 	for _, c := range tanks {
 		if c.out == nil {
 			c.ask(protocol.Call{})
 		}
 	}
 	for _, c := range tanks {
-		if answer := c.insist(answerWithin + 10*h.scale.Tick); answer != nil && answer.Body == nil {
+		answer := c.awaitAnswer(answerWithin + 10*ref.scale.Tick)
+		if answer != nil && answer.Body == nil {
 			c.putOut(errNoBody)
 		}
 	}
 }
 
-func (h *host) readmit() {
-	h.await(rejoinWithin, func() bool {
-		return !slices.ContainsFunc(h.remotes, func(r *remote) bool { return !r.present() && !r.givenUp })
+func (ref *referee) readmit() {
+	ref.await(rejoinWithin, func() bool {
+		return !slices.ContainsFunc(ref.remotes, func(r *remoteSeat) bool { return !r.present() && !r.givenUp })
 	})
-	for _, r := range h.remotes {
-		h.mu.Lock()
+	for _, r := range ref.remotes {
+		ref.mu.Lock()
 		present, guest := r.present(), r.guest
-		h.mu.Unlock()
-		if r.givenUp = !present; !present {
+		ref.mu.Unlock()
+		r.givenUp = !present
+		if !present {
 			r.putOut(errAbsent)
 			continue
 		}
 		wasOut := r.out != nil
-		if r.out = nil; guest != r.briefed {
-			r.briefed = guest
-			h.brief([]*remote{r})
-		} else if wasOut && r.chassis != nil {
-			r.chassis.recall()
+		r.out = nil
+		if restarted := guest != r.agreedGuest; restarted {
+			r.agreedGuest = guest
+			ref.sendTerms([]*remoteSeat{r})
+		} else if wasOut && r.body != nil {
+			r.body.askPose()
 		}
 	}
 }
 
-// recall asks a tank that was out where it is. If it cannot say, it has to be put down again.
-func (c *chassis) recall() {
-	c.h.rest(c)
-	if c.placed = c.out == nil; c.placed {
-		c.settle()
+// askPose asks a tank that was out where it is. If it cannot say, it has to be put down again.
+func (c *remoteBody) askPose() {
+	c.ref.rest(c)
+	c.placed = c.out == nil
+	if c.placed {
+		c.adoptMeasuredPose()
 	}
-	if !errors.Is(c.out, errAbsent) && !errors.Is(c.out, errSilent) {
+	unreachable := errors.Is(c.out, errAbsent) || errors.Is(c.out, errSilent)
+	if !unreachable {
 		c.out = nil
 	}
 }
 
 // awaitAnybody holds the match while no seat can be heard, and ends it if that lasts.
-func (h *host) awaitAnybody() {
-	anybody := func() bool { return len(h.remotes) == 0 || slices.ContainsFunc(h.remotes, (*remote).present) }
-	if h.await(0, anybody) {
+func (ref *referee) awaitAnybody() {
+	anybody := func() bool { return len(ref.remotes) == 0 || slices.ContainsFunc(ref.remotes, (*remoteSeat).present) }
+	if ref.await(0, anybody) {
 		return
 	}
-	h.request("Waiting for a seat to come back.")
-	if !h.await(desertedAfter, anybody) {
-		h.abandon(errDeserted)
+	ref.request("Waiting for a seat to come back.")
+	if !ref.await(desertedAfter, anybody) {
+		ref.abandon(errDeserted)
 	}
-	h.request("")
+	ref.request("")
 }

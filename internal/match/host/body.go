@@ -9,14 +9,15 @@ import (
 	"tankd/internal/match/protocol"
 )
 
-// chassis is the [arena.Body] of a remote seat. It never waits: it reckons on from the tank's last report.
-type chassis struct {
-	*remote
+// remoteBody is the [arena.Body] of a remote seat. It never waits: it predicts from the tank's last report.
+type remoteBody struct {
+	*remoteSeat
 	protocol.Tank
-	// reach is the hull's corner, the distance to stop from top speed, and the leash, in game units.
+	// reach is the sum of the distance to the hull's corner, the distance to stop from top speed, and the leash.
+	// It is in game units.
 	reach float64
-	// allowance is the uncertainty at which the tank is lost, and reprieve what is borne if that is more.
-	allowance, reprieve float64
+	// allowance is the uncertainty at which the tank is lost. raisedAllowance takes its place if it is larger.
+	allowance, raisedAllowance float64
 
 	mark, start arena.Pose
 	// at is where the plans have the tank.
@@ -36,18 +37,19 @@ type sentPlan struct {
 }
 
 // Place has nothing to do, since the host has brought the tank to its start already.
-func (c *chassis) Place(start arena.Pose) error {
+func (c *remoteBody) Place(start arena.Pose) error {
 	c.at = start
 	return nil
 }
 
-func (c *chassis) Follow(plan arena.Plan) {
-	if c.at = plan.To; c.out == nil {
+func (c *remoteBody) Follow(plan arena.Plan) {
+	c.at = plan.To
+	if c.out == nil {
 		c.next = &plan
 	}
 }
 
-func (c *chassis) Await() (arena.Report, error) {
+func (c *remoteBody) Await() (arena.Report, error) {
 	expected := c.expected()
 	// The arena is about to pull the plan, and the room must hold wherever that leaves it.
 	pull := max(0, apart(c.at, expected)-c.last.Leash)
@@ -58,10 +60,11 @@ func (c *chassis) Await() (arena.Report, error) {
 }
 
 // expected is where the tank will be once it has driven every plan so far, if it stays as far off as it last was.
-func (c *chassis) expected() arena.Pose {
+func (c *remoteBody) expected() arena.Pose {
 	p := arena.Pose(c.last.Pose)
 	add := func(plan *arena.Plan) {
-		p.X, p.Y = p.X+plan.To.X-plan.From.X, p.Y+plan.To.Y-plan.From.Y
+		p.X = p.X + plan.To.X - plan.From.X
+		p.Y = p.Y + plan.To.Y - plan.From.Y
 		p.Heading = rules.Absolute(p.Heading + plan.To.Heading - plan.From.Heading)
 	}
 	for i := range c.sent {
@@ -75,7 +78,7 @@ func (c *chassis) expected() arena.Pose {
 
 // room is the radius round the plan that holds the whole hull, whether the tank drives all the plans that it has been
 // sent, or none, or loses its power on the way.
-func (c *chassis) room() float64 {
+func (c *remoteBody) room() float64 {
 	stray := max(apart(c.at, arena.Pose(c.last.Pose)), apart(c.at, c.expected()))
 	for _, plan := range c.sent {
 		stray = max(stray, apart(c.at, plan.To))
@@ -83,35 +86,37 @@ func (c *chassis) room() float64 {
 	return c.reach + c.last.Uncertainty + stray
 }
 
-func (c *chassis) lost() bool {
-	return c.out == nil && c.last.Uncertainty > max(c.allowance, c.reprieve)
+func (c *remoteBody) lost() bool {
+	return c.out == nil && c.last.Uncertainty > max(c.allowance, c.raisedAllowance)
 }
 
 // complete adds what the tank needs to a call.
-func (c *chassis) complete(call *protocol.Call) {
+func (c *remoteBody) complete(call *protocol.Call) {
 	if c.next != nil {
 		call.Plan = protocol.PlanOf(*c.next)
-		c.sent, c.next = append(c.sent, sentPlan{call.Seq, *c.next}), nil
+		c.sent = append(c.sent, sentPlan{call.Seq, *c.next})
+		c.next = nil
 	}
 	if !c.Simulated {
 		return
 	}
-	for _, other := range c.h.tanks {
+	for _, other := range c.ref.tanks {
 		if other != c && other.last.Truth != nil {
 			call.Others = append(call.Others, other.outline())
 		}
 	}
 }
 
-func (c *chassis) takeReport() {
-	c.h.mu.Lock()
+func (c *remoteBody) takeReport() {
+	c.ref.mu.Lock()
 	if c.report != nil {
 		if c.report.BatteryChanges > c.last.BatteryChanges {
-			c.attendance.PutBack++
+			c.stats.PutBack++
 		}
-		c.last, c.report = *c.report, nil
+		c.last = *c.report
+		c.report = nil
 	}
-	c.h.mu.Unlock()
+	c.ref.mu.Unlock()
 	c.sent = slices.DeleteFunc(c.sent, func(p sentPlan) bool { return p.seq <= c.last.Done })
 }
 

@@ -29,7 +29,7 @@ var dasher = testscene.Simple(func(t *bots.SimpleTank) {
 
 func TestATankThatLosesTheHostStopsIsAvoidedAndRejoins(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		a, b := c.real(0), c.real(0)
 		lost := c.join("a", sample.RamFire, a.Tank)
 		c.join("b", sample.RamFire, b.Tank)
@@ -59,9 +59,9 @@ func TestATankThatLosesTheHostStopsIsAvoidedAndRejoins(t *testing.T) {
 }
 
 func TestPowerGoesWithinTwoTicksOfTheHostsDeath(t *testing.T) {
-	for name, moment := range map[string]func(*club, *realTank){
-		"in a round": func(c *club, tank *realTank) { c.until("speed", tank.fast) },
-		"between rounds": func(c *club, tank *realTank) {
+	for name, moment := range map[string]func(*testMatch, *realTank){
+		"in a round": func(c *testMatch, tank *realTank) { c.until("speed", tank.fast) },
+		"between rounds": func(c *testMatch, tank *realTank) {
 			c.untilNoted("round 1:")
 			time.Sleep(time.Second)
 			c.until("speed", tank.fast)
@@ -69,7 +69,7 @@ func TestPowerGoesWithinTwoTicksOfTheHostsDeath(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				c := newClub(t)
+				c := newTestMatch(t)
 				tank := c.real(0)
 				g := c.join("a", dasher, tank.Tank)
 				h := c.host(host.Options{Seats: 1, Against: entries(sample.RamFire), Rounds: 2, Seed: 1})
@@ -79,7 +79,8 @@ func TestPowerGoesWithinTwoTicksOfTheHostsDeath(t *testing.T) {
 				_, err := g.wait()
 				_, poweredAt, _ := tank.look()
 				t.Logf("power went after %.2f ticks", poweredAt.Sub(diedAt).Seconds()/usualTick.Seconds())
-				if poweredAt.Sub(diedAt) > 2*usualTick || err == nil || !strings.Contains(err.Error(), "nothing has been heard from the host") {
+				saidWhy := err != nil && strings.Contains(err.Error(), "nothing has been heard from the host")
+				if poweredAt.Sub(diedAt) > 2*usualTick || !saidWhy {
 					t.Errorf("it had power for %v, and ended with %v", poweredAt.Sub(diedAt), err)
 				}
 			})
@@ -89,7 +90,7 @@ func TestPowerGoesWithinTwoTicksOfTheHostsDeath(t *testing.T) {
 
 func TestAShortGapInThePlansIsNoFault(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		tank := c.real(0)
 		g := c.join("a", sample.Walls, tank.Tank)
 		h := c.host(host.Options{Seats: 1, Against: entries(sample.Crazy), Ticks: 80, Seed: 1})
@@ -97,7 +98,8 @@ func TestAShortGapInThePlansIsNoFault(t *testing.T) {
 		g.cut.Store(true)
 		time.Sleep(3 * usualTick)
 		g.cut.Store(false)
-		if outcome := h.must(t); outcome.Seats[0].Missed != 3 || outcome.Standings[0].Faults != 0 || outcome.Standings[0].MeanSpeed() < 3 {
+		outcome := h.must(t)
+		if outcome.Seats[0].Missed != 3 || outcome.Standings[0].Faults != 0 || outcome.Standings[0].MeanSpeed() < 3 {
 			t.Errorf("%+v", outcome)
 		}
 	})
@@ -105,7 +107,7 @@ func TestAShortGapInThePlansIsNoFault(t *testing.T) {
 
 func TestAKilledSeatIsPlayedAroundAndMayBeRestarted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		first := c.join("a", sample.RamFire, c.simulated(0))
 		c.join("b", sample.RamFire, c.simulated(0))
 		h := c.host(host.Options{Seats: 2, Rounds: 3, Seed: 1, Speed: -1})
@@ -122,7 +124,8 @@ func TestAKilledSeatIsPlayedAroundAndMayBeRestarted(t *testing.T) {
 		if !c.noted("under way: true") {
 			t.Error("it was not told that it cannot be on its mark")
 		}
-		if s := outcome.Standings[0]; s.Faults != 2 || s.Shots == 0 || outcome.Truth.Contacts != 0 || again.must(t).Rounds != 3 {
+		s := outcome.Standings[0]
+		if s.Faults != 2 || s.Shots == 0 || outcome.Truth.Contacts != 0 || again.must(t).Rounds != 3 {
 			t.Errorf("%+v, %+v", s, outcome.Truth)
 		}
 	})
@@ -130,7 +133,7 @@ func TestAKilledSeatIsPlayedAroundAndMayBeRestarted(t *testing.T) {
 
 func TestAFaultPutsOneTankOutUntilItIsPlacedAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		a := c.real(0)
 		c.join("a", dasher, a.Tank)
 		h := c.host(host.Options{Seats: 1, Against: entries(sample.RamFire), Rounds: 2, Seed: 1})
@@ -147,7 +150,7 @@ func TestOneStopStopsEveryTank(t *testing.T) {
 	for _, where := range []string{"the host", "a real tank", "a simulated tank"} {
 		t.Run(where, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				c := newClub(t)
+				c := newTestMatch(t)
 				a, b, simulated := c.real(0), c.real(0), c.simulated(0)
 				c.join("a", sample.Walls, a.Tank)
 				other := c.join("b", sample.Walls, b.Tank)
@@ -167,7 +170,8 @@ func TestOneStopStopsEveryTank(t *testing.T) {
 					t.Error("a tank is still armed")
 				}
 				_, hostErr := h.wait()
-				if _, err := other.wait(); hostErr == nil || err == nil || !strings.Contains(err.Error(), "told to stop") {
+				_, err := other.wait()
+				if hostErr == nil || err == nil || !strings.Contains(err.Error(), "told to stop") {
 					t.Errorf("the host ended with %v, and a seat with %v", hostErr, err)
 				}
 			})
@@ -177,12 +181,13 @@ func TestOneStopStopsEveryTank(t *testing.T) {
 
 func TestAHostWhoseSeatsHaveAllGoneGivesUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		g := c.join("a", sample.Walls, nil)
 		h := c.host(host.Options{Seats: 1, Against: entries(sample.Walls), Rounds: 100, Speed: -1})
 		c.untilTick(1, 10)
 		g.kill()
-		if outcome, err := h.wait(); err == nil || outcome.Rounds != 1 || !strings.Contains(err.Error(), "every seat has left") {
+		outcome, err := h.wait()
+		if err == nil || outcome.Rounds != 1 || !strings.Contains(err.Error(), "every seat has left") {
 			t.Errorf("%d rounds, and %v", outcome.Rounds, err)
 		}
 	})
@@ -190,13 +195,15 @@ func TestAHostWhoseSeatsHaveAllGoneGivesUp(t *testing.T) {
 
 func TestABotThatPanicsOrHangsCostsOnlyItsOwnSeat(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c, release := newClub(t), make(chan struct{})
+		c, release := newTestMatch(t), make(chan struct{})
 		defer close(release)
 		c.join("a", testscene.Advanced(func(*bots.Tank) { panic("oops\x1b[2J") }), nil)
 		hung := c.join("b", testscene.Advanced(func(*bots.Tank) { <-release }), nil)
 		c.join("c", sample.Tracker, nil)
 		s := c.host(host.Options{Seats: 3, Rounds: 1}).must(t).Standings
-		if _, err := hung.wait(); !errors.Is(err, arena.ErrStuck) || !strings.HasSuffix(s[0].Fault.Error(), "oops [2J") || s[1].Faults != 1 || s[2].Firsts != 1 {
+		_, err := hung.wait()
+		if !errors.Is(err, arena.ErrStuck) || !strings.HasSuffix(s[0].Fault.Error(), "oops [2J") ||
+			s[1].Faults != 1 || s[2].Firsts != 1 {
 			t.Errorf("%v: %+v", err, s)
 		}
 	})

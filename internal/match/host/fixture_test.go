@@ -23,8 +23,8 @@ import (
 	"tankd/internal/watch/monitor"
 )
 
-// club is a host and its guests on a network in memory. In a synctest bubble they all keep simulated time.
-type club struct {
+// testMatch is a host and its guests on a network in memory. In a synctest bubble they all keep simulated time.
+type testMatch struct {
 	t       *testing.T
 	network protocol.Local
 	config  config.Config
@@ -37,29 +37,29 @@ type club struct {
 	scene   monitor.Scene // with no slices
 }
 
-func newClub(t *testing.T, sets ...string) *club {
+func newTestMatch(t *testing.T, sets ...string) *testMatch {
 	t.Helper()
 	c, err := config.Parse("test.toml", []byte("version = 1\n"+strings.Join(sets, "\n")))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &club{t: t, config: c}
+	return &testMatch{t: t, config: c}
 }
 
-func (c *club) note(text string) {
+func (c *testMatch) note(text string) {
 	c.t.Log(text)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.notes = append(c.notes, text)
 }
 
-func (c *club) noted(text string) bool {
+func (c *testMatch) noted(text string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return strings.Contains(strings.Join(c.notes, "\n"), text)
 }
 
-func (c *club) until(what string, holds func() bool) {
+func (c *testMatch) until(what string, holds func() bool) {
 	c.t.Helper()
 	for began := time.Now(); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Since(began) > 20*time.Minute {
@@ -68,12 +68,12 @@ func (c *club) until(what string, holds func() bool) {
 	}
 }
 
-func (c *club) untilNoted(text string) {
+func (c *testMatch) untilNoted(text string) {
 	c.t.Helper()
 	c.until(text, func() bool { return c.noted(text) })
 }
 
-func (c *club) untilTick(round, tick int) {
+func (c *testMatch) untilTick(round, tick int) {
 	c.t.Helper()
 	c.until("a tick", func() bool {
 		c.mu.Lock()
@@ -92,7 +92,7 @@ type process[T any] struct {
 	err    error
 }
 
-func start[T any](c *club, run func(context.Context, protocol.Network) (T, error)) *process[T] {
+func start[T any](c *testMatch, run func(context.Context, protocol.Network) (T, error)) *process[T] {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	p := &process[T]{cancel: cancel, done: make(chan struct{})}
 	go func() {
@@ -116,14 +116,14 @@ func (p *process[T]) must(t *testing.T) T {
 	return p.result
 }
 
-// kill ends the process with no farewell.
+// kill ends the process without a last message.
 func (p *process[T]) kill() {
 	p.cut.Store(true)
 	p.cancel(nil)
 	<-p.done
 }
 
-type letter struct {
+type delayedMessage struct {
 	topic   string
 	payload []byte
 	due     time.Time
@@ -132,27 +132,31 @@ type letter struct {
 // wire delays messages and keeps their order, as TCP does.
 type wire struct {
 	protocol.Connection
-	party   protocol.Party
-	delay   time.Duration
-	cut     *atomic.Bool
-	letters chan letter
-	done    chan struct{}
+	client protocol.Party
+	delay  time.Duration
+	cut    *atomic.Bool
+	queue  chan delayedMessage
+	done   chan struct{}
 
 	mu     sync.Mutex
 	jitter *rand.Rand
 }
 
-func (c *club) connect(cut *atomic.Bool) protocol.Network {
+func (c *testMatch) connect(cut *atomic.Bool) protocol.Network {
 	return func(p protocol.Party) (protocol.Connection, error) {
-		w := &wire{party: p, delay: c.delay, cut: cut, letters: make(chan letter, 1024), done: make(chan struct{}), jitter: rand.New(rand.NewPCG(1, 2))}
-		w.Connection, _ = c.network.Connect(protocol.Party{Filters: p.Filters, Receive: func(topic string, payload []byte) {
+		w := &wire{
+			client: p, delay: c.delay, cut: cut, queue: make(chan delayedMessage, 1024), done: make(chan struct{}),
+			jitter: rand.New(rand.NewPCG(1, 2)),
+		}
+		receive := func(topic string, payload []byte) {
 			if !cut.Load() {
 				p.Receive(topic, payload)
 			}
-		}})
+		}
+		w.Connection, _ = c.network.Connect(protocol.Party{Filters: p.Filters, Receive: receive})
 		go func() {
 			defer close(w.done)
-			for l := range w.letters {
+			for l := range w.queue {
 				time.Sleep(time.Until(l.due))
 				w.Connection.Publish(l.topic, l.payload)
 			}
@@ -164,24 +168,25 @@ func (c *club) connect(cut *atomic.Bool) protocol.Network {
 func (w *wire) Publish(topic string, payload []byte) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if !w.cut.Load() && w.letters != nil {
-		w.letters <- letter{topic, payload, time.Now().Add(time.Duration(float64(w.delay) * (0.5 + w.jitter.Float64())))}
+	if !w.cut.Load() && w.queue != nil {
+		delay := time.Duration(float64(w.delay) * (0.5 + w.jitter.Float64()))
+		w.queue <- delayedMessage{topic, payload, time.Now().Add(delay)}
 	}
 }
 
 func (w *wire) Close() {
-	if will := w.party.Will; will != nil {
+	if will := w.client.Will; will != nil {
 		w.Publish(will.Topic, will.Payload)
 	}
 	w.Connection.Close()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	close(w.letters)
+	close(w.queue)
 	<-w.done
-	w.letters = nil
+	w.queue = nil
 }
 
-func (c *club) host(o host.Options) *process[host.Outcome] {
+func (c *testMatch) host(o host.Options) *process[host.Outcome] {
 	o.Match, o.Name, o.Config, o.Note = protocol.DefaultMatch, "host", c.config, c.note
 	o.Show = func(p *monitor.Scene) {
 		c.mu.Lock()
@@ -202,7 +207,7 @@ func entries(entered ...bots.Bot) (all []series.Entry) {
 	return all
 }
 
-func (c *club) join(name string, bot bots.Bot, tank *guest.Tank) *process[protocol.Result] {
+func (c *testMatch) join(name string, bot bots.Bot, tank *guest.Tank) *process[protocol.Result] {
 	return start(c, func(ctx context.Context, network protocol.Network) (protocol.Result, error) {
 		return guest.Play(ctx, guest.Options{
 			Network: network, Match: protocol.DefaultMatch, Name: name, Entry: entries(bot)[0], Tank: tank,
@@ -211,7 +216,7 @@ func (c *club) join(name string, bot bots.Bot, tank *guest.Tank) *process[protoc
 	})
 }
 
-func (c *club) simulated(chassis uint64) *guest.Tank {
+func (c *testMatch) simulated(chassis uint64) *guest.Tank {
 	return guest.Simulated(rig.Simulated(c.config, rig.Simulation{Chassis: chassis, Seed: 1 + chassis}))
 }
 
@@ -227,7 +232,7 @@ type realTank struct {
 	puts      int
 }
 
-func (c *club) real(chassis uint64) *realTank {
+func (c *testMatch) real(chassis uint64) *realTank {
 	r := &realTank{Tank: c.simulated(chassis)}
 	person := r.Person
 	r.Stepped, r.Person = false, personFunc(func(ctx context.Context, at hal.Pose) error {
@@ -242,7 +247,8 @@ func (c *club) real(chassis uint64) *realTank {
 	r.Rig.Watch(func(s *loop.Step) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		if r.truth = r.Rig.World.Truth.Pose(); s.Outputs.Left != 0 || s.Outputs.Right != 0 {
+		r.truth = r.Rig.World.Truth.Pose()
+		if s.Outputs.Left != 0 || s.Outputs.Right != 0 {
 			r.poweredAt = time.Now()
 		}
 	})
@@ -264,7 +270,7 @@ type personFunc func(context.Context, hal.Pose) error
 func (f personFunc) Put(ctx context.Context, at hal.Pose) error { return f(ctx, at) }
 
 // watchApart fails the test if the circles round two real hulls ever meet, from now until the test ends.
-func (c *club) watchApart(a, b *realTank) {
+func (c *testMatch) watchApart(a, b *realTank) {
 	corner := func(r *realTank) float64 {
 		return math.Hypot(float64(r.Rig.Config.Tank.Length), float64(r.Rig.Config.Tank.Width)) / 2
 	}
@@ -279,7 +285,8 @@ func (c *club) watchApart(a, b *realTank) {
 			select {
 			case <-time.After(5 * control.Period):
 			case <-quit:
-				if c.t.Logf("the hulls' circles came within %.0f mm", 1000*closest); closest <= 0 {
+				c.t.Logf("the hulls' circles came within %.0f mm", 1000*closest)
+				if closest <= 0 {
 					c.t.Error("the tanks could have touched")
 				}
 				return

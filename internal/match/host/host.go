@@ -41,7 +41,8 @@ type Options struct {
 	Simulation    *rig.Simulation
 	Rounds, Ticks int
 	Seed          uint64
-	// Speed is a multiple of real time for a match with no real tank: 0 for no limit, or negative for one that is good to watch.
+	// Speed is a multiple of real time, for a match with no real tank. 0 is no limit. A negative speed chooses one
+	// that is good to watch.
 	Speed float64
 
 	// Note is told what people should know, as a clause, from any goroutine.
@@ -56,13 +57,13 @@ type Outcome struct {
 	Unit float64
 	Tick time.Duration
 	// Seats are the first of the standings.
-	Seats []Attendance
+	Seats []SeatStats
 	// Truth is nil unless two tanks or more are simulated.
 	Truth *Truth
 }
 
-// Attendance is how promptly a seat answered.
-type Attendance struct {
+// SeatStats is how promptly a seat answered.
+type SeatStats struct {
 	Name          string
 	Turns, Missed int
 	// Waited is the sum, over the turns not missed, of the time from a call to its answer.
@@ -73,32 +74,33 @@ type Attendance struct {
 }
 
 // MeanWait is the mean time from a call to its answer, or 0 if no turn was answered.
-func (a Attendance) MeanWait() time.Duration {
-	return a.Waited / time.Duration(max(1, a.Turns-a.Missed))
+func (s SeatStats) MeanWait() time.Duration {
+	return s.Waited / time.Duration(max(1, s.Turns-s.Missed))
 }
 
-// host is a match in play.
-type host struct {
+// referee runs one match.
+type referee struct {
 	Options
 	ctx        context.Context //nolint:containedctx // the arena's calls take none
 	abandon    context.CancelCauseFunc
 	id         string
 	topics     protocol.Topics
 	connection protocol.Connection
-	complaints *rate.Limiter
+	// complaintLimit limits refusals, and notes about malformed messages.
+	complaintLimit *rate.Limiter
 
-	// mu guards what the network's goroutines touch: these fields, and each remote's line.
+	// mu guards what the network's goroutines touch: these fields, and each seat's link.
 	mu           sync.Mutex
 	announcement protocol.Announcement
-	roster       map[string]*remote
+	roster       map[string]*remoteSeat
 	closed       bool // to new names
 	changed      chan struct{}
 
-	remotes []*remote  // in the order of the entrants
-	tanks   []*chassis // of those that have one
+	remotes []*remoteSeat // in the order of the entrants
+	tanks   []*remoteBody // of those that have one
 	scale   field.Scale
 	terms   protocol.Terms
-	pace    pace
+	clock   clock
 	starts  *mathrand.Rand
 	view    *arena.View // the last tick
 	played  int64       // ticks, in the rounds that are over
@@ -106,16 +108,22 @@ type host struct {
 	truth   *Truth
 }
 
-// Run gathers the seats and plays the match. To stop every tank, cancel ctx. Even with an error it returns the outcome so far.
+// Run gathers the seats and plays the match. To stop every tank, cancel ctx.
+// Even with an error it returns the outcome so far.
 func Run(ctx context.Context, o Options) (outcome Outcome, err error) {
-	h := &host{
-		Options: o, id: rand.Text()[:12], topics: protocol.Topics(o.Match), complaints: rate.NewLimiter(5, 20),
-		roster: map[string]*remote{}, changed: make(chan struct{}, 1), starts: mathrand.New(mathrand.NewPCG(o.Seed, 0x57a7)),
-		scene: monitor.Scene{Labels: map[string]string{}},
+	ref := &referee{
+		Options:        o,
+		id:             rand.Text()[:12],
+		topics:         protocol.Topics(o.Match),
+		complaintLimit: rate.NewLimiter(5, 20),
+		roster:         map[string]*remoteSeat{},
+		changed:        make(chan struct{}, 1),
+		starts:         mathrand.New(mathrand.NewPCG(o.Seed, 0x57a7)),
+		scene:          monitor.Scene{Labels: map[string]string{}},
 	}
-	h.ctx, h.abandon = context.WithCancelCause(ctx)
-	defer h.abandon(nil)
-	if err := h.layField(); err != nil {
+	ref.ctx, ref.abandon = context.WithCancelCause(ctx)
+	defer ref.abandon(nil)
+	if err := ref.layField(); err != nil {
 		return outcome, err
 	}
 	local := new(protocol.Local)
@@ -124,117 +132,123 @@ func Run(ctx context.Context, o Options) (outcome Outcome, err error) {
 		network = local.Beside(o.Network)
 	}
 	if o.Simulation != nil {
-		defer h.seatSimulated(local.Connect)()
+		endSeats := ref.seatSimulated(local.Connect)
+		defer endSeats()
 	}
-	h.connection, err = network(protocol.Party{Filters: []string{h.topics.From("+"), h.topics.Host()}, Receive: h.receive})
+	filters := []string{ref.topics.From("+"), ref.topics.Host()}
+	ref.connection, err = network(protocol.Party{Filters: filters, Receive: ref.receive})
 	if err != nil {
 		return outcome, err
 	}
-	defer h.connection.Close()
-	if err := h.listenForAnother(); err != nil {
+	defer ref.connection.Close()
+	if err := ref.listenForAnother(); err != nil {
 		return outcome, err
 	}
-	defer h.keepAnnouncing()()
+	stopAnnouncing := ref.keepAnnouncing()
+	defer stopAnnouncing()
 
-	if err = h.setUp(); err == nil {
-		outcome, err = h.play()
+	err = ref.setUp()
+	if err == nil {
+		outcome, err = ref.play()
 	}
-	h.conclude(outcome, err)
+	ref.conclude(outcome, err)
 	return outcome, err
 }
 
-func (h *host) play() (Outcome, error) {
-	h.terms.UnderWay = true
+func (ref *referee) play() (Outcome, error) {
+	ref.terms.UnderWay = true
 	// The seed is that of a series' first block, so that tankd battle plays the same rounds.
 	b := arena.Battle{
-		Field: h.scale.Field, Seed: mathrand.NewPCG(h.Seed, 0).Uint64(), Rounds: h.Rounds, Ticks: h.Ticks,
-		OnTick: h.onTick, OnRound: h.onRound,
+		Field: ref.scale.Field, Seed: mathrand.NewPCG(ref.Seed, 0).Uint64(), Rounds: ref.Rounds, Ticks: ref.Ticks,
+		OnTick: ref.onTick, OnRound: ref.onRound,
 	}
-	for _, r := range h.remotes {
+	for _, r := range ref.remotes {
 		entrant := arena.Entrant{Name: r.hello.Bot, Seat: r}
-		if r.chassis != nil {
-			entrant.Body, entrant.Start = r.chassis, &r.chassis.start
+		if r.body != nil {
+			entrant.Body, entrant.Start = r.body, &r.body.start
 		}
 		b.Entrants = append(b.Entrants, entrant)
 	}
-	opponents, seats, err := series.OpenSeats(h.Against)
+	opponents, seats, err := series.OpenSeats(ref.Against)
 	if err != nil {
 		return Outcome{}, err
 	}
 	b.Entrants = append(b.Entrants, opponents...)
-	result, err := b.Run(h.ctx)
+	result, err := b.Run(ref.ctx)
 	if err == nil {
-		h.restAll()
+		ref.restAll()
 	}
 	err = errors.Join(err, seats.Close())
-	outcome := Outcome{Result: result, Unit: float64(h.scale.Unit), Tick: h.scale.Tick, Truth: h.truth}
-	for _, r := range h.remotes {
-		outcome.Seats = append(outcome.Seats, r.attendance)
+	outcome := Outcome{Result: result, Unit: float64(ref.scale.Unit), Tick: ref.scale.Tick, Truth: ref.truth}
+	for _, r := range ref.remotes {
+		outcome.Seats = append(outcome.Seats, r.stats)
 	}
 	return outcome, err
 }
 
-func (h *host) onTick(view *arena.View) {
-	h.view = view
-	for i, r := range h.remotes {
-		if tank := &view.Tanks[i]; r.chassis != nil {
-			r.chassis.at = tank.Pose
-			r.chassis.alive = tank.Alive
+func (ref *referee) onTick(view *arena.View) {
+	ref.view = view
+	for i, r := range ref.remotes {
+		if tank := &view.Tanks[i]; r.body != nil {
+			r.body.at = tank.Pose
+			r.body.alive = tank.Alive
 		}
 	}
-	h.measureTruth()
-	h.show()
-	h.awaitAnybody()
-	h.findLost(func(c *chassis) bool { return c.alive })
-	h.pace.Wait(h.ctx)
+	ref.measureTruth()
+	ref.show()
+	ref.awaitAnybody()
+	ref.recoverLost(func(c *remoteBody) bool { return c.alive })
+	ref.clock.Wait(ref.ctx)
 }
 
-func (h *host) onRound(round int, result arena.Result) {
+func (ref *referee) onRound(round int, result arena.Result) {
 	winner := "nobody"
-	for i, tank := range h.view.Tanks {
+	for i, tank := range ref.view.Tanks {
 		if tank.Alive {
-			winner = h.label(i)
+			winner = ref.label(i)
 		}
 	}
-	h.notef("round %d: %s wins at tick %d", round, winner, result.Ticks)
-	h.played += result.Ticks
-	if round != h.Rounds && (h.Ticks == 0 || h.played < int64(h.Ticks)) {
-		h.interval()
+	ref.notef("round %d: %s wins at tick %d", round, winner, result.Ticks)
+	ref.played += result.Ticks
+	ticksLeft := ref.Ticks == 0 || ref.played < int64(ref.Ticks)
+	if round != ref.Rounds && ticksLeft {
+		ref.betweenRounds()
 	}
 }
 
 // label names an entrant for people.
-func (h *host) label(entrant int) string {
-	if entrant >= len(h.remotes) {
-		return h.Against[entrant-len(h.remotes)].Name
+func (ref *referee) label(entrant int) string {
+	if entrant >= len(ref.remotes) {
+		return ref.Against[entrant-len(ref.remotes)].Name
 	}
-	return h.remotes[entrant].label()
+	return ref.remotes[entrant].label()
 }
 
-func (h *host) notef(format string, args ...any) { h.Note(fmt.Sprintf(format, args...)) }
+func (ref *referee) notef(format string, args ...any) { ref.Note(fmt.Sprintf(format, args...)) }
 
 // conclude tells every seat how the match ended, and gives them a moment to hear it.
-func (h *host) conclude(outcome Outcome, err error) {
+func (ref *referee) conclude(outcome Outcome, err error) {
 	if errors.Is(err, ErrTaken) {
-		h.enter(protocol.Announcement{})
+		ref.enter(protocol.Announcement{})
 		return
 	}
-	last := protocol.Announcement{Phase: protocol.Over, Result: &protocol.Result{Rounds: outcome.Rounds, Ticks: outcome.Ticks}}
+	result := &protocol.Result{Rounds: outcome.Rounds, Ticks: outcome.Ticks}
 	for i, s := range outcome.Standings {
 		standing := protocol.Standing{Bot: s.Name, Firsts: s.Firsts, Score: int64(s.Score + 0.5)}
 		if i < len(outcome.Seats) {
 			standing.Seat = outcome.Seats[i].Name
 		}
-		last.Result.Standings = append(last.Result.Standings, standing)
+		result.Standings = append(result.Standings, standing)
 	}
+	last := protocol.Announcement{Phase: protocol.Over, Result: result}
 	if err != nil {
 		last = stopped(err)
 	}
-	h.enter(last)
-	h.scene.Over = true
-	h.request("")
-	h.awaitIn(context.WithoutCancel(h.ctx), protocol.LostAfter(0), func() bool {
-		for _, r := range h.roster {
+	ref.enter(last)
+	ref.scene.Over = true
+	ref.request("")
+	ref.awaitIn(context.WithoutCancel(ref.ctx), protocol.LostAfter(0), func() bool {
+		for _, r := range ref.roster {
 			if r.present() {
 				return false
 			}
@@ -247,42 +261,45 @@ func stopped(why error) protocol.Announcement {
 	return protocol.Announcement{Phase: protocol.Stopped, Reason: fmt.Sprintf("%.*s", protocol.MaxText, why)}
 }
 
-// enter announces a new phase at once. The first end of a match is the only one.
-func (h *host) enter(a protocol.Announcement) {
-	h.mu.Lock()
-	if was := h.announcement.Phase; was != protocol.Stopped && was != protocol.Over {
-		h.announcement = a
+// enter announces a new phase at once. Once the match has ended, its announcement stays as it is.
+func (ref *referee) enter(a protocol.Announcement) {
+	ref.mu.Lock()
+	if !hasEnded(ref.announcement.Phase) {
+		ref.announcement = a
 	}
-	h.mu.Unlock()
-	h.announce()
+	ref.mu.Unlock()
+	ref.announce()
 }
 
-func (h *host) announce() {
-	h.mu.Lock()
-	a := h.announcement
-	h.mu.Unlock()
-	a.Header = protocol.Header{Protocol: protocol.Version, Host: h.id}
+func hasEnded(phase protocol.Phase) bool { return phase == protocol.Over || phase == protocol.Stopped }
+
+func (ref *referee) announce() {
+	ref.mu.Lock()
+	a := ref.announcement
+	ref.mu.Unlock()
+	a.Header = protocol.Header{Protocol: protocol.Version, Host: ref.id}
 	if payload, err := protocol.Encode(a); err == nil && a.Phase != "" {
-		h.connection.Publish(h.topics.Host(), payload)
+		ref.connection.Publish(ref.topics.Host(), payload)
 	}
 }
 
 // keepAnnouncing also passes a stop on, without waiting for the referee's goroutine, which a bot may be holding up.
-func (h *host) keepAnnouncing() (end func()) {
+func (ref *referee) keepAnnouncing() (end func()) {
 	quit := make(chan struct{})
 	var running sync.WaitGroup
 	running.Go(func() {
 		ticker := time.NewTicker(protocol.AnnounceEvery)
 		defer ticker.Stop()
-		for stop := h.ctx.Done(); ; {
+		stop := ref.ctx.Done()
+		for {
 			select {
 			case <-ticker.C:
-				h.announce()
+				ref.announce()
 			case <-stop:
-				if why := context.Cause(h.ctx); !errors.Is(why, ErrTaken) {
-					h.enter(stopped(why))
+				if why := context.Cause(ref.ctx); !errors.Is(why, ErrTaken) {
+					ref.enter(stopped(why))
 				}
-				stop = nil
+				stop = nil // or it would be chosen for ever
 			case <-quit:
 				return
 			}

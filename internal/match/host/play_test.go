@@ -26,7 +26,8 @@ var endless = testscene.Advanced(func(t *bots.Tank) {
 	t.SetTurnRadarLeft(bots.Angle(math.Inf(1)))
 	t.SetTurnRight(bots.Angle(math.Inf(1)))
 	for {
-		if t.Execute(); !math.IsInf(float64(t.TurnRemaining()), 1) && t.Energy() > 0 {
+		t.Execute()
+		if !math.IsInf(float64(t.TurnRemaining()), 1) && t.Energy() > 0 {
 			panic("the turn is no longer endless")
 		}
 		t.SetAhead(t.Rand().Float64() * 100)
@@ -35,7 +36,7 @@ var endless = testscene.Advanced(func(t *bots.Tank) {
 
 func TestAMatchOfIdealBodiesIsTheBattleInOneProcess(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c, entered := newClub(t), []bots.Bot{bubonic.Bot, sample.Tracker, endless, sample.RamFire}
+		c, entered := newTestMatch(t), []bots.Bot{bubonic.Bot, sample.Tracker, endless, sample.RamFire}
 		c.delay = 20 * time.Millisecond
 		// They come before the host, and in the wrong order.
 		c.join("c", entered[2], nil)
@@ -44,7 +45,8 @@ func TestAMatchOfIdealBodiesIsTheBattleInOneProcess(t *testing.T) {
 		time.Sleep(time.Minute)
 		got := c.host(host.Options{Seats: 3, Against: entries(entered[3]), Rounds: 2, Seed: 7}).must(t)
 
-		want, err := series.Series{Entries: entries(entered...), Seed: 7, Rounds: 2, Block: 2, Jobs: 1}.Melee(t.Context())
+		alone := series.Series{Entries: entries(entered...), Seed: 7, Rounds: 2, Block: 2, Jobs: 1}
+		want, err := alone.Melee(t.Context())
 		if err != nil || !reflect.DeepEqual(got.Result, want) {
 			t.Errorf("the match gave\n%+v\nand the battle\n%+v, %v", got.Result, want, err)
 		}
@@ -57,7 +59,7 @@ func TestAMatchOfIdealBodiesIsTheBattleInOneProcess(t *testing.T) {
 func TestSimulatedTanksPlayTheSameWhateverTheDelay(t *testing.T) {
 	play := func(delay time.Duration) (outcome host.Outcome) {
 		synctest.Test(t, func(t *testing.T) {
-			c := newClub(t)
+			c := newTestMatch(t)
 			c.delay = delay
 			c.join("a", sample.RamFire, c.simulated(0))
 			c.join("b", sample.Tracker, c.simulated(3))
@@ -75,12 +77,13 @@ func TestRammersNeverTouch(t *testing.T) {
 	for _, sets := range [][]string{{`lidar.model="ld19"`}, nil, {"encoders.enabled=false"}} {
 		t.Run(fmt.Sprint(sets), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				c := newClub(t, sets...)
+				c := newTestMatch(t, sets...)
 				c.join("a", sample.RamFire, c.simulated(0))
 				c.join("b", sample.RamFire, c.simulated(0))
 				outcome := c.host(host.Options{Seats: 2, Rounds: 2, Seed: 1}).must(t)
 				// Ramfire shoots only when it is told of a ramming.
-				if outcome.Truth.Contacts != 0 || outcome.Truth.ClosestMillimetres < 50 || outcome.Standings[0].Hits < 6 {
+				tooClose := outcome.Truth.Contacts != 0 || outcome.Truth.ClosestMillimetres < 50
+				if tooClose || outcome.Standings[0].Hits < 6 {
 					t.Errorf("%+v: %+v", outcome.Truth, outcome.Standings)
 				}
 			})
@@ -90,7 +93,7 @@ func TestRammersNeverTouch(t *testing.T) {
 
 func TestRealTanksKeepPlayingThroughDelayAndJitter(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		c.delay = 100 * time.Millisecond // 50 to the broker and 50 from it
 		a, b := c.real(0), c.real(0)
 		c.join("a", sample.RamFire, a.Tank)
@@ -112,7 +115,7 @@ func TestRealTanksKeepPlayingThroughDelayAndJitter(t *testing.T) {
 
 func TestALateSeatMissesItsTurnAndLosesNoOrder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		var drove float64
 		c.join("slow", testscene.Advanced(func(t *bots.Tank) {
 			t.SetTurnRight((t.Position().HeadingTo(bots.Point{X: 400, Y: 300}) - t.Heading()).Relative())
@@ -124,7 +127,8 @@ func TestALateSeatMissesItsTurnAndLosesNoOrder(t *testing.T) {
 		}), nil)
 		c.join("prompt", testscene.Advanced(func(*bots.Tank) {}), nil)
 		outcome := c.host(host.Options{Seats: 2, Ticks: 80, Speed: 1, Seed: 1}).must(t)
-		if prompt, slow := outcome.Seats[0], outcome.Seats[1]; prompt.Missed != 0 || slow.Missed != 2 || math.Abs(drove-50) > 1e-6 {
+		prompt, slow := outcome.Seats[0], outcome.Seats[1]
+		if prompt.Missed != 0 || slow.Missed != 2 || math.Abs(drove-50) > 1e-6 {
 			t.Errorf("%+v, having driven %g", outcome.Seats, drove)
 		}
 	})
@@ -132,11 +136,12 @@ func TestALateSeatMissesItsTurnAndLosesNoOrder(t *testing.T) {
 
 func TestTheSlowestTankAndTheSmallestFloorSetTheTerms(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
-		c.join("slow", sample.Walls, newClub(t, `tank.top_speed="0.2m/s"`).simulated(0))
-		c.join("cramped", sample.Walls, newClub(t, `floor.width="4m"`).simulated(0))
+		c := newTestMatch(t)
+		c.join("slow", sample.Walls, newTestMatch(t, `tank.top_speed="0.2m/s"`).simulated(0))
+		c.join("cramped", sample.Walls, newTestMatch(t, `floor.width="4m"`).simulated(0))
 		outcome := c.host(host.Options{Seats: 2, Ticks: 100}).must(t)
-		if math.Abs(outcome.Unit-0.004) > 1e-9 || outcome.Tick < 300*time.Millisecond || outcome.Standings[1].MeanSpeed() < 3 {
+		wrongTerms := math.Abs(outcome.Unit-0.004) > 1e-9 || outcome.Tick < 300*time.Millisecond
+		if wrongTerms || outcome.Standings[1].MeanSpeed() < 3 {
 			t.Errorf("%+v", outcome)
 		}
 	})
@@ -144,7 +149,7 @@ func TestTheSlowestTankAndTheSmallestFloorSetTheTerms(t *testing.T) {
 
 func TestTheMatchWaitsUntilEveryTankIsPlacedAndArmed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		early, late := c.real(0), c.real(0)
 		late.absent.Store(true)
 		c.join("early", sample.Walls, early.Tank)
@@ -154,14 +159,16 @@ func TestTheMatchWaitsUntilEveryTankIsPlacedAndArmed(t *testing.T) {
 		c.mu.Lock()
 		request := c.scene.Request
 		c.mu.Unlock()
-		const want = "Put late 3.40 m from the left wall and 1.90 m from the bottom wall, facing the top, and arm it. Armed: early."
+		const want = "Put late 3.40 m from the left wall and 1.90 m from the bottom wall, " +
+			"facing the top, and arm it. Armed: early."
 		if _, poweredAt, _ := early.look(); request != want || !poweredAt.IsZero() {
 			t.Fatalf("the request is %q, and the other had power at %v", request, poweredAt)
 		}
 		late.absent.Store(false)
 		armedAt := time.Now()
 		c.until("power", func() bool { _, at, _ := early.look(); return !at.IsZero() })
-		if h.must(t); time.Since(armedAt) < 3*time.Second || !c.noted("starting in 1") {
+		h.must(t)
+		if time.Since(armedAt) < 3*time.Second || !c.noted("starting in 1") {
 			t.Error("there was no countdown")
 		}
 	})
@@ -169,7 +176,7 @@ func TestTheMatchWaitsUntilEveryTankIsPlacedAndArmed(t *testing.T) {
 
 func TestBetweenRoundsOneTankDrivesAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		tanks := map[string]*realTank{"a": c.real(0), "b": c.real(0)}
 		for name, tank := range tanks {
 			c.join(name, sample.RamFire, tank.Tank)
@@ -185,7 +192,8 @@ func TestBetweenRoundsOneTankDrivesAtATime(t *testing.T) {
 				if !strings.Contains(c.scene.Request, "driving") || !tank.fast() {
 					continue
 				}
-				if drove[name] = true; !strings.HasPrefix(c.scene.Request, name+" ") {
+				drove[name] = true
+				if !strings.HasPrefix(c.scene.Request, name+" ") {
 					t.Fatalf("%s moves while %s", name, c.scene.Request)
 				}
 			}
@@ -199,7 +207,7 @@ func TestBetweenRoundsOneTankDrivesAtATime(t *testing.T) {
 
 func TestALostSimulatedTankIsPutOnAMarkToo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		tank := c.simulated(0)
 		var puts []hal.Pose
 		person := tank.Person
@@ -218,7 +226,7 @@ func TestALostSimulatedTankIsPutOnAMarkToo(t *testing.T) {
 
 func TestALostTankIsPutOnAMarkAndDrivesBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		a, b := c.real(0), c.real(0)
 		c.join("a", sample.Walls, a.Tank)
 		c.join("b", testscene.Advanced(func(*bots.Tank) {}), b.Tank)

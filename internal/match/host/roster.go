@@ -13,8 +13,8 @@ import (
 // ErrTaken is wrapped by the error of a host that finds another running its match.
 var ErrTaken = errors.New("another host is running this match")
 
-// line is what has been heard from a seat. It is guarded by the host's lock.
-type line struct {
+// link is what has been heard from a seat. It is guarded by the host's lock.
+type link struct {
 	guest string // the process that holds the seat
 	heard time.Time
 	left  bool
@@ -28,23 +28,23 @@ type line struct {
 	report     *protocol.Body // the newest, however late it came
 }
 
-func (r *remote) present() bool {
-	return !r.left && time.Since(r.heard) < protocol.LostAfter(r.h.pace.tick)
+func (r *remoteSeat) present() bool {
+	return !r.left && time.Since(r.heard) < protocol.LostAfter(r.ref.clock.tick)
 }
 
-// listenForAnother keeps a second host from saying a word to the seats of the first.
-func (h *host) listenForAnother() error {
+// listenForAnother waits to hear any other host before this one announces itself, and so disturbs none of its seats.
+func (ref *referee) listenForAnother() error {
 	select {
-	case <-h.connection.Up():
-		h.pause(4 * protocol.AnnounceEvery)
-	case <-h.ctx.Done():
+	case <-ref.connection.Up():
+		ref.pause(4 * protocol.AnnounceEvery)
+	case <-ref.ctx.Done():
 	}
-	return context.Cause(h.ctx)
+	return context.Cause(ref.ctx)
 }
 
-func (h *host) receive(topic string, payload []byte) {
-	if topic == h.topics.Host() {
-		h.hearHost(payload)
+func (ref *referee) receive(topic string, payload []byte) {
+	if topic == ref.topics.Host() {
+		ref.hearHost(payload)
 		return
 	}
 	name := path.Base(topic)
@@ -52,65 +52,75 @@ func (h *host) receive(topic string, payload []byte) {
 	if !protocol.IsName(name) {
 		return
 	}
-	h.mu.Lock()
-	note := h.hearSeat(name, &m, err)
-	h.mu.Unlock()
+	ref.mu.Lock()
+	note := ref.hearSeat(name, &m, err)
+	ref.mu.Unlock()
 	if note != "" {
-		h.Note(note)
+		ref.Note(note)
 	}
 	select {
-	case h.changed <- struct{}{}:
+	case ref.changed <- struct{}{}:
 	default:
 	}
 }
 
-func (h *host) hearHost(payload []byte) {
+func (ref *referee) hearHost(payload []byte) {
 	a, err := protocol.Parse[protocol.Announcement](payload)
-	if err != nil || a.Host == h.id || a.Phase == protocol.Over || a.Phase == protocol.Stopped {
+	fromRunningHost := err == nil && a.Host != ref.id && !hasEnded(a.Phase)
+	if !fromRunningHost {
 		return
 	}
-	h.mu.Lock()
-	ours := h.announcement.Phase
-	h.mu.Unlock()
-	// Of two that started together, one must give way.
-	if ours == "" || ours == protocol.Gathering && (a.Phase != protocol.Gathering || a.Host < h.id) {
-		h.abandon(fmt.Errorf("%w: stop it, or give this one another name with --match", ErrTaken))
+	ref.mu.Lock()
+	ours := ref.announcement.Phase
+	ref.mu.Unlock()
+	// Of two that started together, the one with the lower id goes on.
+	otherLeads := a.Phase != protocol.Gathering || a.Host < ref.id
+	notAnnounced := ours == ""
+	if notAnnounced || (ours == protocol.Gathering && otherLeads) {
+		ref.abandon(fmt.Errorf("%w: stop it, or give this one another name with --match", ErrTaken))
 	}
 }
 
-// hearSeat takes a message under the lock, and returns what is to be said of it.
-func (h *host) hearSeat(name string, m *protocol.Message, malformed error) (note string) {
-	r := h.roster[name]
+// hearSeat takes a message under the lock, and returns what is to be noted about it.
+func (ref *referee) hearSeat(name string, m *protocol.Message, malformed error) (note string) {
+	r := ref.roster[name]
 	seated := r != nil && r.guest == m.Guest
 	version, mismatched := errors.AsType[protocol.VersionError](malformed)
-	switch phase := h.announcement.Phase; {
-	case phase == "":
+	phase := ref.announcement.Phase
+	switch {
+	case phase == "": // still listening for another host
 	case mismatched && !seated:
-		return h.refuse(name, m.Guest, fmt.Sprintf("the host speaks version %d of the seat protocol, and this seat version %d: use the same release on both", protocol.Version, version))
+		const reason = "the host speaks version %d of the seat protocol, and this seat version %d: " +
+			"use the same release on both"
+		return ref.refuse(name, m.Guest, fmt.Sprintf(reason, protocol.Version, version))
 	case malformed != nil && !seated:
-		return h.refuse(name, m.Guest, "its message is malformed: "+malformed.Error())
-	case malformed != nil && h.complaints.Allow():
+		return ref.refuse(name, m.Guest, "its message is malformed: "+malformed.Error())
+	case malformed != nil && ref.complaintLimit.Allow():
 		return fmt.Sprintf("a message from %s is ignored: %v", name, malformed)
-	case malformed != nil:
+	case malformed != nil: // too many to note
 	case m.Stop && r != nil:
-		h.abandon(fmt.Errorf("%s was told to stop", name))
+		ref.abandon(fmt.Errorf("%s was told to stop", name))
 	case seated:
 		return r.hear(m)
-	case m.Hello != nil && phase != protocol.Over && phase != protocol.Stopped:
-		return h.admit(name, m)
+	case m.Hello != nil && !hasEnded(phase):
+		return ref.admit(name, m)
 	}
 	return ""
 }
 
-func (r *remote) hear(m *protocol.Message) (note string) {
-	if phase := r.h.announcement.Phase; m.Leaving && !r.left && phase != protocol.Over && phase != protocol.Stopped {
+func (r *remoteSeat) hear(m *protocol.Message) (note string) {
+	justLeft := m.Leaving && !r.left
+	if justLeft && !hasEnded(r.ref.announcement.Phase) {
 		note = r.name + " has left"
 	}
-	r.heard, r.left = time.Now(), m.Leaving
-	if m.Host != r.h.id || m.Seq == 0 || m.Seq > r.asked {
+	r.heard = time.Now()
+	r.left = m.Leaving
+	answersOurCall := m.Host == r.ref.id && m.Seq != 0 && m.Seq <= r.asked
+	if !answersOurCall {
 		return note
 	}
-	if m.Body != nil && m.Body.Done <= m.Seq && (r.report == nil || m.Body.Done >= r.report.Done) {
+	hasReport := m.Body != nil && m.Body.Done <= m.Seq
+	if hasReport && (r.report == nil || m.Body.Done >= r.report.Done) {
 		r.report = m.Body
 	}
 	if m.Seq == r.asked && r.answer == nil {
@@ -120,99 +130,111 @@ func (r *remote) hear(m *protocol.Message) (note string) {
 }
 
 // admit answers the hello of a process that holds no seat.
-func (h *host) admit(name string, m *protocol.Message) (note string) {
-	r := h.roster[name]
+func (ref *referee) admit(name string, m *protocol.Message) (note string) {
+	r := ref.roster[name]
 	if r != nil && r.present() {
-		// The holder may have just died and been restarted, so only a later word from it proves that there are two.
-		if r.rival != m.Guest && (r.rival == "" || time.Since(r.rivalSince) > protocol.LostAfter(0)) {
-			r.rival, r.rivalSince = m.Guest, time.Now()
-		}
-		if r.heard.Sub(r.rivalSince) < protocol.HelloEvery {
-			return ""
-		}
-		r.rival = ""
-		return h.turnAway(name, m.Guest, protocol.Call{Refusal: fmt.Sprintf("the name %s is taken: choose another with --id", name), NameTaken: true})
+		return r.hearRival(m.Guest)
 	}
-	if !h.closed {
-		h.dropAbsent()
+	if !ref.closed {
+		ref.dropAbsent()
 		r = nil
 	}
 	welcome := "seated, and waiting for the match to begin"
 	switch {
-	case name == h.Name:
-		return h.refuse(name, m.Guest, fmt.Sprintf("the name %s is the host's: choose another with --id", name))
-	case r == nil && (h.closed || len(h.roster) == h.Seats):
-		return h.refuse(name, m.Guest, fmt.Sprintf("all %d seats are taken: wait for the next match", h.Seats))
+	case name == ref.Name:
+		return ref.refuse(name, m.Guest, fmt.Sprintf("the name %s is the host's: choose another with --id", name))
+	case r == nil && (ref.closed || len(ref.roster) == ref.Seats):
+		return ref.refuse(name, m.Guest, fmt.Sprintf("all %d seats are taken: wait for the next match", ref.Seats))
 	case r == nil:
-		r = &remote{h: h, name: name, hello: *m.Hello, attendance: Attendance{Name: name}}
-		h.roster[name] = r
-		note = fmt.Sprintf("%s joins with %s: %d of %d seats are taken", name, m.Hello.Bot, len(h.roster), h.Seats)
+		r = &remoteSeat{ref: ref, name: name, hello: *m.Hello, stats: SeatStats{Name: name}}
+		ref.roster[name] = r
+		note = fmt.Sprintf("%s joins with %s: %d of %d seats are taken", name, m.Hello.Bot, len(ref.roster), ref.Seats)
 	case !alike(&r.hello, m.Hello):
-		return h.refuse(name, m.Guest, fmt.Sprintf("%s began this match with %s: rejoin with that bot, on the same tank", name, r.hello.Bot))
+		const reason = "%s began this match with %s: rejoin with that bot, on the same tank"
+		return ref.refuse(name, m.Guest, fmt.Sprintf(reason, name, r.hello.Bot))
 	default:
-		welcome, note = "seated again, and waiting for the next round", name+" is back, for the next round"
+		welcome = "seated again, and waiting for the next round"
+		note = name + " is back, for the next round"
 	}
-	r.line = line{guest: m.Guest, heard: time.Now(), asked: r.asked}
-	h.send(name, m.Guest, protocol.Call{Welcome: welcome})
+	r.link = link{guest: m.Guest, heard: time.Now(), asked: r.asked}
+	ref.send(name, m.Guest, protocol.Call{Welcome: welcome})
 	return note
 }
 
+// hearRival answers a process that asks for a seat that is held. The holder may have just died and been restarted,
+// so only a later message from the holder proves that there are two.
+func (r *remoteSeat) hearRival(guest string) (note string) {
+	noRecentRival := r.rival == "" || time.Since(r.rivalSince) > protocol.LostAfter(0)
+	if r.rival != guest && noRecentRival {
+		r.rival, r.rivalSince = guest, time.Now()
+	}
+	if r.heard.Sub(r.rivalSince) < protocol.HelloEvery {
+		return ""
+	}
+	r.rival = ""
+	reason := fmt.Sprintf("the name %s is taken: choose another with --id", r.name)
+	return r.ref.turnAway(r.name, guest, protocol.Call{Refusal: reason, NameTaken: true})
+}
+
+// alike reports whether two hellos are of the same bot on the same tank. The floor may have been measured afresh.
 func alike(a, b *protocol.Hello) bool {
 	sameTank := a.Tank == b.Tank
 	if p, q := a.Tank, b.Tank; p != nil && q != nil {
-		sameTank = p.Simulated == q.Simulated && p.Length == q.Length && p.Width == q.Width && p.Stopping == q.Stopping
+		sameSize := p.Length == q.Length && p.Width == q.Width
+		sameTank = sameSize && p.Simulated == q.Simulated && p.Stopping == q.Stopping
 	}
 	return a.Bot == b.Bot && a.Simple == b.Simple && sameTank
 }
 
-func (h *host) dropAbsent() {
-	for name, r := range h.roster {
+func (ref *referee) dropAbsent() {
+	for name, r := range ref.roster {
 		if !r.present() {
-			delete(h.roster, name)
+			delete(ref.roster, name)
 		}
 	}
 }
 
-func (h *host) refuse(name, guest, reason string) (note string) {
-	return h.turnAway(name, guest, protocol.Call{Refusal: reason})
+func (ref *referee) refuse(name, guest, reason string) (note string) {
+	return ref.turnAway(name, guest, protocol.Call{Refusal: reason})
 }
 
 // turnAway is limited in rate, so that a flood of hellos crowds out neither the calls nor the terminal.
-func (h *host) turnAway(name, guest string, refusal protocol.Call) (note string) {
-	if !h.complaints.Allow() {
+func (ref *referee) turnAway(name, guest string, refusal protocol.Call) (note string) {
+	if !ref.complaintLimit.Allow() {
 		return ""
 	}
-	h.send(name, fmt.Sprintf("%.64s", guest), refusal)
+	ref.send(name, fmt.Sprintf("%.64s", guest), refusal)
 	return fmt.Sprintf("%s is refused: %s", name, refusal.Refusal)
 }
 
-func (h *host) send(name, guest string, call protocol.Call) {
-	call.Header = protocol.Header{Protocol: protocol.Version, Host: h.id, Guest: guest}
+func (ref *referee) send(name, guest string, call protocol.Call) {
+	call.Header = protocol.Header{Protocol: protocol.Version, Host: ref.id, Guest: guest}
 	// A call that cannot be encoded goes unanswered, like one that is lost.
 	if payload, err := protocol.Encode(call); err == nil {
-		h.connection.Publish(h.topics.To(name), payload)
+		ref.connection.Publish(ref.topics.To(name), payload)
 	}
 }
 
 // await reports whether a condition, which it tests under the lock, came to hold in time and before a stop.
-func (h *host) await(limit time.Duration, holds func() bool) bool {
-	return h.awaitIn(h.ctx, limit, holds)
+func (ref *referee) await(limit time.Duration, holds func() bool) bool {
+	return ref.awaitIn(ref.ctx, limit, holds)
 }
 
-func (h *host) pause(length time.Duration) { h.await(length, func() bool { return false }) }
+func (ref *referee) pause(length time.Duration) { ref.await(length, func() bool { return false }) }
 
-func (h *host) awaitIn(ctx context.Context, limit time.Duration, holds func() bool) bool {
-	for deadline := time.Now().Add(limit); ; {
-		h.mu.Lock()
+func (ref *referee) awaitIn(ctx context.Context, limit time.Duration, holds func() bool) bool {
+	deadline := time.Now().Add(limit)
+	for {
+		ref.mu.Lock()
 		held := holds()
-		h.mu.Unlock()
+		ref.mu.Unlock()
 		left := time.Until(deadline)
 		if held || left <= 0 || ctx.Err() != nil {
 			return held
 		}
 		select {
-		case <-h.changed:
-		case <-time.After(min(left, protocol.AnnounceEvery)): // a seat's silence sends no word
+		case <-ref.changed:
+		case <-time.After(min(left, protocol.AnnounceEvery)): // nothing signals that a seat has gone silent
 		case <-ctx.Done():
 		}
 	}

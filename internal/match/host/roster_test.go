@@ -26,7 +26,7 @@ func wantRefused(t *testing.T, p *process[protocol.Result], reason string) {
 
 func TestNamesakesAndLatecomersAreRefusedWithTheReason(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		h := c.host(host.Options{Seats: 2, Ticks: 300, Speed: -1})
 		c.join("red", sample.Walls, nil)
 		c.untilNoted("red joins")
@@ -47,7 +47,7 @@ func TestNamesakesAndLatecomersAreRefusedWithTheReason(t *testing.T) {
 
 func TestASeatThatLeavesBeforeTheStartIsFreed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		h, never := c.host(host.Options{Seats: 2, Ticks: 5}), c.real(0)
 		never.absent.Store(true)
 		c.join("a", sample.Walls, c.simulated(0))
@@ -64,16 +64,17 @@ func TestASeatThatLeavesBeforeTheStartIsFreed(t *testing.T) {
 
 func TestATankThatCannotKeepTheTermsIsToldWhy(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		c.host(host.Options{Seats: 1, Against: entries(sample.Walls), Ticks: 5})
-		wantRefused(t, c.join("big", sample.Walls, newClub(t, `tank.length="1.5m"`).simulated(0)), "floor.margin")
+		wantRefused(t, c.join("big", sample.Walls, newTestMatch(t, `tank.length="1.5m"`).simulated(0)), "floor.margin")
 	})
 }
 
-// stranger speaks the protocol by hand, and answers each call with what reply makes of it.
-func (c *club) stranger(name, hello string, reply func(protocol.Call) []string) {
+// rawSeat speaks the protocol by hand, and answers each call with what reply makes of it.
+func (c *testMatch) rawSeat(name, hello string, reply func(protocol.Call) []string) {
 	calls := make(chan protocol.Call, 1024)
-	connection, _ := c.network.Connect(protocol.Party{Filters: []string{topics.To(name)}, Receive: func(_ string, payload []byte) {
+	filters := []string{topics.To(name)}
+	connection, _ := c.network.Connect(protocol.Party{Filters: filters, Receive: func(_ string, payload []byte) {
 		call, _ := protocol.Parse[protocol.Call](payload)
 		calls <- call
 	}})
@@ -95,9 +96,9 @@ func (c *club) stranger(name, hello string, reply func(protocol.Call) []string) 
 
 func TestAnotherVersionIsRefusedOnEitherSide(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClub(t)
+		c := newTestMatch(t)
 		h := c.host(host.Options{Seats: 2})
-		c.stranger("next", `{"protocol":2,"guest":"x","hello":"anything"}`, func(call protocol.Call) []string {
+		c.rawSeat("next", `{"protocol":2,"guest":"x","hello":"anything"}`, func(call protocol.Call) []string {
 			c.note(call.Guest + " was told: " + call.Refusal)
 			return nil
 		})
@@ -113,14 +114,16 @@ func TestAnotherVersionIsRefusedOnEitherSide(t *testing.T) {
 }
 
 func TestNoAnswerCanHarmTheMatch(t *testing.T) {
-	const hello = `{"protocol":1,"guest":"x","hello":{"bot":"stranger"}}`
+	const hello = `{"protocol":1,"guest":"x","hello":{"bot":"rawSeat"}}`
 	for name, c := range map[string]struct {
 		answer string
 		ahead  uint64 // of the call's seq
 		fault  string
 	}{
-		"a good one":       {`"guest":"x","orders":{"turn":1}`, 0, ""},
-		"huge orders":      {`"guest":"x","orders":{"distance":1e308,"turn":-1e308,"gun_turn":1e308,"fire":1e308}`, 0, ""},
+		"a good one": {`"guest":"x","orders":{"turn":1}`, 0, ""},
+		"huge orders": {
+			`"guest":"x","orders":{"distance":1e308,"turn":-1e308,"gun_turn":1e308,"fire":1e308}`, 0, "",
+		},
 		"NaN":              {`"guest":"x","orders":{"distance":NaN}`, 0, "missed 5 turns"},
 		"beyond a float":   {`"guest":"x","orders":{"distance":1e999}`, 0, "missed 5 turns"},
 		"too fast":         {`"guest":"x","orders":{"max_velocity":80}`, 0, "the rules do not allow"},
@@ -131,17 +134,20 @@ func TestNoAnswerCanHarmTheMatch(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				club := newClub(t)
-				club.join("honest", sample.Walls, nil)
-				club.stranger("stranger", hello, func(call protocol.Call) []string {
+				testMatch := newTestMatch(t)
+				testMatch.join("honest", sample.Walls, nil)
+				testMatch.rawSeat("rawSeat", hello, func(call protocol.Call) []string {
 					if call.Turn == nil {
-						return []string{fmt.Sprintf(`{"protocol":1,"host":%q,"seq":%d,"guest":"x"}`, call.Host, call.Seq)}
+						answer := fmt.Sprintf(`{"protocol":1,"host":%q,"seq":%d,"guest":"x"}`, call.Host, call.Seq)
+						return []string{answer}
 					}
-					return []string{fmt.Sprintf(`{"protocol":1,"host":%q,"seq":%d,%s}`, call.Host, call.Seq+c.ahead, c.answer)}
+					answer := fmt.Sprintf(`{"protocol":1,"host":%q,"seq":%d,%s}`, call.Host, call.Seq+c.ahead, c.answer)
+					return []string{answer}
 				})
-				outcome := club.host(host.Options{Seats: 2, Ticks: 20}).must(t)
+				outcome := testMatch.host(host.Options{Seats: 2, Ticks: 20}).must(t)
 				fault := fmt.Sprint(outcome.Standings[1].Fault)
-				if outcome.Ticks != 20 || outcome.Seats[0].Missed != 0 || !strings.Contains(fault, cmp.Or(c.fault, "<nil>")) {
+				wrongFault := !strings.Contains(fault, cmp.Or(c.fault, "<nil>"))
+				if outcome.Ticks != 20 || outcome.Seats[0].Missed != 0 || wrongFault {
 					t.Errorf("%s: %+v", fault, outcome)
 				}
 			})

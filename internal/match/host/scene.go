@@ -10,68 +10,72 @@ import (
 	"tankd/internal/watch/monitor"
 )
 
-func (h *host) request(text string) {
-	h.scene.Request = strings.TrimSpace(text)
-	h.show()
+func (ref *referee) request(text string) {
+	ref.scene.Request = strings.TrimSpace(text)
+	ref.show()
 }
 
-func (h *host) show() {
-	if h.Show == nil {
+func (ref *referee) show() {
+	if ref.Show == nil {
 		return
 	}
-	scene := &h.scene
+	scene := &ref.scene
 	scene.Bodies = scene.Bodies[:0]
-	if h.view == nil {
-		h.drawLineUp()
+	if ref.view == nil {
+		ref.drawLineUp()
 	} else {
-		h.drawGame()
+		ref.drawGame()
 	}
-	h.Show(scene)
+	ref.Show(scene)
 }
 
 // drawLineUp shows the tanks on their marks, before there is a game.
-func (h *host) drawLineUp() {
-	view := &h.scene.View
-	*view = arena.View{Round: 1, Field: h.scale.Field, Tanks: view.Tanks[:0]}
-	for i, c := range h.tanks {
+func (ref *referee) drawLineUp() {
+	view := &ref.scene.View
+	*view = arena.View{Round: 1, Field: ref.scale.Field, Tanks: view.Tanks[:0]}
+	for i, c := range ref.tanks {
 		view.Tanks = append(view.Tanks, arena.TankView{Name: c.label(), Energy: rules.StartEnergy})
-		h.drawChassis(c, i, true)
+		ref.drawBody(c, i, true)
 	}
 }
 
-func (h *host) drawGame() {
-	scene := &h.scene
+func (ref *referee) drawGame() {
+	scene := &ref.scene
 	tanks := scene.View.Tanks[:0]
-	tanks = append(tanks, h.view.Tanks...)
-	scene.View = *h.view
+	tanks = append(tanks, ref.view.Tanks...)
+	scene.View = *ref.view
 	scene.View.Tanks = tanks
-	paused := h.phase() != protocol.Playing && !scene.Over
+	paused := ref.phase() != protocol.Playing && !scene.Over
 	if paused {
 		scene.View.Bullets = nil
 	}
 	for i := range tanks {
 		name := tanks[i].Name
-		if i < len(h.remotes) {
-			tanks[i].Name = h.remotes[i].label()
-			if c := h.remotes[i].chassis; c != nil {
-				h.drawChassis(c, i, paused)
+		if i < len(ref.remotes) {
+			tanks[i].Name = ref.remotes[i].label()
+			if c := ref.remotes[i].body; c != nil {
+				ref.drawBody(c, i, paused)
 			}
 		}
 		scene.Labels[name] = tanks[i].Name
 	}
 }
 
-func (h *host) drawChassis(c *chassis, index int, paused bool) {
-	scene := &h.scene
-	if tank := &scene.View.Tanks[index]; paused {
-		tank.Pose, tank.GunHeading, tank.RadarHeading, tank.RadarSweep = c.at, c.at.Heading, c.at.Heading, 0
-		tank.Alive, tank.Shapes = c.out == nil, nil
+func (ref *referee) drawBody(c *remoteBody, index int, paused bool) {
+	scene := &ref.scene
+	if paused {
+		tank := &scene.View.Tanks[index]
+		tank.Pose = c.at
+		tank.GunHeading, tank.RadarHeading = c.at.Heading, c.at.Heading
+		tank.RadarSweep = 0
+		tank.Alive = c.out == nil
+		tank.Shapes = nil
 	}
 	// A tank that has yet to be put down has no hull to show, only the place for it.
 	if c.placed || c.out != nil {
 		scene.Bodies = append(scene.Bodies, monitor.Body{
-			Tank: index, Planned: h.scale.OnFloor(c.at), Measured: h.scale.OnFloor(c.expected()),
-			Uncertainty: hal.Metres(c.last.Uncertainty) * h.scale.Unit,
+			Tank: index, Planned: ref.scale.OnFloor(c.at), Measured: ref.scale.OnFloor(c.expected()),
+			Uncertainty: hal.Metres(c.last.Uncertainty) * ref.scale.Unit,
 			Hull:        monitor.Size{X: hal.Metres(c.Length), Y: hal.Metres(c.Width)},
 		})
 		scene.Scale.Mark = c.mark // which is drawn if this body is the only one

@@ -25,29 +25,29 @@ var (
 	errSlow   = fmt.Errorf("missed %d turns in a row", mostMissed)
 )
 
-// remote is a [seat.Seat] at the other end of the network.
-type remote struct {
-	h     *host
+// remoteSeat is a [seat.Seat] at the other end of the network.
+type remoteSeat struct {
+	ref   *referee
 	name  string
 	hello protocol.Hello
-	line
+	link
 
 	// The rest belongs to the referee's goroutine.
-	chassis *chassis // nil for the ideal body
-	// briefed is the process that has agreed the terms. Any other is a restart, which has yet to.
-	briefed string
+	body *remoteBody // nil for the ideal body
+	// agreedGuest is the process that has agreed the terms. Any other is a restart, which has yet to.
+	agreedGuest string
 	// givenUp says that a round has begun without the seat, so the next does not wait for it.
 	givenUp bool
 	// out is why the seat takes no more part in this round, or nil.
-	out        error
-	said       string        // the last reason given out, which is no news again until the seat has played
-	call       protocol.Call // the last
-	calledAt   time.Time
-	taken      uint64
-	missed     int // in a row
-	round      seat.Round
-	turn       *seat.Turn
-	attendance Attendance
+	out         error
+	notedReason string        // the last reason that was noted; it is not repeated until the seat has played
+	call        protocol.Call // the last
+	calledAt    time.Time
+	taken       uint64 // the Seq of the last answer that came in time
+	missed      int    // in a row
+	round       seat.Round
+	turn        *seat.Turn
+	stats       SeatStats
 }
 
 // Label names a seat for people, with its bot unless its name tells that.
@@ -58,15 +58,18 @@ func Label(name, bot string) string {
 	return fmt.Sprintf("%s (%s)", name, bot)
 }
 
-func (r *remote) label() string { return Label(r.name, r.hello.Bot) }
+func (r *remoteSeat) label() string { return Label(r.name, r.hello.Bot) }
 
-func (r *remote) Simple() bool { return r.hello.Simple }
+func (r *remoteSeat) Simple() bool { return r.hello.Simple }
 
-func (r *remote) Begin(round seat.Round, turn *seat.Turn) { r.round, r.turn, r.missed = round, turn, 0 }
+func (r *remoteSeat) Begin(round seat.Round, turn *seat.Turn) {
+	r.round, r.turn = round, turn
+	r.missed = 0
+}
 
-func (r *remote) End() {}
+func (r *remoteSeat) End() {}
 
-func (r *remote) Ask() bool {
+func (r *remoteSeat) Ask() bool {
 	if r.out == nil {
 		r.ask(protocol.Call{Turn: protocol.TurnOf(r.round, r.turn, r.taken)})
 	}
@@ -74,20 +77,23 @@ func (r *remote) Ask() bool {
 }
 
 // Collect lets the orders stand if the answer is late.
-func (r *remote) Collect() error {
+func (r *remoteSeat) Collect() error {
 	if r.out != nil {
 		return r.out
 	}
 	answer, waited := r.collect()
-	if r.out != nil || r.h.ctx.Err() != nil {
+	if r.out != nil || r.ref.ctx.Err() != nil {
 		return r.out
 	}
-	a := &r.attendance
-	if a.Turns++; answer == nil {
-		a.Missed++
+	stats := &r.stats
+	stats.Turns++
+	if answer == nil {
+		stats.Missed++
 		return nil
 	}
-	a.Waited, a.Longest, r.taken = a.Waited+waited, max(a.Longest, waited), answer.Seq
+	stats.Waited += waited
+	stats.Longest = max(stats.Longest, waited)
+	r.taken = answer.Seq
 	if answer.Orders != nil {
 		answer.Orders.Apply(&r.turn.Orders)
 	}
@@ -98,29 +104,32 @@ func (r *remote) Collect() error {
 }
 
 // ask sends a call, and with it the tank's plan if one is waiting.
-func (r *remote) ask(call protocol.Call) {
-	r.h.mu.Lock()
+func (r *remoteSeat) ask(call protocol.Call) {
+	r.ref.mu.Lock()
 	r.asked++
-	call.Seq, r.answer = r.asked, nil
-	r.h.mu.Unlock()
-	if r.chassis != nil {
-		r.chassis.complete(&call)
+	call.Seq = r.asked
+	r.answer = nil
+	r.ref.mu.Unlock()
+	if r.body != nil {
+		r.body.complete(&call)
 	}
 	r.call, r.calledAt = call, time.Now()
-	r.h.send(r.name, r.briefed, call)
+	r.ref.send(r.name, r.agreedGuest, call)
 }
 
-func (r *remote) gone() bool { return !r.present() || r.guest != r.briefed }
+func (r *remoteSeat) gone() bool { return !r.present() || r.guest != r.agreedGuest }
 
 // wait returns the answer to the last call, or nil. It puts out a seat that has gone, or that answers with a fault.
-func (r *remote) wait(limit time.Duration) (answer *protocol.Message, waited time.Duration) {
+func (r *remoteSeat) wait(limit time.Duration) (answer *protocol.Message, waited time.Duration) {
 	var gone bool
-	r.h.await(limit, func() bool {
-		answer, waited, gone = r.answer, r.answeredAt.Sub(r.calledAt), r.gone()
+	r.ref.await(limit, func() bool {
+		answer = r.answer
+		waited = r.answeredAt.Sub(r.calledAt)
+		gone = r.gone()
 		return answer != nil || gone
 	})
-	if r.chassis != nil {
-		r.chassis.takeReport()
+	if r.body != nil {
+		r.body.takeReport()
 	}
 	switch {
 	case answer == nil && gone:
@@ -132,50 +141,56 @@ func (r *remote) wait(limit time.Duration) (answer *protocol.Message, waited tim
 }
 
 // collect waits for an answer for as long as a tick allows.
-func (r *remote) collect() (answer *protocol.Message, waited time.Duration) {
-	answer, waited = r.wait(time.Until(r.calledAt.Add(r.h.pace.patience)))
+func (r *remoteSeat) collect() (answer *protocol.Message, waited time.Duration) {
+	answer, waited = r.wait(time.Until(r.calledAt.Add(r.ref.clock.turnTimeout)))
 	// A tank that plays on without saying where it is could not be kept clear of the others.
-	if answer != nil && (r.chassis == nil || answer.Body != nil) {
-		r.missed, r.said = 0, ""
+	complete := answer != nil && (r.body == nil || answer.Body != nil)
+	if complete {
+		r.missed = 0
+		r.notedReason = ""
 		return answer, waited
 	}
-	if r.missed++; r.missed >= mostMissed {
+	r.missed++
+	if r.missed >= mostMissed {
 		r.putOut(errSlow)
 	}
 	return nil, 0
 }
 
-// insist repeats the last call until it is answered, and returns nil if the seat is out instead.
-func (r *remote) insist(limit time.Duration) *protocol.Message {
-	for r.out == nil && r.h.ctx.Err() == nil {
-		switch answer, _ := r.wait(askAgainAfter); {
+// awaitAnswer repeats the last call until it is answered, and returns nil if the seat is out instead.
+func (r *remoteSeat) awaitAnswer(limit time.Duration) *protocol.Message {
+	for r.out == nil && r.ref.ctx.Err() == nil {
+		answer, _ := r.wait(askAgainAfter)
+		switch {
 		case r.out != nil:
+			return nil
 		case answer != nil:
 			return answer
 		case time.Since(r.calledAt) > limit:
 			r.putOut(errSilent)
 		default:
-			r.h.send(r.name, r.briefed, r.call)
+			r.ref.send(r.name, r.agreedGuest, r.call)
 		}
 	}
 	return nil
 }
 
-func (r *remote) putOut(why error) {
-	if r.out != nil || r.h.ctx.Err() != nil {
+func (r *remoteSeat) putOut(why error) {
+	if r.out != nil || r.ref.ctx.Err() != nil {
 		return
 	}
-	if r.out = why; why.Error() != r.said {
-		r.said = why.Error()
-		r.h.notef("%s is out of the round: it %v", r.name, why)
+	r.out = why
+	if why.Error() != r.notedReason {
+		r.notedReason = why.Error()
+		r.ref.notef("%s is out of the round: it %v", r.name, why)
 	}
-	if r.chassis != nil {
-		r.chassis.next = nil
+	if r.body != nil {
+		r.body.next = nil
 		r.ask(protocol.Call{})
 	}
 }
 
-// printable keeps a seat's words from commanding a terminal.
+// printable removes control characters, with which a seat could command the host's terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsPrint(r) {

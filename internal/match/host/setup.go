@@ -24,74 +24,83 @@ import (
 const (
 	// answerWithin is for a call that needs no person. Coming to rest may take ten ticks more.
 	answerWithin = 10 * time.Second
-	// soundings of the network, with half as much again for luck, give the time that a turn needs.
-	soundings = 8
+	// latencyProbes is how many calls measure the network's round trip. A tick lasts 1.5 times the slowest of them.
+	latencyProbes = 7
 )
 
 // setUp returns once every seat is taken, placed and armed. Whoever drops out before then frees the seat.
-func (h *host) setUp() error {
-	for h.ctx.Err() == nil {
-		h.gather()
-		if err := h.agree(); err != nil {
+func (ref *referee) setUp() error {
+	for ref.ctx.Err() == nil {
+		ref.gather()
+		if err := ref.agree(); err != nil {
 			return err
 		}
-		if h.allIn() {
-			h.enter(protocol.Announcement{Phase: protocol.Placing})
-			h.place(h.tanks, func(c *chassis) arena.Pose { return c.mark })
+		if ref.allPlaying() {
+			ref.enter(protocol.Announcement{Phase: protocol.Placing})
+			ref.place(ref.tanks, func(c *remoteBody) arena.Pose { return c.mark })
 		}
-		if h.allIn() {
-			h.begin()
+		if ref.allPlaying() {
+			ref.begin()
 			break
 		}
-		h.unseatFailures()
+		ref.unseatFailures()
 	}
-	return context.Cause(h.ctx)
+	return context.Cause(ref.ctx)
 }
 
-func (h *host) allIn() bool {
-	return h.ctx.Err() == nil && !slices.ContainsFunc(h.remotes, func(r *remote) bool { return r.out != nil })
+func (ref *referee) allPlaying() bool {
+	return ref.ctx.Err() == nil && !slices.ContainsFunc(ref.remotes, func(r *remoteSeat) bool { return r.out != nil })
 }
 
-func (h *host) unseatFailures() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, r := range h.remotes {
+func (ref *referee) unseatFailures() {
+	ref.mu.Lock()
+	defer ref.mu.Unlock()
+	for _, r := range ref.remotes {
 		if r.out != nil && !r.gone() {
-			h.send(r.name, r.guest, protocol.Call{Refusal: "it " + r.out.Error()})
-			delete(h.roster, r.name)
+			ref.send(r.name, r.guest, protocol.Call{Refusal: "it " + r.out.Error()})
+			delete(ref.roster, r.name)
 		}
 	}
 }
 
-func (h *host) gather() {
-	h.remotes, h.tanks = nil, nil
-	h.mu.Lock()
-	h.closed = false
-	h.mu.Unlock()
-	h.enter(protocol.Announcement{Phase: protocol.Gathering})
-	for full := false; !full && h.ctx.Err() == nil; {
+func (ref *referee) gather() {
+	ref.remotes, ref.tanks = nil, nil
+	ref.mu.Lock()
+	ref.closed = false
+	ref.mu.Unlock()
+	ref.enter(protocol.Announcement{Phase: protocol.Gathering})
+	for ref.ctx.Err() == nil {
 		var names []string
-		full = h.await(protocol.AnnounceEvery, func() bool {
-			h.dropAbsent()
-			names = slices.Sorted(maps.Keys(h.roster))
-			if h.closed = len(names) == h.Seats; h.closed {
-				for _, name := range names {
-					r := h.roster[name]
-					r.briefed, r.out = r.guest, nil
-					h.remotes = append(h.remotes, r)
-				}
+		full := ref.await(protocol.AnnounceEvery, func() bool {
+			ref.dropAbsent()
+			names = slices.Sorted(maps.Keys(ref.roster))
+			if len(names) == ref.Seats {
+				ref.closeRoster(names)
 			}
-			return h.closed
+			return ref.closed
 		})
-		if !full {
-			h.request(fmt.Sprintf("Waiting for %d of %d seats. %s", h.Seats-len(names), h.Seats, listed("Seated", names)))
+		if full {
+			break
+		}
+		missing := ref.Seats - len(names)
+		ref.request(fmt.Sprintf("Waiting for %d of %d seats. %s", missing, ref.Seats, listed("Seated", names)))
+	}
+	for _, r := range ref.remotes {
+		if tank := r.hello.Tank; tank != nil {
+			r.body = &remoteBody{remoteSeat: r, Tank: *tank}
+			ref.tanks = append(ref.tanks, r.body)
 		}
 	}
-	for _, r := range h.remotes {
-		if tank := r.hello.Tank; tank != nil {
-			r.chassis = &chassis{remote: r, Tank: *tank}
-			h.tanks = append(h.tanks, r.chassis)
-		}
+}
+
+// closeRoster makes entrants of the seats, in the order of their names. The caller holds the lock.
+func (ref *referee) closeRoster(names []string) {
+	ref.closed = true
+	for _, name := range names {
+		r := ref.roster[name]
+		r.agreedGuest = r.guest
+		r.out = nil
+		ref.remotes = append(ref.remotes, r)
 	}
 }
 
@@ -104,78 +113,94 @@ func listed(title string, names []string) string {
 
 // layField puts the field on the smallest floor that anyone knows of, inside the widest margin. All floors share
 // their bottom left corner. The tick is that of the host's own configuration, for want of any other.
-func (h *host) layField() (err error) {
-	c := h.Config
-	for i, tank := range h.tanks {
+func (ref *referee) layField() (err error) {
+	c := ref.Config
+	for i, tank := range ref.tanks {
+		// The first tank's figures replace the host's, unless the host's owner has set those.
+		replaces := func(key string) bool { return i == 0 && !c.IsSet(key) }
 		narrow := func(side *quantity.Length, key string, to float64) {
-			if i == 0 && !c.IsSet(key) || quantity.Length(to) < *side {
+			if replaces(key) || quantity.Length(to) < *side {
 				*side = quantity.Length(to)
 			}
 		}
 		narrow(&c.Floor.Width, "floor.width", tank.FloorWidth)
 		narrow(&c.Floor.Height, "floor.height", tank.FloorHeight)
-		if i == 0 && !c.IsSet("floor.margin") || quantity.Length(tank.Margin) > c.Floor.Margin {
+		if replaces("floor.margin") || quantity.Length(tank.Margin) > c.Floor.Margin {
 			c.Floor.Margin = quantity.Length(tank.Margin)
 		}
 		c.Tank.Length, c.Tank.Width = 0, 0 // each tank judges for itself whether the margin will do
 	}
 	if 2*c.Floor.Margin >= min(c.Floor.Width, c.Floor.Height) {
-		return c.Errorf("floor.margin", "the widest margin, %v, leaves no field on the smallest floor: give every tank the same floor", c.Floor.Margin)
+		return c.Errorf("floor.margin", "the widest margin, %v, leaves no field on the smallest floor: "+
+			"give every tank the same floor", c.Floor.Margin)
 	}
-	h.scale, err = field.NewScale(c, rig.NominalModel(h.Config), hal.MetresPerSecond(math.Inf(1)))
-	h.terms = protocol.Terms{
+	ref.scale, err = field.NewScale(c, rig.NominalModel(ref.Config), hal.MetresPerSecond(math.Inf(1)))
+	ref.terms = protocol.Terms{
 		FloorWidth: float64(c.Floor.Width), FloorHeight: float64(c.Floor.Height),
-		Width: c.Field.Width, Height: c.Field.Height, Unit: float64(h.scale.Unit),
+		Width: c.Field.Width, Height: c.Field.Height, Unit: float64(ref.scale.Unit),
 	}
-	h.scene.Floor, h.scene.Scale = monitor.FloorOf(&c), h.scale
+	ref.scene.Floor, ref.scene.Scale = monitor.FloorOf(&c), ref.scale
 	return err
 }
 
 // agree finds the tick that the slowest tank and the slowest connection can keep, and gives everyone the terms.
-func (h *host) agree() error {
-	if err := h.layField(); err != nil || h.ctx.Err() != nil {
+func (ref *referee) agree() error {
+	if err := ref.layField(); err != nil || ref.ctx.Err() != nil {
 		return err
 	}
-	speed, tick := h.Speed, h.scale.Tick
-	if slices.ContainsFunc(h.tanks, func(c *chassis) bool { return !c.Simulated }) {
+	speed, tick := ref.Speed, ref.scale.Tick
+	if slices.ContainsFunc(ref.tanks, func(c *remoteBody) bool { return !c.Simulated }) {
 		speed = 1
 	}
-	if len(h.tanks) > 0 && !h.Config.IsSet("field.tick") {
+	if len(ref.tanks) > 0 && !ref.Config.IsSet("field.tick") {
 		tick = 0
 	}
-	for sounding := 0; sounding == 0 || speed == 1 && sounding < soundings; sounding++ {
-		tick = max(tick, h.brief(h.remotes))
-		for _, r := range h.remotes {
-			if answer, waited := r.wait(0); answer != nil && speed == 1 && sounding > 0 {
-				tick = max(tick, min(waited*3/2, mostPatience).Truncate(control.Period)+control.Period)
+	tick = max(tick, ref.sendTerms(ref.remotes))
+	if speed == 1 {
+		tick = max(tick, ref.probeLatency())
+	}
+	if !ref.allPlaying() {
+		return nil
+	}
+	ref.scale.Tick = tick
+	ref.scene.Scale = ref.scale
+	ref.terms.Tick = tick.Seconds()
+	ref.mu.Lock()
+	ref.clock.set(tick, speed)
+	ref.mu.Unlock()
+	ref.sendTerms(ref.remotes)
+	ref.notef("%v", ref.scale)
+	return ref.chooseMarks()
+}
+
+// probeLatency returns the shortest tick in which every seat's answer is likely to arrive.
+func (ref *referee) probeLatency() (tick time.Duration) {
+	for range latencyProbes {
+		tick = max(tick, ref.sendTerms(ref.remotes))
+		for _, r := range ref.remotes {
+			if answer, waited := r.wait(0); answer != nil {
+				needed := min(waited*3/2, maxTurnTimeout)
+				tick = max(tick, needed.Truncate(control.Period)+control.Period)
 			}
 		}
 	}
-	if !h.allIn() {
-		return nil
-	}
-	h.scale.Tick, h.scene.Scale.Tick, h.terms.Tick = tick, tick, tick.Seconds()
-	h.mu.Lock()
-	h.pace.set(tick, speed)
-	h.mu.Unlock()
-	h.brief(h.remotes)
-	h.notef("%v", h.scale)
-	return h.chooseMarks()
+	return tick
 }
 
-// brief sends the terms as they stand, and returns the longest tick that is needed on them.
-func (h *host) brief(remotes []*remote) (tick time.Duration) {
+// sendTerms sends the terms as they stand, and returns the longest tick that is needed on them.
+func (ref *referee) sendTerms(remotes []*remoteSeat) (tick time.Duration) {
 	for _, r := range remotes {
-		r.ask(protocol.Call{Terms: new(h.terms)})
+		r.ask(protocol.Call{Terms: new(ref.terms)})
 	}
 	for _, r := range remotes {
-		answer := r.insist(answerWithin)
+		answer := r.awaitAnswer(answerWithin)
 		switch {
-		case answer == nil || r.chassis == nil:
+		case answer == nil || r.body == nil:
 		case answer.Needs == nil:
 			r.putOut(errNoNeeds)
 		default:
-			r.chassis.allowance, r.chassis.placed = answer.Needs.Allowance, false
+			r.body.allowance = answer.Needs.Allowance
+			r.body.placed = false
 			tick = max(tick, time.Duration(answer.Needs.Tick*float64(time.Second)).Round(control.Period))
 		}
 	}
@@ -186,48 +211,55 @@ var errNoNeeds = errors.New("did not say what its tank needs")
 
 // chooseMarks spreads the tanks over a grid, in reading order. It depends on nothing but their number, so the marks
 // can be taped to the floor for good.
-func (h *host) chooseMarks() error {
-	field, count := h.scale.Field, len(h.tanks)
+func (ref *referee) chooseMarks() error {
+	field, count := ref.scale.Field, len(ref.tanks)
 	var columns int
 	var width, height float64
 	for across := 1; across <= count; across++ {
-		w, l := field.Width/float64(across), field.Height/math.Ceil(float64(count)/float64(across))
-		if min(w, l) > min(width, height) {
-			columns, width, height = across, w, l
+		rows := math.Ceil(float64(count) / float64(across))
+		cellWidth, cellHeight := field.Width/float64(across), field.Height/rows
+		if min(cellWidth, cellHeight) > min(width, height) {
+			columns, width, height = across, cellWidth, cellHeight
 		}
 	}
-	for i, c := range h.tanks {
-		c.reach = math.Hypot(c.Length, c.Width)/2/h.terms.Unit + rules.MaxVelocity*c.Stopping/h.terms.Tick + h.scale.Leash.Distance
-		if count > 1 && min(width, height) < max(2*c.reach, rules.TankSize) {
-			return h.Config.Errorf("floor.width", "%d tanks the size of %s cannot keep apart on this floor: use a larger one, or fewer seats", count, c.name)
+	for i, c := range ref.tanks {
+		corner := math.Hypot(c.Length, c.Width) / 2 / ref.terms.Unit
+		stopping := rules.MaxVelocity * c.Stopping / ref.terms.Tick
+		c.reach = corner + stopping + ref.scale.Leash.Distance
+		crowded := min(width, height) < max(2*c.reach, rules.TankSize)
+		if count > 1 && crowded {
+			return ref.Config.Errorf("floor.width", "%d tanks the size of %s cannot keep apart on this floor: "+
+				"use a larger one, or fewer seats", count, c.name)
 		}
-		c.mark = arena.Pose{X: width * (float64(i%columns) + 0.5), Y: field.Height - height*(float64(i/columns)+0.5)}
+		column, row := float64(i%columns), float64(i/columns)
+		c.mark = arena.Pose{X: width * (column + 0.5), Y: field.Height - height*(row+0.5)}
 		c.at = c.mark
 	}
 	return nil
 }
 
 // begin counts down to a round, or to the rest of one.
-func (h *host) begin() {
-	for _, c := range h.tanks {
+func (ref *referee) begin() {
+	for _, c := range ref.tanks {
 		c.start = c.at
 	}
-	h.enter(protocol.Announcement{Phase: protocol.Countdown})
-	second := time.Duration(float64(time.Second) * float64(h.pace.Period) / float64(h.scale.Tick))
-	for count := 3; count > 0 && h.ctx.Err() == nil; count-- {
-		if h.pace.Period >= h.scale.Tick {
-			h.notef("starting in %d", count)
+	ref.enter(protocol.Announcement{Phase: protocol.Countdown})
+	// A match that runs faster than real time also counts down faster, and without notes.
+	second := time.Duration(float64(time.Second) * float64(ref.clock.Period) / float64(ref.scale.Tick))
+	for count := 3; count > 0 && ref.ctx.Err() == nil; count-- {
+		if ref.clock.Period >= ref.scale.Tick {
+			ref.notef("starting in %d", count)
 		}
-		h.request(fmt.Sprintf("Stand clear: starting in %d. %s", count, listed("Armed", h.armed())))
-		h.pause(min(second, time.Second))
+		ref.request(fmt.Sprintf("Stand clear: starting in %d. %s", count, listed("Armed", ref.armed())))
+		ref.pause(min(second, time.Second))
 	}
-	h.request("")
-	h.enter(protocol.Announcement{Phase: protocol.Playing})
-	h.pace.Restart()
+	ref.request("")
+	ref.enter(protocol.Announcement{Phase: protocol.Playing})
+	ref.clock.Restart()
 }
 
-func (h *host) armed() (names []string) {
-	for _, c := range h.tanks {
+func (ref *referee) armed() (names []string) {
+	for _, c := range ref.tanks {
 		if c.placed && c.out == nil {
 			names = append(names, c.name)
 		}

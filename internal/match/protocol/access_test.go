@@ -21,14 +21,16 @@ func TestTheManualsAccessRulesKeepEachSeatToItself(t *testing.T) {
 	}
 	users := []string{"host", "red", "blue", "marshal"}
 	for _, user := range users {
-		if out, err := exec.Command(need.Program(t, "mosquitto_passwd"), "-b", passwords, user, "swordfish").CombinedOutput(); err != nil {
+		addUser := exec.Command(need.Program(t, "mosquitto_passwd"), "-b", passwords, user, "swordfish")
+		if out, err := addUser.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
 	}
 	broker := mqtttest.StartMosquitto(t, "password_file "+passwords, "acl_file "+rules, "set_tcp_nodelay true")
 	clients := map[string]*mqtttest.Client{}
 	for _, user := range users {
-		clients[user] = mqtttest.Connect(t, mqtt.Endpoint{URL: "mqtt://" + broker.Address, Username: user, Password: "swordfish"})
+		endpoint := mqtt.Endpoint{URL: "mqtt://" + broker.Address, Username: user, Password: "swordfish"}
+		clients[user] = mqtttest.Connect(t, endpoint)
 	}
 
 	const topics = protocol.Topics(protocol.DefaultMatch)

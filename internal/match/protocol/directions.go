@@ -11,7 +11,8 @@ import (
 // Directions tells a person with a tape measure where a pose is, in the same words at the host and at the tank.
 func Directions(p hal.Pose) string {
 	facing := "facing the top"
-	if turn := math.Round(rules.Degrees(rules.Relative(math.Pi/2 - float64(p.Heading)))); turn > 0 {
+	turn := math.Round(rules.Degrees(rules.Relative(math.Pi/2 - float64(p.Heading))))
+	if turn > 0 {
 		facing = fmt.Sprintf("facing %g° right of the top", turn)
 	} else if turn < 0 {
 		facing = fmt.Sprintf("facing %g° left of the top", -turn)

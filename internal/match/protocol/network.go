@@ -11,7 +11,7 @@ import (
 	"tankd/internal/remote/mqtt"
 )
 
-// A Network connects one party to a match.
+// A Network connects a host or a seat to a match.
 type Network func(Party) (Connection, error)
 
 // Party is a host or a seat, as a network sees it.
@@ -24,7 +24,7 @@ type Party struct {
 	Will *mqtt.Message
 }
 
-// Connection is a party's end of a network.
+// Connection is a host's or a seat's end of a network.
 type Connection interface {
 	// Publish never waits, and may lose the message.
 	Publish(topic string, payload []byte)
@@ -46,7 +46,8 @@ func (b brokered) Publish(topic string, payload []byte) {
 func Broker(endpoint mqtt.Endpoint, log *slog.Logger) Network {
 	return func(p Party) (Connection, error) {
 		// With a client id of its own, a namesake is refused by the host and cannot cut off the seat's calls.
-		link, err := mqtt.New(mqtt.Options{Endpoint: endpoint, ClientID: "tankd-" + rand.Text()[:16], Will: p.Will, Log: log})
+		clientID := "tankd-" + rand.Text()[:16]
+		link, err := mqtt.New(mqtt.Options{Endpoint: endpoint, ClientID: clientID, Will: p.Will, Log: log})
 		if err != nil {
 			return nil, err
 		}

@@ -6,8 +6,8 @@ import (
 	"tankd/internal/seat"
 )
 
-// endless stands for infinity, which JSON lacks.
-const endless = math.MaxFloat64
+// infinity is the largest number, which stands in for the infinite one that JSON lacks.
+const infinity = math.MaxFloat64
 
 // Orders is a change to a tank's [seat.Orders]: whatever is left out stands.
 type Orders struct {
@@ -42,7 +42,7 @@ func ordersOf(known *seat.Orders, to seat.Orders) Orders {
 	if all {
 		known = &to
 	}
-	number := func(was, is float64) *float64 { return unless(was == is && !all, max(-endless, min(is, endless))) }
+	number := func(was, is float64) *float64 { return unless(was == is && !all, max(-infinity, min(is, infinity))) }
 	flag := func(was, is bool) *bool { return unless(was == is && !all, is) }
 	return Orders{
 		Distance: number(known.Distance, to.Distance), Turn: number(known.Turn, to.Turn),
@@ -53,6 +53,7 @@ func ordersOf(known *seat.Orders, to seat.Orders) Orders {
 	}
 }
 
+// unless returns nil for a value that is left out.
 func unless[T any](leftOut bool, value T) *T {
 	if leftOut {
 		return nil
@@ -82,7 +83,8 @@ func set[T any](field, value *T) {
 }
 
 func setNumber(field, value *float64) {
-	if set(field, value); math.Abs(*field) == endless {
+	set(field, value)
+	if math.Abs(*field) == infinity {
 		*field = math.Copysign(math.Inf(1), *field)
 	}
 }

@@ -1,7 +1,7 @@
 // Package protocol is what passes between the host of a match and its seats, and the networks that carry it.
 // docs/seat-protocol.md describes it for other languages.
 //
-// Numbers travel unrounded, in the arena's own units, so that a bot far away plays exactly as it would beside the arena.
+// Numbers travel unrounded, in the arena's own units, so that a remote bot plays exactly as a local one would.
 package protocol
 
 import "time"

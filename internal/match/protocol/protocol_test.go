@@ -65,7 +65,8 @@ func TestBadMessagesAreRefusedWithTheCause(t *testing.T) {
 		`"fault":"` + strings.Repeat("a", 501) + `"`:      "too long",
 		`"shapes":[` + strings.Repeat("{},", 200) + `{}]`: "the number of shapes",
 	} {
-		if _, err := protocol.Parse[protocol.Message]([]byte(`{"protocol":1,"guest":"g",` + keys + `}`)); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := protocol.Parse[protocol.Message]([]byte(`{"protocol":1,"guest":"g",` + keys + `}`))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s: got %v, want %s", keys, err, want)
 		}
 	}
@@ -76,11 +77,13 @@ func TestBadMessagesAreRefusedWithTheCause(t *testing.T) {
 
 func anyOrders(t *rapid.T) seat.Orders {
 	number := func() float64 {
-		return rapid.OneOf(rapid.Float64Range(-1e6, 1e6), rapid.SampledFrom([]float64{0, 8, math.Inf(1), math.Inf(-1)})).Draw(t, "number")
+		special := rapid.SampledFrom([]float64{0, 8, math.Inf(1), math.Inf(-1)})
+		return rapid.OneOf(rapid.Float64Range(-1e6, 1e6), special).Draw(t, "number")
 	}
 	flag := func() bool { return rapid.Bool().Draw(t, "flag") }
 	return seat.Orders{
-		Distance: number(), Turn: number(), GunTurn: number(), RadarTurn: number(), MaxVelocity: number(), MaxTurnRate: number(),
+		Distance: number(), Turn: number(), GunTurn: number(), RadarTurn: number(),
+		MaxVelocity: number(), MaxTurnRate: number(),
 		GunFromBody: flag(), RadarFromGun: flag(), RadarFromBody: flag(),
 	}
 }
@@ -88,15 +91,19 @@ func anyOrders(t *rapid.T) seat.Orders {
 func TestOrdersArriveExactly(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		standing, want := anyOrders(t), anyOrders(t)
-		if want.Scan = rapid.Bool().Draw(t, "scan"); want.Scan {
+		want.Scan = rapid.Bool().Draw(t, "scan")
+		if want.Scan {
 			want.Fire, want.Sighted, want.SightedBearing = 2, true, rapid.Float64Range(-3, 3).Draw(t, "bearing")
 		}
-		payload, encodeErr := protocol.Encode(protocol.Message{Header: protocol.Header{Protocol: 1, Guest: "g"}, Orders: protocol.Changes(standing, want)})
+		changes := protocol.Changes(standing, want)
+		message := protocol.Message{Header: protocol.Header{Protocol: 1, Guest: "g"}, Orders: changes}
+		payload, encodeErr := protocol.Encode(message)
 		m, err := protocol.Parse[protocol.Message](payload)
 		if err := errors.Join(encodeErr, err); err != nil {
 			t.Fatal(err)
 		}
-		if m.Orders.Apply(&standing); standing != want {
+		m.Orders.Apply(&standing)
+		if standing != want {
 			t.Fatalf("%s gave %+v", payload, standing)
 		}
 	})
@@ -104,7 +111,8 @@ func TestOrdersArriveExactly(t *testing.T) {
 
 // fill gives every field a value of its own.
 func fill(v reflect.Value, next *int) {
-	switch *next++; v.Kind() {
+	*next++
+	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
 			fill(v.Field(i), next)
@@ -128,13 +136,15 @@ func TestEveryReadingAndEventArrives(t *testing.T) {
 	for _, part := range []any{&want.Readings, &want.Events[0], &round} {
 		fill(reflect.ValueOf(part).Elem(), &next)
 	}
-	payload, encodeErr := protocol.Encode(protocol.Call{Header: protocol.Header{Protocol: 1}, Turn: protocol.TurnOf(round, &want, 0)})
+	sent := protocol.Call{Header: protocol.Header{Protocol: 1}, Turn: protocol.TurnOf(round, &want, 0)}
+	payload, encodeErr := protocol.Encode(sent)
 	call, err := protocol.Parse[protocol.Call](payload)
 	if err := errors.Join(encodeErr, err); err != nil {
 		t.Fatal(err)
 	}
 	var got seat.Turn
-	if call.Turn.Show(&got); !reflect.DeepEqual(got, want) || seat.Round(call.Turn.Round) != round {
+	call.Turn.Show(&got)
+	if !reflect.DeepEqual(got, want) || seat.Round(call.Turn.Round) != round {
 		t.Errorf("got\n%+v, want\n%+v", got, want)
 	}
 }
@@ -162,7 +172,8 @@ func FuzzParse(f *testing.F) {
 				}
 			}
 		}
-		if a, err := protocol.Parse[protocol.Announcement](payload); err == nil && a.Phase == protocol.Over && a.Result == nil {
+		a, err := protocol.Parse[protocol.Announcement](payload)
+		if err == nil && a.Phase == protocol.Over && a.Result == nil {
 			t.Error("accepted an end with no result")
 		}
 	})

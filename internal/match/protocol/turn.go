@@ -70,7 +70,10 @@ func PlanOf(p arena.Plan) *Plan {
 
 // InArena converts it back.
 func (p *Plan) InArena() arena.Plan {
-	return arena.Plan{From: arena.Pose(p.From), To: arena.Pose(p.To), Velocity: p.Velocity, Gun: p.Gun, Fired: p.Fired, Impact: p.Impact}
+	return arena.Plan{
+		From: arena.Pose(p.From), To: arena.Pose(p.To),
+		Velocity: p.Velocity, Gun: p.Gun, Fired: p.Fired, Impact: p.Impact,
+	}
 }
 
 // Event is a [seat.Event].
