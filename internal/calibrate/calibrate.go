@@ -10,12 +10,13 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/calibrate/measure"
+	"tankd/internal/console"
 	"tankd/internal/tank/loop"
 	"tankd/internal/tank/rig"
 )
 
-// Tank is a rig as the procedure needs it: with every step kept.
-type Tank struct {
+// Session is one calibration of a rig. It keeps every step of the control loop.
+type Session struct {
 	rig *rig.Rig
 	// plans counts those that the procedure has given.
 	plans int
@@ -29,70 +30,103 @@ type Tank struct {
 }
 
 // Attach starts keeping a rig's steps. Call it before the loop runs.
-func Attach(r *rig.Rig) *Tank {
+func Attach(r *rig.Rig) *Session {
 	// Growing the log copies it, which a real tank's loop should not have to wait for.
 	room := 10 * time.Minute
 	if r.Stepped {
 		room = 2 * time.Minute
 	}
-	t := &Tank{rig: r, steps: make([]measure.Step, 0, room/control.Period)}
-	r.Watch(func(s *loop.Step) {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.steps = append(t.steps, measure.Step{Readings: s.Believed, Outputs: s.Outputs})
-		if s.Orders.Place != nil {
-			t.heading = s.Orders.Place.Heading
+	s := &Session{rig: r, steps: make([]measure.Step, 0, room/control.Period)}
+	r.Watch(func(step *loop.Step) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.steps = append(s.steps, measure.Step{Readings: step.Believed, Outputs: step.Outputs})
+		if step.Orders.Place != nil {
+			s.heading = step.Orders.Place.Heading
 		}
-		if s.State.Armed { // before that, the gyro's bias may be unknown
-			t.turned += s.State.Pose.Heading - t.heading
+		if step.State.Armed { // before that, the gyro's bias may be unknown
+			s.turned += step.State.Pose.Heading - s.heading
 		}
-		t.heading = s.State.Pose.Heading
-		if s.State.Blocked != 0 {
-			t.heldBack++
+		s.heading = step.State.Pose.Heading
+		if step.State.Blocked != 0 {
+			s.heldBack++
 		}
 	})
-	return t
+	return s
 }
 
 // Do follows a plan to its end.
-func (t *Tank) Do(ctx context.Context, plan control.Plan) error {
+func (s *Session) Do(ctx context.Context, plan control.Plan) error {
 	// A moment's braking near the square's edge does no harm, since the fits go by the duties that were really given.
 	const harmless = int(time.Second / control.Period)
-	t.plans++
-	_, err := t.rig.Do(ctx, plan)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if err == nil && t.heldBack > harmless {
+	s.plans++
+	_, err := s.rig.Do(ctx, plan)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err == nil && s.heldBack > harmless {
 		return fmt.Errorf("%w: the lidar sees something in the tank's way: stand it in the middle of a clear square of 1.5 m", measure.ErrRefused)
 	}
 	return err
 }
 
 // Adopt gives the controller a model and a pose.
-func (t *Tank) Adopt(model control.Model, pose hal.Pose) {
-	t.rig.Remodel(model)
-	t.rig.Place(pose)
+func (s *Session) Adopt(model control.Model, pose hal.Pose) {
+	s.rig.Remodel(model)
+	s.rig.Place(pose)
 }
 
 // Steps is every step so far.
-func (t *Tank) Steps() []measure.Step {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.steps
+func (s *Session) Steps() []measure.Step {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.steps
+}
+
+// Assistant sets a tank up for its calibration, and holds the tape measure. It is a person, real or simulated.
+type Assistant interface {
+	measure.Surveyor
+	// Clear stands the tank in a clear square between walls. Prepare lines it up with a line on the floor.
+	// Unless the assistant has consented already, each waits for their consent that the tank may move.
+	Clear(ctx context.Context, consented bool) error
+	Prepare(ctx context.Context, consented bool) error
+}
+
+// ChooseSurveyor returns the tank's lidar if that sees four walls, or else the assistant. The tank is then in its
+// place, and may be armed.
+func (s *Session) ChooseSurveyor(
+	ctx context.Context, assistant Assistant, consented bool, out *console.Console,
+) (measure.Surveyor, error) {
+	if s.rig.Perception == nil {
+		return assistant, assistant.Prepare(ctx, consented)
+	}
+	if err := assistant.Clear(ctx, consented); err != nil {
+		return nil, err
+	}
+	walls, err := s.Walls(ctx)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if err == nil {
+		out.Sayf("The lidar sees four walls, so there is nothing to tape.")
+		return walls, nil
+	}
+	out.Sayf("This calibration needs a tape measure, because %v.", err)
+	// Whoever counted on the lidar has laid no line, and so is asked even if they have consented.
+	return assistant, assistant.Prepare(ctx, false)
 }
 
 // Run calibrates the tank, which must be armed and have its nominal model. Progress may be nil.
-func (t *Tank) Run(ctx context.Context, surveyor measure.Surveyor, progress func(stage, of int, doing string)) (measure.Outcome, error) {
+func (s *Session) Run(ctx context.Context, surveyor measure.Surveyor, progress func(stage, of int, doing string)) (measure.Outcome, error) {
 	// Nobody goes near a tank that measures itself, and nobody would be there to consent to arming it again.
 	_, byLidar := surveyor.(*walls)
 	if !byLidar {
-		surveyor = safely{t.rig, surveyor}
+		surveyor = safely{s.rig, surveyor}
 	}
 	outcome, err := measure.Procedure{
-		Tank: t, Surveyor: surveyor, ByLidar: byLidar, Nominal: t.rig.Model, Setup: t.rig.Setup, Progress: progress,
+		Tank: s, Surveyor: surveyor, ByLidar: byLidar, Nominal: s.rig.Model, Setup: s.rig.Setup, Progress: progress,
 	}.Run(ctx)
-	outcome.Calibration.Floor = t.rig.Config.Calibration.Floor
-	outcome.Calibration.Simulated = t.rig.Kind() == rig.KindSimulated
+	outcome.Calibration.Floor = s.rig.Config.Calibration.Floor
+	outcome.Calibration.Simulated = s.rig.Kind() == rig.KindSimulated
 	return outcome, err
 }
 

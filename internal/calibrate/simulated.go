@@ -25,11 +25,28 @@ type simulated struct {
 	mark   hal.Pose
 }
 
-// SimulatedPerson has just lined up a simulated tank, as well as a person can.
+// SimulatedAssistant sets a simulated tank up and measures it, as well as a person can.
+func SimulatedAssistant(r *rig.Rig, seed uint64) Assistant {
+	return &simulated{rig: r, random: rand.New(rand.NewPCG(seed, 0x7a9e))}
+}
+
+// SimulatedPerson is a [SimulatedAssistant] that has just lined the tank up.
 func SimulatedPerson(r *rig.Rig, seed uint64) measure.Surveyor {
-	p := &simulated{rig: r, random: rand.New(rand.NewPCG(seed, 0x7a9e)), middle: plane.Of(r.World.Truth.Pose())}
-	p.line = r.World.Truth.Pose().Heading + hal.Radians(lineError*p.random.NormFloat64())
-	return p
+	assistant := SimulatedAssistant(r, seed)
+	_ = assistant.Prepare(context.Background(), true) // it cannot fail
+	return assistant
+}
+
+func (p *simulated) Clear(context.Context, bool) error {
+	p.rig.World.WallIn()
+	return nil
+}
+
+func (p *simulated) Prepare(context.Context, bool) error {
+	at := p.rig.World.Truth.Pose()
+	p.middle = plane.Of(at)
+	p.line = at.Heading + hal.Radians(lineError*p.random.NormFloat64())
+	return nil
 }
 
 func (p *simulated) LineUp(ctx context.Context) (hal.Pose, error) {

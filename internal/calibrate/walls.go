@@ -14,7 +14,7 @@ import (
 // walls is a surveyor that finds the tank from its own lidar's scans. The controller is told nothing of them, so the
 // check drive still tests dead reckoning.
 type walls struct {
-	tank        *Tank
+	session     *Session
 	arena       locate.Arena
 	start, mark hal.Pose
 	// lead is how far the heading by the walls was ahead of dead reckoning's, at the last look.
@@ -25,14 +25,14 @@ type walls struct {
 }
 
 // Walls has a tank with a lidar look round, standing where it is to start. The error says why it needs a person instead.
-func (t *Tank) Walls(ctx context.Context) (measure.Surveyor, error) {
-	scans, err := t.rig.Gather(ctx)
+func (s *Session) Walls(ctx context.Context) (measure.Surveyor, error) {
+	scans, err := s.rig.Gather(ctx)
 	if err != nil {
 		return nil, err
 	}
 	// Any wall will do as the first, so long as every look takes the same one.
 	heading := hal.Radians(locate.FindWalls(scans[0], 0).Heading)
-	w := &walls{tank: t, lead: heading - t.turnedSoFar()}
+	w := &walls{session: s, lead: heading - s.turnedSoFar()}
 	if w.arena, err = locate.Measure(scans, heading); err != nil {
 		return nil, err
 	}
@@ -42,23 +42,23 @@ func (t *Tank) Walls(ctx context.Context) (measure.Surveyor, error) {
 	return w, nil
 }
 
-func (t *Tank) turnedSoFar() hal.Radians {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.turned
+func (s *Session) turnedSoFar() hal.Radians {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.turned
 }
 
 // look finds the tank, and gives anyone who is in the way time to pass.
 func (w *walls) look(ctx context.Context) (hal.Pose, error) {
 	const tries = 5
 	for range tries {
-		scans, err := w.tank.rig.Gather(ctx)
+		scans, err := w.session.rig.Gather(ctx)
 		if err != nil {
 			return hal.Pose{}, err
 		}
-		turned := w.tank.turnedSoFar()
+		turned := w.session.turnedSoFar()
 		if pose, found := w.arena.Standing(scans, turned+w.lead); found {
-			w.lead, w.last, w.lookedAt = pose.Heading-turned, pose, w.tank.plans
+			w.lead, w.last, w.lookedAt = pose.Heading-turned, pose, w.session.plans
 			return pose, nil
 		}
 	}
@@ -80,7 +80,7 @@ func (w *walls) LineUp(ctx context.Context) (hal.Pose, error) {
 }
 
 func (w *walls) Mark(ctx context.Context) (err error) {
-	if w.lookedAt == w.tank.plans { // one line begins where the last ended
+	if w.lookedAt == w.session.plans { // one line begins where the last ended
 		w.mark = w.last
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"tankd/internal/config"
+	"tankd/internal/daemon"
 )
 
 // The exit statuses.
@@ -37,13 +38,20 @@ func exitStatus(err error) int {
 	switch {
 	case err == nil:
 		return exitDone
-	case errors.As(err, new(usageError)), errors.As(err, new(*config.Error)):
-		if inService() {
-			return exitServiceUsage
-		}
+	case !isMistake(err):
+		return exitFailed
+	case inService():
+		return exitServiceUsage
+	default:
 		return exitUsage
 	}
-	return exitFailed
+}
+
+// isMistake reports whether an error lies in what the user typed or supplied.
+func isMistake(err error) bool {
+	return errors.As(err, new(usageError)) ||
+		errors.As(err, new(daemon.InputError)) ||
+		errors.As(err, new(*config.Error))
 }
 
 // inService reports whether tankd.service started this process.

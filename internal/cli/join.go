@@ -1,21 +1,16 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"tankd/arena"
 	"tankd/internal/config"
 	"tankd/internal/daemon"
-	"tankd/internal/game/series"
 	"tankd/internal/match/guest"
-	"tankd/internal/match/protocol"
 )
 
 type joinOptions struct {
@@ -58,7 +53,9 @@ func (a *app) join(o *joinOptions, bot []string) error {
 		_, port, _ := net.SplitHostPort(c.MQTT.Listen)
 		c.MQTT.URL = "mqtt://" + net.JoinHostPort("127.0.0.1", port)
 	}
-	result, err := a.findSeat(o, c, entries[0])
+	ctx, launch, release := a.launch(&o.tankOptions, c)
+	result, err := launch.Join(ctx, daemon.Seat{Match: o.match, Entry: entries[0], Ideal: o.body == "ideal"})
+	release()
 	switch {
 	case errors.Is(err, guest.ErrRefused):
 		return usage(err)
@@ -73,47 +70,4 @@ func (a *app) join(o *joinOptions, bot []string) error {
 		fmt.Fprintf(table, "%s\t%s\t%d\t%d\n", s.Seat, s.Bot, s.Firsts, s.Score)
 	}
 	return table.Flush()
-}
-
-// findSeat names a seat that has no id after its bot, with a number if need be. A real tank keeps its id, since that is
-// where its owner sends arm and stop.
-func (a *app) findSeat(o *joinOptions, c config.Config, entry series.Entry) (protocol.Result, error) {
-	name, _, _ := strings.Cut(entry.Name, ":") // without its parameters
-	stem := fmt.Sprintf("%.60s", name)
-	if c.IsSet("id") || o.real() || !protocol.IsName(stem) {
-		return a.takeSeat(o, c, entry)
-	}
-	c.ID = stem
-	for next := 2; ; next++ {
-		result, err := a.takeSeat(o, c, entry)
-		if !errors.Is(err, guest.ErrNameTaken) || next > arena.MaxEntrants {
-			return result, err
-		}
-		fmt.Fprintf(a.stderr, "The name %s is taken, so this seat tries the next.\n", c.ID)
-		c.ID = fmt.Sprintf("%s-%d", stem, next)
-	}
-}
-
-func (a *app) takeSeat(o *joinOptions, c config.Config, entry series.Entry) (result protocol.Result, err error) {
-	const waiting = "%s is looking for the host of the match %q at %s."
-	seat := guest.Options{Match: o.match, Name: c.ID, Entry: entry}
-	if o.body == "ideal" {
-		p, err := a.openParty(c, "ideal")
-		if err != nil {
-			return result, err
-		}
-		defer p.close()
-		p.console.Sayf(waiting, c.ID, o.match, p.telemetry.Endpoint().URL)
-		seat.Network, seat.Note = protocol.Broker(p.telemetry.Endpoint(), nil), p.note
-		return guest.Play(p.ctx, seat)
-	}
-	err = a.withTank(&o.tankOptions, c, daemon.Options{}, func(d *daemon.Daemon) error {
-		d.Console.Sayf(waiting, c.ID, o.match, d.Broker().URL)
-		seat.Network = protocol.Broker(d.Broker(), nil)
-		return d.Do("join", func(ctx context.Context) (err error) {
-			result, err = d.Join(ctx, seat, o.arm)
-			return err
-		})
-	})
-	return result, err
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -11,10 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tankd/hal"
-	"tankd/internal/config"
 	"tankd/internal/daemon"
 	"tankd/internal/quantity"
-	"tankd/internal/tank/rig"
 	"tankd/internal/watch/telemetry"
 )
 
@@ -43,20 +40,7 @@ func (a *app) moveCommand() *cobra.Command {
 It starts at x = 0, y = 0, facing along x, with y to its left. It does not know where any walls are.`,
 		Example: "  tankd move ahead 1m right 90deg back 30cm",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, words []string) error {
-			legs, err := parseLegs(words)
-			if err != nil {
-				return usage(err)
-			}
-			report, err := a.move(&o, legs)
-			if report == nil {
-				return err
-			}
-			if asJSON {
-				return errors.Join(err, a.printJSON(report))
-			}
-			return errors.Join(err, a.printPose("estimate", &report.Estimate), a.printPose("truth", report.Truth))
-		},
+		RunE:    func(_ *cobra.Command, words []string) error { return a.move(&o, words, asJSON) },
 	}
 	o.addFlags(cmd)
 	o.addArmFlag(cmd)
@@ -113,28 +97,29 @@ func parseLeg(direction, amount string) (daemon.Leg, error) {
 	return daemon.Leg{Turn: hal.Radians(sign * float64(angle))}, err
 }
 
-// move returns a nil report if the tank was never armed.
-func (a *app) move(o *tankOptions, legs []daemon.Leg) (report *moveReport, err error) {
+func (a *app) move(o *tankOptions, words []string, asJSON bool) error {
+	legs, err := parseLegs(words)
+	if err != nil {
+		return usage(err)
+	}
 	c, err := o.load()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if !o.real() && !c.IsSet("mqtt.url") {
-		c.MQTT.URL = config.Off // the move would be over before anyone could subscribe
+	ctx, launch, release := a.launch(o, c)
+	arrival, err := launch.Move(ctx, legs)
+	release()
+	if arrival == nil {
+		return err
 	}
-	o.simulation.OpenFloor = true
-	err = a.withTank(o, c, daemon.Options{}, func(d *daemon.Daemon) error {
-		return d.Do("move", func(ctx context.Context) error {
-			if err := o.armFor(ctx, d, "clear the tank's way"); err != nil {
-				return err
-			}
-			estimate, err := d.Move(ctx, legs)
-			report = &moveReport{Estimate: telemetry.PoseOf(estimate)}
-			d.Rig.InWorld(func(world *rig.World) { report.Truth = new(telemetry.PoseOf(world.Truth.Pose())) })
-			return err
-		})
-	})
-	return report, err
+	report := moveReport{Estimate: telemetry.PoseOf(arrival.Estimate)}
+	if arrival.Truth != nil {
+		report.Truth = new(telemetry.PoseOf(*arrival.Truth))
+	}
+	if asJSON {
+		return errors.Join(err, a.printJSON(report))
+	}
+	return errors.Join(err, a.printPose("estimate", &report.Estimate), a.printPose("truth", report.Truth))
 }
 
 func (a *app) printPose(name string, p *telemetry.Pose) error {

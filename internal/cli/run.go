@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"tankd/arena"
 	"tankd/internal/daemon"
 	"tankd/internal/game/driven"
-	"tankd/internal/tank/rig"
 )
 
 const defaultBot, defaultOpponent = "bubonic", "randommovement"
@@ -77,31 +75,17 @@ func (a *app) run(o *runOptions, bot string) error {
 	if err := errors.Join(limitsErr, castErr, speedErr, configErr); err != nil {
 		return err
 	}
-	if err := game.Suits(&c); err != nil {
-		return usage(err)
-	}
-	var report runReport
-	err := a.withTank(&o.tankOptions, c, daemon.Options{}, func(d *daemon.Daemon) error {
-		if err := game.Check(d.Rig); err != nil {
-			return usage(err)
-		}
-		return d.Do("run", func(ctx context.Context) error {
-			if err := o.armFor(ctx, d, d.StartRequest()); err != nil {
-				return err
-			}
-			if speed < 0 {
-				speed = rig.WatchableTicks * d.Scale.Tick.Seconds()
-			}
-			d.Rig.InWorld(func(world *rig.World) { world.Pace(speed) })
-			outcome, err := d.Play(ctx, game)
-			report = runReport{newResults(outcome.Result), game.Seed, float64(d.Scale.Unit), d.Scale.Tick.Seconds(), outcome.Truth}
-			return err
-		})
-	})
-	switch {
-	case report.Rounds == 0:
+	ctx, launch, release := a.launch(&o.tankOptions, c)
+	outcome, err := launch.Run(ctx, game, speed)
+	release()
+	if outcome.Rounds == 0 {
 		return err
-	case o.asJSON:
+	}
+	report := runReport{
+		results: newResults(outcome.Result), Seed: game.Seed,
+		Unit: float64(outcome.Scale.Unit), Tick: outcome.Scale.Tick.Seconds(), Truth: outcome.Truth,
+	}
+	if o.asJSON {
 		return errors.Join(err, a.printJSON(report))
 	}
 	return errors.Join(err, report.printTable(a.stdout), a.printTruth(report.Truth))

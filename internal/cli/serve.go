@@ -5,8 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tankd/internal/config"
-	"tankd/internal/daemon"
 	"tankd/internal/game/driven"
 	"tankd/internal/remote/command"
 )
@@ -31,12 +29,11 @@ func (a *app) serve(o *tankOptions) error {
 	if err != nil {
 		return err
 	}
-	if c.MQTT.URL == config.Off && c.HTTP.Listen == config.Off {
-		return usagef("with MQTT and the dashboard both off nothing could reach the tank: use --http 127.0.0.1:8080 or --mqtt embedded")
-	}
-	o.simulation.RealClock = true
+	ctx, launch, release := a.launch(o, c)
+	defer release()
 	seed := o.simulation.Seed
-	cast := func(s command.Start) (driven.Game, error) {
+	launch.Bots = a.bots.Names()
+	launch.Cast = func(s command.Start) (driven.Game, error) {
 		if len(s.Against) == 0 {
 			s.Against = []string{defaultOpponent}
 		}
@@ -44,5 +41,5 @@ func (a *app) serve(o *tankOptions) error {
 		seed++
 		return game, cmp.Or(err, checkRounds("rounds", game.Rounds))
 	}
-	return a.withTank(o, c, daemon.Options{Serving: true, Cast: cast, Bots: a.bots.Names()}, (*daemon.Daemon).Serve)
+	return launch.Serve(ctx)
 }

@@ -3,20 +3,15 @@ package cli
 import (
 	"bufio"
 	"context"
-	"errors"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"tankd/internal/config"
 	"tankd/internal/console"
 	"tankd/internal/daemon"
-	"tankd/internal/field"
 	"tankd/internal/tank/rig"
-	"tankd/internal/tank/wiring"
 )
 
 // tankOptions is the flags of every command that drives a tank.
@@ -29,8 +24,8 @@ type tankOptions struct {
 	calibration    string
 	record         string
 	chassisFlag    *pflag.Flag
-	// attach, if set, is given the rig before its loop runs.
-	attach func(*rig.Rig)
+	// readsLines is for a command that reads the standard input itself.
+	readsLines bool
 }
 
 func (o *tankOptions) addFlags(cmd *cobra.Command) {
@@ -68,81 +63,32 @@ func (o *tankOptions) load() (config.Config, error) {
 	)
 }
 
-// withTank opens the tank and its telemetry, does some work with them, and removes power however that ends.
-// The options that are not about the tank itself come from the caller.
-func (a *app) withTank(o *tankOptions, c config.Config, options daemon.Options, work func(*daemon.Daemon) error) (err error) {
-	ctx := a.ctx
-	var retry wiring.Retry
-	if o.real() {
-		var release, stopCounting func()
-		ctx, release = guardAgainstJobControl(ctx)
-		defer release()
-		retry, stopCounting = retryStops(func(line string) { options.Console.Sayf("%s", line) })
-		defer stopCounting()
-		if options.Rig, err = rig.Owned(c); err != nil {
-			return err
-		}
-		options.Enter = a.enterKey()
-	} else {
-		if o.simulation.Calibration, err = rig.NamedCalibration(c); err != nil {
-			return err
-		}
-		o.simulation.Twin = !o.chassisFlag.Changed
-		options.Rig = rig.Simulated(c, o.simulation)
+// launch returns how to open the tank that the flags describe, and the context for that. Call release afterwards.
+// While a real tank is open, signals that would suspend or kill the process only stop the tank.
+func (a *app) launch(o *tankOptions, c config.Config) (_ context.Context, _ daemon.Launch, release func()) {
+	l := daemon.Launch{
+		Options: daemon.Options{Console: console.New(a.stderr), Version: version(), Consent: o.arm},
+		Config:  c, Real: o.real(), Simulation: o.simulation, RecordTo: o.record,
 	}
-	if o.attach != nil {
-		o.attach(options.Rig)
+	if !l.Real {
+		l.Simulation.Twin = !o.chassisFlag.Changed
+		return a.ctx, l, func() {}
 	}
-	options.Console, options.Version = console.New(a.stderr), version()
-	if note := options.Rig.CalibrationNote(); note != "" {
-		options.Console.Sayf("%s", note)
+	ctx, stopGuarding := guardAgainstJobControl(a.ctx)
+	var stopCounting func()
+	l.Retry, stopCounting = retryStops(func(line string) { l.Console.Sayf("%s", line) })
+	if !o.readsLines {
+		l.Enter = a.enterKey()
 	}
-	if !o.simulation.OpenFloor {
-		options.Rig.Survey(ctx)
-		scale, err := field.NewScale(options.Rig.Config, options.Rig.Model, options.Rig.SpeedLimit)
-		if err != nil {
-			return errors.Join(err, options.Rig.Close())
-		}
-		options.Scale = &scale
-		options.Console.Sayf("On this floor %v.", scale)
-		options.Rig.Warnings = append(options.Rig.Warnings, scale.Cautions(options.Rig.Config, options.Rig.Model, options.Rig.Navigation())...)
+	return ctx, l, func() {
+		stopCounting()
+		stopGuarding()
 	}
-	if options.Recorder, err = o.recorder(options); err != nil {
-		return errors.Join(err, options.Rig.Close())
-	}
-	d, err := daemon.Open(ctx, options)
-	if err != nil {
-		return err
-	}
-	defer func() { err = closeTank(d, retry, err) }()
-	return work(d)
-}
-
-// closeTank removes power and closes the daemon. It returns the error with which the command ends.
-func closeTank(d *daemon.Daemon, retry wiring.Retry, workErr error) error {
-	powerErr := d.PowerOff(retry)
-	closeErr := d.Close()
-	if powerErr != nil && d.Rig.MayHavePower() {
-		return powerErr // alone, since the work's own error may say that the tank has stopped
-	}
-	return errors.Join(workErr, closeErr)
-}
-
-// armFor arms a simulated tank, and a real one with --arm. Otherwise it asks, with a request such as "clear the floor".
-func (o *tankOptions) armFor(ctx context.Context, d *daemon.Daemon, request string) error {
-	if o.arm || !o.real() {
-		return d.Arm(ctx)
-	}
-	err := d.AskToArm(ctx, request)
-	if errors.Is(err, daemon.ErrNobodyToAsk) {
-		return usagef("%w: add --arm", err)
-	}
-	return err
 }
 
 // enterKey has a value for each press of Enter that someone is waiting for. It is nil without a terminal.
 func (a *app) enterKey() <-chan struct{} {
-	if file, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !a.atTerminal() {
 		return nil
 	}
 	pressed := make(chan struct{})

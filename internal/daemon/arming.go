@@ -19,8 +19,7 @@ import (
 const putOnMark = "put the tank on its mark"
 
 var (
-	// ErrNobodyToAsk says that a real tank needs a person, and there is no way to hear from one.
-	ErrNobodyToAsk = errors.New("there is no terminal, dashboard or MQTT through which to arm the tank")
+	errNobodyToAsk = errors.New("there is no terminal, dashboard or MQTT through which to arm the tank")
 	errNotLocated  = errors.New("the tank cannot be armed: the lidar has not found it in the arena: " +
 		"put it on its mark, and arm it again")
 )
@@ -88,7 +87,7 @@ func (a *arming) StartRequest() string {
 func (a *arming) AskToArm(ctx context.Context, request string) error {
 	ways := a.waysToArm()
 	if len(ways) == 0 {
-		return ErrNobodyToAsk
+		return errNobodyToAsk
 	}
 	a.state.post(event{kind: personAsked, request: request})
 	defer a.state.post(event{kind: askingEnded})

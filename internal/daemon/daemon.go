@@ -1,5 +1,5 @@
 // Package daemon is a tank in use: it arms it, plays games with it, takes commands for it, and reports on it.
-// The commands run, move and serve are each a few calls to it.
+// Each command that drives a tank is one method of [Launch].
 package daemon
 
 import (
@@ -31,6 +31,8 @@ type Options struct {
 	Version string
 	// Enter has a value whenever the person at the terminal presses that key. It is nil if there is no terminal.
 	Enter <-chan struct{}
+	// Consent lets a task arm the tank without asking first.
+	Consent bool
 	// Serving has the daemon take every command. Otherwise it takes only stop, and arm while it is asking for that.
 	// A daemon that serves needs Cast, a Scale, and a rig that is not Stepped.
 	Serving bool
@@ -132,6 +134,26 @@ func (d *Daemon) Do(name string, work func(context.Context) error) error {
 		return fmt.Errorf("the tank has not moved: %w", control.StopCommand)
 	}
 	return work(t.ctx)
+}
+
+// doArmed is Do for a task that begins by arming the tank. Without consent it asks a person, with a request such as
+// "clear the floor".
+func (d *Daemon) doArmed(name, request string, work func(context.Context) error) error {
+	return d.Do(name, func(ctx context.Context) error {
+		var err error
+		if d.Consent {
+			err = d.Arm(ctx)
+		} else {
+			err = d.AskToArm(ctx, request)
+		}
+		switch {
+		case errors.Is(err, errNobodyToAsk):
+			return InputError{fmt.Errorf("%w: add --arm", err)}
+		case err != nil:
+			return err
+		}
+		return work(ctx)
+	})
 }
 
 // PowerOff ends the driving for good, and returns once the motors are known to have no power, or the retry is given

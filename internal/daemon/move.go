@@ -10,12 +10,34 @@ import (
 	"tankd/internal/quantity"
 	"tankd/internal/tank/perception"
 	"tankd/internal/tank/plane"
+	"tankd/internal/tank/rig"
 )
 
 // Leg is a drive or a turn on the spot. Only one of the two is set.
 type Leg struct {
 	Ahead hal.Metres
 	Turn  hal.Radians
+}
+
+// Arrival is where a tank's moves have left it, measured from where they began.
+type Arrival struct {
+	Estimate hal.Pose
+	// Truth is nil unless the tank is simulated.
+	Truth *hal.Pose
+}
+
+// Move drives legs from wherever the tank stands. The arrival is nil only if the tank was never armed.
+func (l Launch) Move(ctx context.Context, legs []Leg) (arrival *Arrival, err error) {
+	l.noField = true
+	err = l.with(ctx, func(d *Daemon) error {
+		return d.doArmed("move", "clear the tank's way", func(ctx context.Context) error {
+			estimate, err := d.Move(ctx, legs)
+			arrival = &Arrival{Estimate: estimate}
+			d.Rig.InWorld(func(world *rig.World) { arrival.Truth = new(world.Truth.Pose()) })
+			return err
+		})
+	})
+	return arrival, err
 }
 
 // Move drives legs with a tank that is armed, as part of a task, taking the place where it stands for the origin.

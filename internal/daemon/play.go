@@ -16,6 +16,7 @@ import (
 // Outcome is how a game went.
 type Outcome struct {
 	arena.Result
+	Scale field.Scale
 	// Truth is nil unless the tank is simulated and steps with the game.
 	Truth *Truth
 }
@@ -37,6 +38,28 @@ type Truth struct {
 func (t *Truth) add(millimetres float64) {
 	t.squares, t.ticks = t.squares+millimetres*millimetres, t.ticks+1
 	t.RMSMillimetres, t.MaxMillimetres = math.Sqrt(t.squares/t.ticks), max(t.MaxMillimetres, millimetres)
+}
+
+// Run plays one game. A simulated tank plays at speed times real time: 0 is as fast as it can, and less than 0 is
+// [rig.WatchableTicks] a second. Even with an error, Run returns the outcome so far.
+func (l Launch) Run(ctx context.Context, game driven.Game, speed float64) (outcome Outcome, err error) {
+	if err := game.Suits(&l.Config); err != nil {
+		return Outcome{}, InputError{err}
+	}
+	err = l.with(ctx, func(d *Daemon) error {
+		if err := game.Check(d.Rig); err != nil {
+			return InputError{err}
+		}
+		if speed < 0 {
+			speed = rig.WatchableTicks * d.Scale.Tick.Seconds()
+		}
+		return d.doArmed("run", d.StartRequest(), func(ctx context.Context) (err error) {
+			d.Rig.InWorld(func(world *rig.World) { world.Pace(speed) })
+			outcome, err = d.Play(ctx, game)
+			return err
+		})
+	})
+	return outcome, err
 }
 
 // gamePlayer plays games in which the first bot drives the tank.
@@ -66,7 +89,7 @@ func (p *gamePlayer) Play(ctx context.Context, game driven.Game) (Outcome, error
 	battle.OnTick = g.onTick
 	battle.OnRound = func(round int, _ arena.Result) { p.monitor.RoundOver(round, g.view) }
 
-	var outcome Outcome
+	outcome := Outcome{Scale: *p.scale}
 	outcome.Result, err = battle.Run(ctx)
 	if err == nil {
 		err = body.Rest()

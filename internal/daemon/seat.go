@@ -2,27 +2,89 @@ package daemon
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"strings"
 	"sync/atomic"
 
 	"tankd/arena"
+	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/console"
 	"tankd/internal/field"
+	"tankd/internal/game/series"
 	"tankd/internal/match/guest"
 	"tankd/internal/match/protocol"
 	"tankd/internal/seat"
 	"tankd/internal/watch/monitor"
 )
 
-// Join plays a seat in somebody's match with this tank, as part of a task. The options say which seat and with which
-// bot. With consent, a real tank is taken to be on its mark and arms itself, the first time that the host asks,
-// unless the match is under way.
-func (d *Daemon) Join(ctx context.Context, o guest.Options, consent bool) (protocol.Result, error) {
-	s := &matchSeat{arming: d.arming, monitor: d.monitor, console: d.Console, consent: consent}
-	o.Tank = guest.NewTank(d.Rig, s.ask)
-	o.Tank.OnTerms, o.OnTurn, o.Note = s.onTerms, s.onTurn, d.monitor.Note
-	defer d.monitor.GameOver()
-	return guest.Play(ctx, o)
+// Seat is a place in somebody's match.
+type Seat struct {
+	Match string
+	Entry series.Entry
+	// Ideal plays with the rules' ideal body, and no tank.
+	Ideal bool
+}
+
+// Join plays a seat to the match's end. With consent, a real tank is taken to be on its mark and arms itself, the
+// first time that the host asks, unless the match is under way.
+//
+// A seat that has no id is named after its bot, with a number if need be. A real tank keeps its id, since that is where
+// its owner sends arm and stop.
+func (l Launch) Join(ctx context.Context, s Seat) (protocol.Result, error) {
+	botName, _, _ := strings.Cut(s.Entry.Name, ":") // without its parameters
+	stem := fmt.Sprintf("%.60s", botName)
+	keepsID := l.Config.IsSet("id") || l.Real || !protocol.IsName(stem)
+	if keepsID {
+		return l.takeSeat(ctx, s)
+	}
+	l.Config.ID = stem
+	for next := 2; ; next++ {
+		result, err := l.takeSeat(ctx, s)
+		if !errors.Is(err, guest.ErrNameTaken) || next > arena.MaxEntrants {
+			return result, err
+		}
+		l.Console.Sayf("The name %s is taken, so this seat tries the next.", l.Config.ID)
+		l.Config.ID = fmt.Sprintf("%s-%d", stem, next)
+	}
+}
+
+func (l Launch) takeSeat(ctx context.Context, s Seat) (result protocol.Result, err error) {
+	o := guest.Options{Match: s.Match, Name: l.Config.ID, Entry: s.Entry}
+	play := func(ctx context.Context, m *monitor.Monitor) (err error) {
+		l.Console.Sayf("%s is looking for the host of the match %q at %s.", o.Name, o.Match, m.Broker().URL)
+		o.Network, o.Note = protocol.Broker(m.Broker(), nil), m.Note
+		result, err = guest.Play(ctx, o)
+		return err
+	}
+	if s.Ideal {
+		err = l.withoutTank(ctx, play)
+		return result, err
+	}
+	err = l.with(ctx, func(d *Daemon) error {
+		return d.Do("join", func(ctx context.Context) error {
+			seated := &matchSeat{arming: d.arming, monitor: d.monitor, console: d.Console, consent: d.Consent}
+			o.Tank = guest.NewTank(d.Rig, seated.ask)
+			o.Tank.OnTerms, o.OnTurn = seated.onTerms, seated.onTurn
+			defer d.monitor.GameOver()
+			return play(ctx, d.monitor)
+		})
+	})
+	return result, err
+}
+
+// withoutTank does some work with only a monitor. The command stop ends the work's context.
+func (l Launch) withoutTank(ctx context.Context, work func(context.Context, *monitor.Monitor) error) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	options := monitor.Options{Config: l.Config, Version: l.Version, Console: l.Console}
+	m := monitor.ForSeat(options, func() { stop(control.StopCommand) })
+	defer m.Close()
+	if err := m.Open(); err != nil {
+		return err
+	}
+	return work(ctx, m)
 }
 
 // matchSeat arms and reports a tank in a match that is refereed elsewhere.

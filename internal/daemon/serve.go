@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -8,9 +9,20 @@ import (
 
 	"tankd/arena"
 	"tankd/control"
+	"tankd/internal/config"
 	"tankd/internal/game/driven"
 	"tankd/internal/tank/loop"
 )
+
+// Serve waits, disarmed, for commands until ctx ends. The options need Cast.
+func (l Launch) Serve(ctx context.Context) error {
+	if l.Config.MQTT.URL == config.Off && l.Config.HTTP.Listen == config.Off {
+		return InputError{errors.New("with MQTT and the dashboard both off nothing could reach the tank: " +
+			"use --http 127.0.0.1:8080 or --mqtt embedded")}
+	}
+	l.Serving = true
+	return l.with(ctx, (*Daemon).Serve)
+}
 
 // Serve takes commands until the daemon's context ends, or something keeps it from going on.
 //
