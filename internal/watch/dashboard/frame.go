@@ -111,3 +111,22 @@ type Shape struct {
 	Radius number `json:"radius_units,omitempty"`
 	Colour uint32 `json:"colour"` // 0xRRGGBB
 }
+
+// Lidar is what a tank's lidar sees.
+type Lidar struct {
+	// Status is scanning, located, misfit or silent.
+	Status string `json:"status"`
+	// Points has the x and then the y of each return in the latest scan.
+	Points  []number `json:"points_units,omitempty"`
+	Objects []Object `json:"objects,omitempty"`
+}
+
+// Object is a real thing that the lidar tracks.
+type Object struct {
+	ID int `json:"id"`
+	Pose
+	Radius number `json:"radius_units"`
+	Speed  number `json:"speed_mps"`
+	// Energy is there only for an object that is in play, and 0 for one that is destroyed.
+	Energy *number `json:"energy,omitempty"`
+}
