@@ -32,11 +32,11 @@ type Session struct {
 // Attach starts keeping a rig's steps. Call it before the loop runs.
 func Attach(r *rig.Rig) *Session {
 	// Growing the log copies it, which a real tank's loop should not have to wait for.
-	room := 10 * time.Minute
+	expected := 10 * time.Minute
 	if r.Stepped {
-		room = 2 * time.Minute
+		expected = 2 * time.Minute
 	}
-	s := &Session{rig: r, steps: make([]measure.Step, 0, room/control.Period)}
+	s := &Session{rig: r, steps: make([]measure.Step, 0, expected/control.Period)}
 	r.Watch(func(step *loop.Step) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -64,7 +64,8 @@ func (s *Session) Do(ctx context.Context, plan control.Plan) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err == nil && s.heldBack > harmless {
-		return fmt.Errorf("%w: the lidar sees something in the tank's way: stand it in the middle of a clear square of 1.5 m", measure.ErrRefused)
+		return fmt.Errorf("%w: the lidar sees something in the tank's way: "+
+			"stand it in the middle of a clear square of 1.5 m", measure.ErrRefused)
 	}
 	return err
 }
@@ -116,11 +117,13 @@ func (s *Session) ChooseSurveyor(
 }
 
 // Run calibrates the tank, which must be armed and have its nominal model. Progress may be nil.
-func (s *Session) Run(ctx context.Context, surveyor measure.Surveyor, progress func(stage, of int, doing string)) (measure.Outcome, error) {
+func (s *Session) Run(
+	ctx context.Context, surveyor measure.Surveyor, progress func(stage, of int, doing string),
+) (measure.Outcome, error) {
 	// Nobody goes near a tank that measures itself, and nobody would be there to consent to arming it again.
-	_, byLidar := surveyor.(*walls)
+	_, byLidar := surveyor.(*lidarSurveyor)
 	if !byLidar {
-		surveyor = safely{s.rig, surveyor}
+		surveyor = disarmingSurveyor{s.rig, surveyor}
 	}
 	outcome, err := measure.Procedure{
 		Tank: s, Surveyor: surveyor, ByLidar: byLidar, Nominal: s.rig.Model, Setup: s.rig.Setup, Progress: progress,
@@ -130,13 +133,13 @@ func (s *Session) Run(ctx context.Context, surveyor measure.Surveyor, progress f
 	return outcome, err
 }
 
-// safely disarms the tank whenever a person goes near it. Their answer is their consent to arm it again.
-type safely struct {
-	rig    *rig.Rig
-	person measure.Surveyor
+// disarmingSurveyor disarms the tank whenever a person goes near it. Their answer is their consent to arm it again.
+type disarmingSurveyor struct {
+	rig      *rig.Rig
+	surveyor measure.Surveyor
 }
 
-func (s safely) attend(ctx context.Context, task func(context.Context) error) error {
+func (s disarmingSurveyor) attend(ctx context.Context, task func(context.Context) error) error {
 	// A fault since the last plan must not be cleared by arming again.
 	if last := s.rig.Latest(); !last.State.Armed {
 		return fmt.Errorf("the tank stopped: %w", last.Why())
@@ -154,19 +157,19 @@ func (s safely) attend(ctx context.Context, task func(context.Context) error) er
 	return nil
 }
 
-func (s safely) LineUp(ctx context.Context) (stands hal.Pose, err error) {
+func (s disarmingSurveyor) LineUp(ctx context.Context) (stands hal.Pose, err error) {
 	err = s.attend(ctx, func(ctx context.Context) (err error) {
-		stands, err = s.person.LineUp(ctx)
+		stands, err = s.surveyor.LineUp(ctx)
 		return err
 	})
 	return stands, err
 }
 
-func (s safely) Mark(ctx context.Context) error { return s.attend(ctx, s.person.Mark) }
+func (s disarmingSurveyor) Mark(ctx context.Context) error { return s.attend(ctx, s.surveyor.Mark) }
 
-func (s safely) Distance(ctx context.Context, again bool) (distance hal.Metres, err error) {
+func (s disarmingSurveyor) Distance(ctx context.Context, again bool) (distance hal.Metres, err error) {
 	err = s.attend(ctx, func(ctx context.Context) (err error) {
-		distance, err = s.person.Distance(ctx, again)
+		distance, err = s.surveyor.Distance(ctx, again)
 		return err
 	})
 	return distance, err

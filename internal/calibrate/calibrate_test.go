@@ -44,7 +44,8 @@ func (b *bench) run(ctx context.Context) (measure.Outcome, error) {
 	b.Watch(func(s *loop.Step) { b.during(stage, s.Readings.Now-began) })
 	if b.Perception != nil {
 		var err error
-		if b.person, err = tank.Walls(ctx); err != nil {
+		b.person, err = tank.Walls(ctx)
+		if err != nil {
 			return measure.Outcome{}, err
 		}
 	}
@@ -79,6 +80,12 @@ func near[T ~float64](t *testing.T, what string, got, want, tolerance T) {
 	}
 }
 
+// countRatio is the length of an encoder's count in a model, over its true length on the ground.
+func countRatio(m control.Model, truth sim.Chassis) float64 {
+	truly := (1 - truth.Left.Slip) * math.Pi * float64(truth.Sprocket) / truth.CountsPerTurn
+	return float64(m.Left.PerCount+m.Right.PerCount) / 2 / truly
+}
+
 func TestTheProcedureFindsTheChassis(t *testing.T) {
 	for _, number := range []uint64{11, 12} {
 		t.Run(fmt.Sprint(number), func(t *testing.T) {
@@ -89,10 +96,11 @@ func TestTheProcedureFindsTheChassis(t *testing.T) {
 			near(t, "the gyro's bias", c.GyroBias, truth.GyroBias, 0.03*degree)
 			near(t, "the gyro's scale", m.GyroScale, truth.GyroScale, 0.003)
 			near(t, "the width", float64(m.Width)/(truth.Skid*float64(truth.Spacing)), 1, 0.02)
-			near(t, "a count", float64(m.Left.PerCount+m.Right.PerCount)/2/(grip*math.Pi*float64(truth.Sprocket)/truth.CountsPerTurn), 1, 0.01)
+			near(t, "a count", countRatio(m, truth), 1, 0.01)
 			near(t, "the scrub", m.Scrub, truth.Scrub, 0.15)
 			near(t, "the delay", m.Delay.Seconds(), truth.Delay.Seconds(), 0.006)
-			for i, want := range []sim.Motor{truth.Left.Forward, truth.Left.Back, truth.Right.Forward, truth.Right.Back} {
+			motors := []sim.Motor{truth.Left.Forward, truth.Left.Back, truth.Right.Forward, truth.Right.Back}
+			for i, want := range motors {
 				got := []control.Motor{m.Left.Forward, m.Left.Back, m.Right.Forward, m.Right.Back}[i]
 				near(t, "a dead band", got.DeadBand, want.DeadBand, 0.25)
 				near(t, "a kS", got.KS, want.KS, 0.15)
@@ -116,7 +124,8 @@ type clumsy struct {
 
 func (c *clumsy) Distance(ctx context.Context, again bool) (hal.Metres, error) {
 	truly, err := c.Surveyor.Distance(ctx, again)
-	if c.asked++; c.atWork != nil {
+	c.asked++
+	if c.atWork != nil {
 		c.atWork()
 	}
 	if c.misread != nil {
@@ -161,16 +170,21 @@ func TestWhatCannotBeTrustedIsRefusedWithItsCause(t *testing.T) {
 		spoil func(*bench)
 		cause string
 	}{
-		"a bump at rest":          {nil, bump(1, 2*time.Second), "bumped while it stood still"},
-		"a bump in a spin":        {nil, bump(3, 3*time.Second), "bumped, caught or slipped in the long spin"},
-		"a bump in a dash":        {nil, bump(6, 500*time.Millisecond), "bumped, caught or slipped in the dash"},
-		"a bump without encoders": {[]string{noEncoders}, bump(6, 500*time.Millisecond), "bumped, caught or slipped in the dash"},
-		"a bump in the check":     {nil, bump(7, 6*time.Second), "bumped, caught or slipped in the check drive"},
-		"a wrong tape, twice":     {nil, func(b *bench) { b.misreads(0.3, 2, 3) }, "the tape says"},
-		"tapes that disagree":     {nil, func(b *bench) { b.misreads(0.07, 3) }, "taped distances disagree"},
-		"a failed check drive":    {nil, func(b *bench) { b.misreads(0.2, 4, 5) }, "the check drive ended"},
-		"not lined up":            {nil, func(b *bench) { b.person = askew{b.person, b} }, "line the tank up"},
-		"implausible counts":      {nil, func(b *bench) { b.Model.Left.PerCount *= 3; b.Model.Right.PerCount *= 3 }, "encoders.counts_per_turn"},
+		"a bump at rest":   {nil, bump(1, 2*time.Second), "bumped while it stood still"},
+		"a bump in a spin": {nil, bump(3, 3*time.Second), "bumped, caught or slipped in the long spin"},
+		"a bump in a dash": {nil, bump(6, 500*time.Millisecond), "bumped, caught or slipped in the dash"},
+		"a bump without encoders": {
+			[]string{noEncoders}, bump(6, 500*time.Millisecond), "bumped, caught or slipped in the dash",
+		},
+		"a bump in the check":  {nil, bump(7, 6*time.Second), "bumped, caught or slipped in the check drive"},
+		"a wrong tape, twice":  {nil, func(b *bench) { b.misreads(0.3, 2, 3) }, "the tape says"},
+		"tapes that disagree":  {nil, func(b *bench) { b.misreads(0.07, 3) }, "taped distances disagree"},
+		"a failed check drive": {nil, func(b *bench) { b.misreads(0.2, 4, 5) }, "the check drive ended"},
+		"not lined up":         {nil, func(b *bench) { b.person = askew{b.person, b} }, "line the tank up"},
+		"implausible counts": {nil, func(b *bench) {
+			b.Model.Left.PerCount *= 3
+			b.Model.Right.PerCount *= 3
+		}, "encoders.counts_per_turn"},
 		"a track that keeps catching": {nil, func(b *bench) {
 			b.during = func(stage int, since time.Duration) {
 				// A catch that stopped the tank dead would be a collision, so this one only drags.
@@ -185,7 +199,8 @@ func TestWhatCannotBeTrustedIsRefusedWithItsCause(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t, 0, c.sets...)
 			c.spoil(b)
-			if _, err := b.run(t.Context()); !errors.Is(err, measure.ErrRefused) || !strings.Contains(err.Error(), c.cause) {
+			_, err := b.run(t.Context())
+			if !errors.Is(err, measure.ErrRefused) || !strings.Contains(err.Error(), c.cause) {
 				t.Errorf("got %v, want a refusal with %q", err, c.cause)
 			}
 		})
@@ -221,7 +236,8 @@ func TestItCanBeStoppedInEveryStage(t *testing.T) {
 			b := newBench(t, 0)
 			var stopped time.Duration
 			b.at(stage, time.Duration(stage)*330*time.Millisecond, func() {
-				if stopped = b.Latest().Readings.Now; stage%2 == 0 {
+				stopped = b.Latest().Readings.Now
+				if stage%2 == 0 {
 					b.Stop(control.StopCommand)
 				} else {
 					b.World.Truth.Press(true)
@@ -229,7 +245,8 @@ func TestItCanBeStoppedInEveryStage(t *testing.T) {
 			})
 			_, err := b.run(t.Context())
 			left, right := b.World.Truth.Duties()
-			if took := b.Latest().Readings.Now - stopped; err == nil || left != 0 || right != 0 || took > 50*time.Millisecond {
+			took := b.Latest().Readings.Now - stopped
+			if err == nil || left != 0 || right != 0 || took > 50*time.Millisecond {
 				t.Errorf("ended %v after the stop, with %v and duties %v and %v", took, err, left, right)
 			}
 		})

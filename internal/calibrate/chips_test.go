@@ -54,7 +54,8 @@ func apart(a, b hal.Pose) hal.Metres {
 // calibratedOnChips calibrates through the production drivers, saves the result, and arms the tank after a restart.
 func calibratedOnChips(t *testing.T, v fakepi.Variant, number uint64, sets ...string) (*fakepi.Tank, *rig.Rig) {
 	chassis := sim.Numbered(number)
-	tank := fakepi.New(t, v.Preset, fakepi.Options{Chassis: &chassis, Board: v.Board, Sets: append(sets, "calibration.folder="+t.TempDir())})
+	sets = append(sets, "calibration.folder="+t.TempDir())
+	tank := fakepi.New(t, v.Preset, fakepi.Options{Chassis: &chassis, Board: v.Board, Sets: sets})
 	r, err := rig.Real(tank.Config, tank.Host())
 	must(t, err)
 	defer r.Close()
@@ -127,7 +128,8 @@ func TestALidarCalibratesThroughItsDriver(t *testing.T) {
 	for _, preset := range []string{"l298n", "waveshare-ugv"} {
 		t.Run(preset, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				calibrateOnChips(t, fakepi.Variant{Preset: preset}, 5, "lidar.model=ld19", "lidar.ahead=4cm", "lidar.facing=180deg")
+				lidar := []string{"lidar.model=ld19", "lidar.ahead=4cm", "lidar.facing=180deg"}
+				calibrateOnChips(t, fakepi.Variant{Preset: preset}, 5, lidar...)
 			})
 		})
 	}

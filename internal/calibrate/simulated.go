@@ -16,8 +16,8 @@ import (
 // A person reads a tape, and lines a tank up, with these standard deviations.
 const tapeError, lineError = 0.002, math.Pi / 180
 
-// simulated answers from the true pose. Nothing else in a calibration sees it.
-type simulated struct {
+// simulatedAssistant answers from the true pose. Nothing else in a calibration sees it.
+type simulatedAssistant struct {
 	rig    *rig.Rig
 	random *rand.Rand
 	line   hal.Radians
@@ -27,7 +27,7 @@ type simulated struct {
 
 // SimulatedAssistant sets a simulated tank up and measures it, as well as a person can.
 func SimulatedAssistant(r *rig.Rig, seed uint64) Assistant {
-	return &simulated{rig: r, random: rand.New(rand.NewPCG(seed, 0x7a9e))}
+	return &simulatedAssistant{rig: r, random: rand.New(rand.NewPCG(seed, 0x7a9e))}
 }
 
 // SimulatedPerson is a [SimulatedAssistant] that has just lined the tank up.
@@ -37,19 +37,19 @@ func SimulatedPerson(r *rig.Rig, seed uint64) measure.Surveyor {
 	return assistant
 }
 
-func (p *simulated) Clear(context.Context, bool) error {
+func (p *simulatedAssistant) Clear(context.Context, bool) error {
 	p.rig.World.WallIn()
 	return nil
 }
 
-func (p *simulated) Prepare(context.Context, bool) error {
+func (p *simulatedAssistant) Prepare(context.Context, bool) error {
 	at := p.rig.World.Truth.Pose()
 	p.middle = plane.Of(at)
 	p.line = at.Heading + hal.Radians(lineError*p.random.NormFloat64())
 	return nil
 }
 
-func (p *simulated) LineUp(ctx context.Context) (hal.Pose, error) {
+func (p *simulatedAssistant) LineUp(ctx context.Context) (hal.Pose, error) {
 	const twisting, inAll = time.Second, 3 * time.Second
 	truth := p.rig.World.Truth
 	by := math.Remainder(float64(p.line-truth.Pose().Heading), 2*math.Pi) + lineError*p.random.NormFloat64()
@@ -66,12 +66,13 @@ func (p *simulated) LineUp(ctx context.Context) (hal.Pose, error) {
 	return hal.Pose{}, nil
 }
 
-func (p *simulated) Mark(context.Context) error {
+func (p *simulatedAssistant) Mark(context.Context) error {
 	p.mark = p.rig.World.Truth.Pose()
 	return nil
 }
 
-func (p *simulated) Distance(context.Context, bool) (hal.Metres, error) {
+func (p *simulatedAssistant) Distance(context.Context, bool) (hal.Metres, error) {
 	at := p.rig.World.Truth.Pose()
-	return hal.Metres(math.Abs(math.Hypot(float64(at.X-p.mark.X), float64(at.Y-p.mark.Y)) + tapeError*p.random.NormFloat64())), nil
+	truly := math.Hypot(float64(at.X-p.mark.X), float64(at.Y-p.mark.Y))
+	return hal.Metres(math.Abs(truly + tapeError*p.random.NormFloat64())), nil
 }

@@ -13,8 +13,8 @@ import (
 	"tankd/internal/quantity"
 )
 
-// patience is how long a question waits, so that a tank that was walked away from does not wait for ever.
-const patience = 5 * time.Minute
+// answerTimeout ends a calibration from which its person has walked away.
+const answerTimeout = 5 * time.Minute
 
 // Terminal is a person who reads a console and types answers.
 type Terminal struct {
@@ -48,7 +48,7 @@ func (t *Terminal) ask(ctx context.Context, question ...string) (string, error) 
 			return "", errors.New("the input has ended, and calibration needs a person's answers: run it at a terminal")
 		}
 		return line, nil
-	case <-time.After(patience):
+	case <-time.After(answerTimeout):
 		return "", errors.New("nobody answered for five minutes, so the calibration has stopped")
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
@@ -124,7 +124,10 @@ func (t *Terminal) Distance(ctx context.Context, again bool) (hal.Metres, error)
 		"and press Enter. The tank may move again.",
 	}
 	if again {
-		question = []string{"That is not what the tank expected. Please measure once more.", "Then stand back, and type it again."}
+		question = []string{
+			"That is not what the tank expected. Please measure once more.",
+			"Then stand back, and type it again.",
+		}
 	}
 	for {
 		answer, err := t.ask(ctx, question...)

@@ -20,17 +20,19 @@ func TestDistancesAsPeopleTypeThem(t *testing.T) {
 		"\n62.5\n-3 cm\n62.5 m\nfar\n62.5cm\n": 0.625,
 	} {
 		var said strings.Builder
-		got, err := calibrate.NewTerminal(strings.NewReader(typed), false, console.New(&said)).Distance(t.Context(), false)
+		terminal := calibrate.NewTerminal(strings.NewReader(typed), false, console.New(&said))
+		got, err := terminal.Distance(t.Context(), false)
 		must(t, err)
 		near(t, typed, got, want, 1e-9)
-		if asked := strings.Count(said.String(), "Please type a number and its unit"); asked != strings.Count(typed, "\n")-1 {
+		asked := strings.Count(said.String(), "Please type a number and its unit")
+		if asked != strings.Count(typed, "\n")-1 {
 			t.Errorf("%q was corrected %d times", typed, asked)
 		}
 	}
 }
 
 // atKeyboard runs a test in simulated time, with a person who may type at any moment.
-func atKeyboard(t *testing.T, test func(t *testing.T, person *calibrate.Terminal, keys io.WriteCloser, said *strings.Builder)) {
+func atKeyboard(t *testing.T, test func(*testing.T, *calibrate.Terminal, io.WriteCloser, *strings.Builder)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		in, keys := io.Pipe()
@@ -63,7 +65,8 @@ func TestEveryQuestionWarnsOfMotionAndCanBeLeft(t *testing.T) {
 			t.Errorf("a stop gives %v", err)
 		}
 		must(t, keys.Close())
-		if _, err := person.Distance(t.Context(), true); err == nil || !strings.Contains(err.Error(), "input has ended") {
+		_, err := person.Distance(t.Context(), true)
+		if err == nil || !strings.Contains(err.Error(), "input has ended") {
 			t.Errorf("the end of the input gives %v", err)
 		}
 		if warnings := strings.Count(strings.ToLower(said.String()), "stand back"); warnings != 3 {

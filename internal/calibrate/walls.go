@@ -11,9 +11,9 @@ import (
 	"tankd/internal/tank/plane"
 )
 
-// walls is a surveyor that finds the tank from its own lidar's scans. The controller is told nothing of them, so the
-// check drive still tests dead reckoning.
-type walls struct {
+// lidarSurveyor is a surveyor that finds the tank from its own lidar's scans. The controller is told nothing of them,
+// so the check drive still tests dead reckoning.
+type lidarSurveyor struct {
 	session     *Session
 	arena       locate.Arena
 	start, mark hal.Pose
@@ -24,7 +24,8 @@ type walls struct {
 	lookedAt int
 }
 
-// Walls has a tank with a lidar look round, standing where it is to start. The error says why it needs a person instead.
+// Walls has a tank with a lidar look round, standing where it is to start.
+// The error says why it needs a person instead.
 func (s *Session) Walls(ctx context.Context) (measure.Surveyor, error) {
 	scans, err := s.rig.Gather(ctx)
 	if err != nil {
@@ -32,11 +33,13 @@ func (s *Session) Walls(ctx context.Context) (measure.Surveyor, error) {
 	}
 	// Any wall will do as the first, so long as every look takes the same one.
 	heading := hal.Radians(locate.FindWalls(scans[0], 0).Heading)
-	w := &walls{session: s, lead: heading - s.turnedSoFar()}
-	if w.arena, err = locate.Measure(scans, heading); err != nil {
+	w := &lidarSurveyor{session: s, lead: heading - s.turnedSoFar()}
+	w.arena, err = locate.Measure(scans, heading)
+	if err != nil {
 		return nil, err
 	}
-	if w.start, err = w.look(ctx); err != nil {
+	w.start, err = w.look(ctx)
+	if err != nil {
 		return nil, err
 	}
 	return w, nil
@@ -49,7 +52,7 @@ func (s *Session) turnedSoFar() hal.Radians {
 }
 
 // look finds the tank, and gives anyone who is in the way time to pass.
-func (w *walls) look(ctx context.Context) (hal.Pose, error) {
+func (w *lidarSurveyor) look(ctx context.Context) (hal.Pose, error) {
 	const tries = 5
 	for range tries {
 		scans, err := w.session.rig.Gather(ctx)
@@ -66,20 +69,21 @@ func (w *walls) look(ctx context.Context) (hal.Pose, error) {
 }
 
 // lookAgain is for a procedure under way, in which it is too late for a person to take over: they made no mark.
-func (w *walls) lookAgain(ctx context.Context) (hal.Pose, error) {
+func (w *lidarSurveyor) lookAgain(ctx context.Context) (hal.Pose, error) {
 	pose, err := w.look(ctx)
 	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("%w: %w: check its wire and its view, or add --set lidar.model=none to use a tape measure", measure.ErrRefused, err)
+		err = fmt.Errorf("%w: %w: check its wire and its view, "+
+			"or add --set lidar.model=none to use a tape measure", measure.ErrRefused, err)
 	}
 	return pose, err
 }
 
-func (w *walls) LineUp(ctx context.Context) (hal.Pose, error) {
+func (w *lidarSurveyor) LineUp(ctx context.Context) (hal.Pose, error) {
 	pose, err := w.lookAgain(ctx)
 	return plane.Between(w.start, pose), err
 }
 
-func (w *walls) Mark(ctx context.Context) (err error) {
+func (w *lidarSurveyor) Mark(ctx context.Context) (err error) {
 	if w.lookedAt == w.session.plans { // one line begins where the last ended
 		w.mark = w.last
 		return nil
@@ -88,7 +92,7 @@ func (w *walls) Mark(ctx context.Context) (err error) {
 	return err
 }
 
-func (w *walls) Distance(ctx context.Context, _ bool) (hal.Metres, error) {
+func (w *lidarSurveyor) Distance(ctx context.Context, _ bool) (hal.Metres, error) {
 	pose, err := w.lookAgain(ctx)
 	return hal.Metres(plane.Of(pose).To(plane.Of(w.mark))), err
 }

@@ -2,7 +2,6 @@ package calibrate_test
 
 import (
 	"errors"
-	"math"
 	"strings"
 	"testing"
 	"time"
@@ -35,7 +34,8 @@ func TestALidarFindsTheScalesThatAPersonWould(t *testing.T) {
 		"among clutter, with someone walking by": {
 			[]string{"floor.clutter=33%", "lidar.ahead=5cm", "lidar.facing=90deg"},
 			func(tank *sim.Tank) {
-				tank.Add(sim.Thing{Form: sim.Legs, Pose: hal.Pose{X: 0.6, Y: 0.7}, Length: 0.11, Width: 0.32, Speed: 0.05})
+				at := hal.Pose{X: 0.6, Y: 0.7}
+				tank.Add(sim.Thing{Form: sim.Legs, Pose: at, Length: 0.11, Width: 0.32, Speed: 0.05})
 			},
 		},
 	} {
@@ -50,10 +50,10 @@ func TestALidarFindsTheScalesThatAPersonWould(t *testing.T) {
 			}
 			outcome, err := b.run(t.Context())
 			must(t, err)
-			m, grip := outcome.Calibration.Model, 1-truth.Left.Slip
+			m := outcome.Calibration.Model
 			// Vibration limits this, and the calibration must claim no better than it is.
 			near(t, "the gyro's scale", m.GyroScale, truth.GyroScale, min(2*m.Doubt.Turn, 0.003))
-			near(t, "a count", float64(m.Left.PerCount+m.Right.PerCount)/2/(grip*math.Pi*float64(truth.Sprocket)/truth.CountsPerTurn), 1, 0.01)
+			near(t, "a count", countRatio(m, truth), 1, 0.01)
 		})
 	}
 }
@@ -69,12 +69,15 @@ func TestALidarCalibrationStopsWithItsCause(t *testing.T) {
 		"scans have stopped": func(b *bench) { b.World.Truth.SilenceLidar(true) },
 		"cannot tell where":  func(b *bench) { b.World.Truth.Enclose(0, 0) },
 		"in the tank's way": func(b *bench) {
-			b.World.Truth.Add(sim.Thing{Pose: hal.Pose{X: b.World.Truth.Pose().X + 0.45, Y: 1.9}, Length: 0.1, Width: 0.8})
+			ahead := hal.Pose{X: b.World.Truth.Pose().X + 0.45, Y: 1.9}
+			b.World.Truth.Add(sim.Thing{Pose: ahead, Length: 0.1, Width: 0.8})
 		},
 	} {
 		b := walledBench(t, 0)
 		b.at(3, time.Second, func() { harm(b) })
-		if _, err := b.run(t.Context()); !errors.Is(err, measure.ErrRefused) || !strings.Contains(err.Error(), says) || b.World.Truth.ThingContacts() > 0 {
+		_, err := b.run(t.Context())
+		refused := errors.Is(err, measure.ErrRefused) && strings.Contains(err.Error(), says)
+		if !refused || b.World.Truth.ThingContacts() > 0 {
 			t.Errorf("want %q, got %v", says, err)
 		}
 	}
@@ -84,7 +87,8 @@ func TestAStopWhileTheLidarLooksIsNotUndone(t *testing.T) {
 	b := walledBench(t, 0)
 	var resting time.Duration
 	b.during = func(stage int, _ time.Duration) {
-		if resting += control.Period; stage < 3 || b.Latest().State.Following {
+		resting += control.Period
+		if stage < 3 || b.Latest().State.Following {
 			resting = 0
 		} else if resting == time.Second/2 {
 			b.Stop(control.StopCommand)

@@ -20,7 +20,8 @@ func (e *extent) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.IntVar(&e.rounds, "rounds", 1, "rounds to play; with --ticks alone, as many as fit")
 	flags.IntVar(&e.ticks, "ticks", 0, "end after `N` ticks in all")
-	flags.StringVar(&e.speed, "speed", "", "with no real tank, play at `X` times real time, or max (default: about 30 ticks a second)")
+	flags.StringVar(&e.speed, "speed", "",
+		"with no real tank, play at `X` times real time, or max (default: about 30 ticks a second)")
 	e.roundsFlag = flags.Lookup("rounds")
 }
 

@@ -33,18 +33,21 @@ The host need not be up yet. Every seat needs a name of its own; a simulated one
 	o.tankOptions.addFlags(cmd)
 	o.addArmFlag(cmd)
 	o.matchOptions.addFlags(cmd, "tank", "what carries the orders out: the tank that --hal names, or ideal")
-	cmd.Flags().Lookup("id").Usage = "the seat's `NAME`, and the tank's in MQTT topics (default: the configured id, or on the simulator the bot's name)"
+	cmd.Flags().Lookup("id").Usage = "the seat's `NAME`, and the tank's in MQTT topics " +
+		"(default: the configured id, or on the simulator the bot's name)"
 	cmd.Flags().Lookup("seed").Usage = "fixes this simulator's noise; the host's seed fixes the rest"
-	cmd.Flags().Lookup("mqtt").Usage = "the host's broker, as a `URL` (default: the one that tankd host embeds on this computer)"
+	cmd.Flags().Lookup("mqtt").Usage = "the host's broker, as a `URL` " +
+		"(default: the one that tankd host embeds on this computer)"
 	return cmd
 }
 
 func (a *app) join(o *joinOptions, bot []string) error {
 	entries, botErr := a.findBots(bot)
 	c, configErr := o.load()
-	switch err := errors.Join(botErr, configErr, o.check("tank", "ideal")); {
-	case err != nil:
+	if err := errors.Join(botErr, configErr, o.check("tank", "ideal")); err != nil {
 		return err
+	}
+	switch {
 	case c.MQTT.URL == config.Off:
 		return usagef("a match is played over MQTT: give the host's broker with --mqtt URL")
 	case o.body == "ideal" && o.real():
@@ -65,7 +68,8 @@ func (a *app) join(o *joinOptions, bot []string) error {
 		return a.printJSON(result)
 	}
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%s, %s\nseat\tbot\tfirsts\tscore\n", counted(int64(result.Rounds), "round"), counted(result.Ticks, "tick"))
+	fmt.Fprintf(table, "%s, %s\nseat\tbot\tfirsts\tscore\n",
+		counted(int64(result.Rounds), "round"), counted(result.Ticks, "tick"))
 	for _, s := range result.Standings {
 		fmt.Fprintf(table, "%s\t%s\t%d\t%d\n", s.Seat, s.Bot, s.Firsts, s.Score)
 	}

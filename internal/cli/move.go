@@ -53,10 +53,7 @@ func parseLegs(args []string) ([]daemon.Leg, error) {
 	words := strings.Fields(strings.Join(args, " "))
 	var legs []daemon.Leg
 	for len(words) > 0 && len(legs) < maxLegs {
-		end := 1
-		for end < len(words) && end < 3 && (end == 1 || !startsLeg(words[end:])) && !slices.Contains(directions, strings.ToLower(words[end])) {
-			end++
-		}
+		end := legLength(words)
 		leg, err := parseLeg(strings.ToLower(words[0]), strings.Join(words[1:end], " "))
 		if err != nil {
 			return nil, fmt.Errorf("move %d, %q: %w", len(legs)+1, strings.Join(words[:end], " "), err)
@@ -67,6 +64,18 @@ func parseLegs(args []string) ([]daemon.Leg, error) {
 		return nil, fmt.Errorf("give from 1 to %d moves, such as: ahead 1m right 90deg", maxLegs)
 	}
 	return legs, nil
+}
+
+// legLength counts the words of the first leg: its direction, and then up to two for a number and its unit.
+func legLength(words []string) int {
+	const most = 3
+	for i := 1; i < min(len(words), most); i++ {
+		isDirection := slices.Contains(directions, strings.ToLower(words[i]))
+		if isDirection || (i > 1 && startsLeg(words[i:])) {
+			return i
+		}
+	}
+	return min(len(words), most)
 }
 
 // startsLeg reports whether the first word is followed by a number, and so is a direction, if perhaps a misspelt one.
@@ -126,6 +135,7 @@ func (a *app) printPose(name string, p *telemetry.Pose) error {
 	if p == nil {
 		return nil
 	}
-	_, err := fmt.Fprintf(a.stdout, "%-8s  x %.3f m  y %.3f m  heading %.1f° anticlockwise\n", name, p.X, p.Y, p.Heading*180/math.Pi)
+	_, err := fmt.Fprintf(a.stdout, "%-8s  x %.3f m  y %.3f m  heading %.1f° anticlockwise\n",
+		name, p.X, p.Y, p.Heading*180/math.Pi)
 	return err
 }

@@ -55,7 +55,8 @@ func Main(extra []bots.Bot) int {
 	stdout := afterLog{console.NewStream(ctx, os.Stdout), stderr}
 	a := &app{ctx: ctx, stdin: os.Stdin, stdout: stdout, stderr: stderr}
 	var err error
-	if a.bots, err = catalogue.New(extra...); err == nil {
+	a.bots, err = catalogue.New(extra...)
+	if err == nil {
 		err = a.execute(os.Args[1:])
 	}
 	if err != nil {
@@ -103,7 +104,9 @@ func plainFlagError(_ *cobra.Command, err error) error {
 	if !ok {
 		return err
 	}
-	wanted := map[string]string{"int": "a whole number", "uint64": "a whole number from 0 up", "float64": "a number", "bool": "true or false"}
+	wanted := map[string]string{
+		"int": "a whole number", "uint64": "a whole number from 0 up", "float64": "a number", "bool": "true or false",
+	}
 	if what, ok := wanted[invalid.GetFlag().Value.Type()]; ok {
 		return fmt.Errorf("--%s must be %s, not %.60q", invalid.GetFlag().Name, what, invalid.GetValue())
 	}

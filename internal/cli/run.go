@@ -95,8 +95,11 @@ func (a *app) printTruth(t *daemon.Truth) error {
 	if t == nil {
 		return nil
 	}
-	_, err := fmt.Fprintf(a.stdout, "The simulated tank was %.0f mm (RMS) and at most %.0f mm from where its bot saw it.\n"+
-		"It touched a real wall %s, and needed a person %s, to put it back on its mark or change its battery.\n",
-		t.RMSMillimetres, t.MaxMillimetres, counted(int64(t.WallContacts), "time"), counted(int64(t.PutBack), "time"))
+	_, err := fmt.Fprintf(a.stdout, "The simulated tank was %.0f mm (RMS) and at most %.0f mm "+
+		"from where its bot saw it.\n"+
+		"It touched a real wall %s, and needed a person %s, "+
+		"to put it back on its mark or change its battery.\n",
+		t.RMSMillimetres, t.MaxMillimetres,
+		counted(int64(t.WallContacts), "time"), counted(int64(t.PutBack), "time"))
 	return err
 }

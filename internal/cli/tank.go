@@ -32,10 +32,12 @@ func (o *tankOptions) addFlags(cmd *cobra.Command) {
 	o.settings.addFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&o.hal, "hal", "sim", "the tank to drive: sim, or pi for the configured hardware")
-	flags.Uint64Var(&o.simulation.Seed, "seed", 1, "fixes the starts, the bots' random numbers and the simulator's noise")
+	flags.Uint64Var(&o.simulation.Seed, "seed", 1,
+		"fixes the starts, the bots' random numbers and the simulator's noise")
 	flags.Uint64Var(&o.simulation.Chassis, "chassis", 0, "simulate the `N`th random chassis; 0 is the configured one")
 	o.chassisFlag = flags.Lookup("chassis")
-	flags.StringVar(&o.calibration, "calibration", "", "drive by this calibration `FILE`; without --chassis, simulate the tank that it measured")
+	flags.StringVar(&o.calibration, "calibration", "",
+		"drive by this calibration `FILE`; without --chassis, simulate the tank that it measured")
 	flags.StringVar(&o.record, "record", "", "record the run in this `FILE`, for tankd replay")
 	flags.StringVar(&o.id, "id", "", "this tank's `NAME` in MQTT topics")
 	flags.StringVar(&o.mqtt, "mqtt", "", "the broker: a `URL`, embedded or off")

@@ -44,7 +44,8 @@ func TestEveryPresetMovesSlowlyAndArrives(t *testing.T) {
 		}))
 		// The mark faces along the floor's y.
 		at := w.hardware.Pose()
-		off, askew := math.Hypot(float64(at.X-from.X-0.5), float64(at.Y-from.Y-1)), math.Abs(float64(at.Heading))*180/math.Pi
+		off := math.Hypot(float64(at.X-from.X-0.5), float64(at.Y-from.Y-1))
+		askew := math.Abs(float64(at.Heading)) * 180 / math.Pi
 		t.Logf("%.0f mm and %.1f degrees", off*1000, askew)
 		if off > 0.06 || askew > 4 {
 			t.Error("want within 60 mm and 4 degrees")
@@ -95,7 +96,8 @@ func TestLostEncoderEdgesAreToldButNotAtEveryStep(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		chassis := sim.Numbered(0)
 		chassis.CountsPerTurn = 8000
-		w := onHardware(t, fakepi.New(t, "tb6612", fakepi.Options{Sets: []string{"mqtt.url=off", "encoders.counts_per_turn=8000"}, Chassis: &chassis}))
+		sets := []string{"mqtt.url=off", "encoders.counts_per_turn=8000"}
+		w := onHardware(t, fakepi.New(t, "tb6612", fakepi.Options{Sets: sets, Chassis: &chassis}))
 		must(t, w.Arm(t.Context()))
 		w.Rig.Follow(w.Rig.Model.Move(w.Scale.OnFloor(w.Scale.Mark), 1, 0.15))
 		for range 2 {
@@ -118,10 +120,12 @@ func TestARealTankIsDisarmedToBePutOnItsMarkAndDrivesHomeBetweenRounds(t *testin
 		game := duel(t, builtIn(t, "walls"), "sittingduck")
 		game.Rounds = 2
 		outcome, err := w.start(game)()
-		if err != nil || outcome.Rounds != 2 || !w.screen.shows("put the tank on its mark, stand clear, and press Enter") {
+		asked := w.screen.shows("put the tank on its mark, stand clear, and press Enter")
+		if err != nil || outcome.Rounds != 2 || !asked {
 			t.Errorf("%v after %d rounds:\n%s", err, outcome.Rounds, w.screen)
 		}
-		if at, thought := w.hardware.Pose(), w.Rig.Latest().State.Pose; math.Hypot(float64(at.X-thought.X), float64(at.Y-thought.Y)) > 0.2 {
+		at, thought := w.hardware.Pose(), w.Rig.Latest().State.Pose
+		if math.Hypot(float64(at.X-thought.X), float64(at.Y-thought.Y)) > 0.2 {
 			t.Errorf("it is at %+v, and thinks %+v", at, thought)
 		}
 	})
@@ -152,7 +156,8 @@ func TestATankMovedByHandIsTakenToBeOnItsMark(t *testing.T) {
 func TestARunOnHardwareHasATimeLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := onModels(t, tb6612, "safety.time_limit=5s")
-		if _, err := w.start(duel(t, circler, "sittingduck"))(); !errors.Is(err, control.TimeLimit) || w.untilUnpowered() > 20*time.Millisecond {
+		_, err := w.start(duel(t, circler, "sittingduck"))()
+		if !errors.Is(err, control.TimeLimit) || w.untilUnpowered() > 20*time.Millisecond {
 			t.Errorf("got %v", err)
 		}
 	})
@@ -162,7 +167,8 @@ func TestArmingWarnsOfMissingFailsafes(t *testing.T) {
 	for preset, want := range map[string]string{"l298n": "encoders", "adafruit-motor-hat": "bus"} {
 		synctest.Test(t, func(t *testing.T) {
 			w := onModels(t, fakepi.Variant{Preset: preset})
-			if must(t, w.Arm(t.Context())); !w.screen.shows(want) {
+			must(t, w.Arm(t.Context()))
+			if !w.screen.shows(want) {
 				t.Errorf("%s says only:\n%s", preset, w.screen)
 			}
 		})

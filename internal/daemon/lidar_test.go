@@ -70,7 +70,9 @@ func TestATankWithALidarStartsAnywhereAndSaysWhenItFails(t *testing.T) {
 			t.Errorf("it is at %+v, and believes %+v", at, believed)
 		}
 		time.Sleep(time.Second)
-		for _, text := range []string{"arena as 3 m by 2.5 m", "scans have stopped (the serial link to the lidar failed", "position again"} {
+		for _, text := range []string{
+			"arena as 3 m by 2.5 m", "scans have stopped (the serial link to the lidar failed", "position again",
+		} {
 			if !w.screen.shows(text) {
 				t.Errorf("no %q in:\n%s", text, w.screen)
 			}

@@ -57,8 +57,10 @@ func (d *Daemon) Move(ctx context.Context, legs []Leg) (hal.Pose, error) {
 		step, err := d.Rig.Do(ctx, plan)
 		goal = plan.To
 		at := step.State.Pose
-		off, askew := math.Hypot(float64(at.X-goal.X), float64(at.Y-goal.Y)), math.Abs(float64(at.Heading-goal.Heading))
-		if err == nil && (off > missedBy || askew > missedTurn) {
+		off := math.Hypot(float64(at.X-goal.X), float64(at.Y-goal.Y))
+		askew := math.Abs(float64(at.Heading - goal.Heading))
+		missed := off > missedBy || askew > missedTurn
+		if err == nil && missed {
 			err = fmt.Errorf("the tank ended %v and %v from its goal: %s",
 				quantity.Length(off), quantity.Angle(askew), whyMissed(d.Rig.Perception, began, at))
 		}

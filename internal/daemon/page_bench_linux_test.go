@@ -92,11 +92,13 @@ func BenchmarkStopToZeroPower(b *testing.B) {
 				w.expect(`{"cmd":"pose","x_m":2,"y_m":2,"heading_rad":0}`, "")
 				w.expect(arm, "")
 				w.expect(drive, "")
-				if outOfStep(); !w.powered() {
+				outOfStep()
+				if !w.powered() {
 					b.Fatalf("it is not driving:\n%s", w.screen)
 				}
 				published := time.Now()
-				for client.Publish(cmdTopic, stop); w.powered(); {
+				client.Publish(cmdTopic, stop)
+				for w.powered() {
 					time.Sleep(100 * time.Microsecond)
 				}
 				times = append(times, time.Since(published))

@@ -95,7 +95,8 @@ func TestASimulatedMoveServesNoPage(t *testing.T) {
 	said := new(screen)
 	d, err := daemon.Open(context.Background(), daemon.Options{Rig: simulated(t, anyPort), Console: console.New(said)})
 	must(t, err)
-	if must(t, d.Close()); said.shows("dashboard") {
+	must(t, d.Close())
+	if said.shows("dashboard") {
 		t.Errorf("it said %s", said)
 	}
 }
@@ -112,7 +113,8 @@ func BenchmarkEightHours(b *testing.B) {
 				runtime.GC()
 				var memory runtime.MemStats
 				runtime.ReadMemStats(&memory)
-				megabytes, goroutines = append(megabytes, float64(memory.HeapAlloc)/1e6), append(goroutines, float64(runtime.NumGoroutine()))
+				megabytes = append(megabytes, float64(memory.HeapAlloc)/1e6)
+				goroutines = append(goroutines, float64(runtime.NumGoroutine()))
 			}
 		})
 		w := open(b, r, daemon.Options{})

@@ -21,7 +21,7 @@ type Outcome struct {
 	Truth *Truth
 }
 
-// Truth is how a game looked from outside the simulator.
+// Truth is what really happened to a simulated tank in a game.
 type Truth struct {
 	// The errors are of the position that the bot was shown at each tick.
 	RMSMillimetres float64 `json:"rms_mm"`
@@ -36,8 +36,10 @@ type Truth struct {
 }
 
 func (t *Truth) add(millimetres float64) {
-	t.squares, t.ticks = t.squares+millimetres*millimetres, t.ticks+1
-	t.RMSMillimetres, t.MaxMillimetres = math.Sqrt(t.squares/t.ticks), max(t.MaxMillimetres, millimetres)
+	t.squares += millimetres * millimetres
+	t.ticks++
+	t.RMSMillimetres = math.Sqrt(t.squares / t.ticks)
+	t.MaxMillimetres = max(t.MaxMillimetres, millimetres)
 }
 
 // Run plays one game. A simulated tank plays at speed times real time: 0 is as fast as it can, and less than 0 is

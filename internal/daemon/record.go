@@ -101,11 +101,14 @@ func (c recordedCommands) Arm(ctx context.Context) error {
 }
 
 func (c recordedCommands) Start(ctx context.Context, s command.Start) error {
-	return c.record(recording.Command{Name: "start", Bot: s.Bot, Against: s.Against, Rounds: s.Rounds}, c.tank.Start(ctx, s))
+	asked := recording.Command{Name: "start", Bot: s.Bot, Against: s.Against, Rounds: s.Rounds}
+	return c.record(asked, c.tank.Start(ctx, s))
 }
 
 func (c recordedCommands) Drive(ctx context.Context, d command.Drive) error {
-	asked := recording.Command{Name: "drive", Speed: recording.Float(d.Speed), Turn: recording.Float(d.Turn), For: d.For}
+	asked := recording.Command{
+		Name: "drive", Speed: recording.Float(d.Speed), Turn: recording.Float(d.Turn), For: d.For,
+	}
 	return c.record(asked, c.tank.Drive(ctx, d))
 }
 
@@ -113,7 +116,8 @@ func (c recordedCommands) SetPose(ctx context.Context, p hal.Pose) error {
 	return c.record(recording.Command{Name: "pose", Pose: new(recording.PoseOf(p))}, c.tank.SetPose(ctx, p))
 }
 
-// recordedBody stands between a game's body and the world, where the real clock comes in.
+// recordedBody records all that a game's body learns from its tank and its attendant. On the real clock a replay could
+// not work that out again.
 type recordedBody struct {
 	rig       *rig.Rig
 	attendant rig.Attendant
@@ -136,7 +140,8 @@ func (b *recordedBody) Await(ctx context.Context) (loop.Step, error) {
 	seen.Orders = loop.Orders{} // they point into the loop, which has moved on
 	b.sighting, _ = b.rig.Sighting()
 	b.recorder.Add(recording.Line{Followed: &recording.Answer{
-		Plan: recording.PlanOf(b.plan), Step: *recording.StepOf(&seen), Sighting: recording.SightingOf(b.sighting), Ending: recording.EndingOf(err),
+		Plan: recording.PlanOf(b.plan), Step: *recording.StepOf(&seen),
+		Sighting: recording.SightingOf(b.sighting), Ending: recording.EndingOf(err),
 	}})
 	return step, err
 }

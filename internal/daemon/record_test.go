@@ -31,7 +31,8 @@ import (
 func recordedOn(tb testing.TB, sink recording.Sink, r *rig.Rig, serves bool) *workbench {
 	tb.Helper()
 	var o daemon.Options
-	if seed := uint64(0); serves {
+	if serves {
+		var seed uint64
 		o.Cast = func(s command.Start) (driven.Game, error) {
 			game := duel(tb, builtIn(tb, s.Bot), "ramfire")
 			game.Entries[0].Name = s.Bot
@@ -44,13 +45,15 @@ func recordedOn(tb testing.TB, sink recording.Sink, r *rig.Rig, serves bool) *wo
 	must(tb, err)
 	header, err := recording.Describe(r, &scale)
 	must(tb, err)
-	o.Recorder = recording.New(recording.Options{Header: header, Sink: sink, Simulated: r.Stepped && !serves, Sayf: tb.Logf})
+	stepped := r.Stepped && !serves
+	o.Recorder = recording.New(recording.Options{Header: header, Sink: sink, Simulated: stepped, Sayf: tb.Logf})
 	return open(tb, r, o)
 }
 
 func modelsRecordedOn(tb testing.TB, sink recording.Sink, v fakepi.Variant, sets ...string) *workbench {
 	tb.Helper()
-	hardware := fakepi.New(tb, v.Preset, fakepi.Options{Board: v.Board, Sets: append(sets, "mqtt.url=off", "http.listen=off")})
+	sets = append(sets, "mqtt.url=off", "http.listen=off")
+	hardware := fakepi.New(tb, v.Preset, fakepi.Options{Board: v.Board, Sets: sets})
 	r, err := rig.Real(hardware.Config, hardware.Host())
 	must(tb, err)
 	w := recordedOn(tb, sink, r, true)
@@ -59,7 +62,8 @@ func modelsRecordedOn(tb testing.TB, sink recording.Sink, v fakepi.Variant, sets
 	return w
 }
 
-// verified records what happens in simulated time, and fails unless it all happens again. It also returns the file's text.
+// verified records what happens in simulated time, and fails unless it all happens again.
+// It also returns the file's text.
 func verified(t *testing.T, run func(*testing.T, recording.Sink), extra ...bots.Bot) (replay.Verdict, string) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "run.jsonl")
@@ -72,7 +76,8 @@ func verified(t *testing.T, run func(*testing.T, recording.Sink), extra ...bots.
 		}
 		return builtIn(t, name), nil
 	})
-	if must(t, err); verdict.Difference != nil || verdict.Cut {
+	must(t, err)
+	if verdict.Difference != nil || verdict.Cut {
 		t.Fatalf("%v in %+v", verdict.Difference, verdict)
 	}
 	text, err := os.ReadFile(path)
@@ -110,11 +115,16 @@ func TestASessionOfGamesAndHandDrivingVerifies(t *testing.T) {
 		time.Sleep(8 * time.Second) // by when it is home, and playing
 		w.interrupt()
 	})
-	want := []control.Cause{control.Finished, control.StopCommand, control.StopCommand, control.StopCommand, control.Signal}
+	want := []control.Cause{
+		control.Finished, control.StopCommand, control.StopCommand, control.StopCommand, control.Signal,
+	}
 	if verdict.Games != 5 || verdict.Ticks < 35 || !slices.Equal(causes(verdict), want) {
 		t.Errorf("%+v", verdict)
 	}
-	for _, part := range []string{`"cmd":"drive","speed_mps":0.3`, `"error":"disarmed`, `"cmd":"pose"`, `"cmd":"stop"`, `"bot":"surfer"`, `"type":"armed"`} {
+	for _, part := range []string{
+		`"cmd":"drive","speed_mps":0.3`, `"error":"disarmed`, `"cmd":"pose"`, `"cmd":"stop"`,
+		`"bot":"surfer"`, `"type":"armed"`,
+	} {
 		if !strings.Contains(text, part) {
 			t.Errorf("the recording lacks %s", part)
 		}
@@ -171,7 +181,8 @@ func TestABotThatIsLateOrPanicsOnTheFloorVerifies(t *testing.T) {
 		bot := bots.Bot{Name: "wayward", Run: func(tank *bots.Tank) {
 			ticks := 0
 			circle(tank, func() {
-				if ticks++; ticks == 5 {
+				ticks++
+				if ticks == 5 {
 					wrong()
 				}
 			})
@@ -190,7 +201,8 @@ func TestABotThatIsLateOrPanicsOnTheFloorVerifies(t *testing.T) {
 func TestATankThatDiesInAMeleeVerifies(t *testing.T) {
 	_, text := verified(t, func(t *testing.T, sink recording.Sink) {
 		game := duel(t, builtIn(t, "sittingduck"), "trackfire")
-		game.Entries, game.Ticks = append(game.Entries, entry(t, "trackfire"), entry(t, "ramfire"), entry(t, "trackfire")), 150
+		game.Entries = append(game.Entries, entry(t, "trackfire"), entry(t, "ramfire"), entry(t, "trackfire"))
+		game.Ticks = 150
 		_, err := recordedOn(t, sink, simulated(t), false).start(game)()
 		must(t, err)
 	})
@@ -230,8 +242,9 @@ func TestATankWithALidarVerifiesEvenWhenItsViewIsLost(t *testing.T) {
 		w.expect(stop, "")
 		_, _ = wait() // the verdict has the cause
 	}, circler)
-	if verdict.Ticks < 5 || verdict.Ticks > 15 || !strings.Contains(text, `"blocked_way":1`) || strings.Count(text, `"put":`) != 0 {
-		t.Errorf("%+v, put down %d times", verdict, strings.Count(text, `"put":`))
+	blocked, puts := strings.Contains(text, `"blocked_way":1`), strings.Count(text, `"put":`)
+	if verdict.Ticks < 5 || verdict.Ticks > 15 || !blocked || puts != 0 {
+		t.Errorf("%+v, put down %d times", verdict, puts)
 	}
 }
 
@@ -255,7 +268,8 @@ func TestARecorderThatIsBlockedForEverLeavesTheTankUnharmed(t *testing.T) {
 		w := modelsRecordedOn(t, disk, tb6612)
 		time.Sleep(45 * time.Second) // until the recorder's queue is full
 		wait := w.start(duel(t, circler, "sittingduck"))
-		if time.Sleep(5 * time.Second); !w.powered() || w.Rig.Latest().Late != 0 {
+		time.Sleep(5 * time.Second)
+		if !w.powered() || w.Rig.Latest().Late != 0 {
 			t.Errorf("it is not driving:\n%s", w.screen)
 		}
 		w.expect(stop, "")

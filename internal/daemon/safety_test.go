@@ -35,6 +35,8 @@ func byHand(f func(*sim.Tank)) func(*workbench) {
 	return func(w *workbench) { w.hardware.Do(f) }
 }
 
+func pressStop(t *sim.Tank) { t.Press(true) }
+
 func isBase(v fakepi.Variant) bool   { return v.Preset == "waveshare-ugv" }
 func isHAT(v fakepi.Variant) bool    { return strings.HasSuffix(v.Preset, "-hat") }
 func onI2C(v fakepi.Variant) bool    { return !isBase(v) }
@@ -53,7 +55,7 @@ var failsafes = []struct {
 }{
 	{"stop command", anyPreset, nil, func(w *workbench) { w.Rig.Stop(control.StopCommand) }, 20, control.StopCommand},
 	{"signal", anyPreset, nil, func(w *workbench) { w.interrupt() }, 20, control.Signal},
-	{"stop button", onI2C, []string{"stop_button.pin=16"}, byHand(func(t *sim.Tank) { t.Press(true) }), 20, control.StopButton},
+	{"stop button", onI2C, []string{"stop_button.pin=16"}, byHand(pressStop), 20, control.StopButton},
 	{"frozen gyro", onI2C, nil, inject(board.FrozenIMU), 100, control.GyroStale},
 	{"dead bus", onGPIO, nil, inject(board.DeadBus), 100, control.GyroStale},
 	{"stuck bus", onGPIO, nil, inject(board.StuckBus), 100, control.GyroStale},
@@ -79,11 +81,13 @@ func TestFailsafesOnEveryPreset(t *testing.T) {
 				for _, after := range []int{3000, 3001, 3007, 3014} {
 					synctest.Test(t, func(t *testing.T) {
 						w := onModels(t, v, f.sets...)
-						if limit = time.Duration(f.within) * time.Millisecond; f.within == 100 {
+						limit = time.Duration(f.within) * time.Millisecond
+						if f.within == 100 {
 							limit = max(limit, 3*w.Rig.Setup.ReportPeriod)
 						}
 						wait := w.start(duel(t, circler, "sittingduck"))
-						if time.Sleep(time.Duration(after) * time.Millisecond); !w.powered() {
+						time.Sleep(time.Duration(after) * time.Millisecond)
+						if !w.powered() {
 							t.Fatalf("it is not driving:\n%s", w.screen)
 						}
 						f.cause(w)
@@ -131,7 +135,8 @@ func TestABotThatGoesWrongStopsARealTank(t *testing.T) {
 			time.Sleep(3 * time.Second)
 			now.Store(true)
 			<-happened
-			if took, limit := w.untilUnpowered(), max(20*time.Millisecond, time.Duration(c.ticks)*w.Scale.Tick); took > limit {
+			limit := max(20*time.Millisecond, time.Duration(c.ticks)*w.Scale.Tick)
+			if took := w.untilUnpowered(); took > limit {
 				t.Errorf("%s: took %v, want %v", name, took, limit)
 			}
 			if _, err := wait(); !errors.Is(err, c.want) || !strings.Contains(err.Error()+w.screen.String(), name) {
@@ -148,7 +153,8 @@ func TestMiswiringIsANamedFaultAndNeverARunaway(t *testing.T) {
 		"gyro.invert=true":          control.GyroReversed,
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			w := onHardware(t, fakepi.New(t, "tb6612", fakepi.Options{Sets: []string{"mqtt.url=off"}, Miswired: []string{miswired}}))
+			options := fakepi.Options{Sets: []string{"mqtt.url=off"}, Miswired: []string{miswired}}
+			w := onHardware(t, fakepi.New(t, "tb6612", options))
 			wait := w.start(duel(t, circler, "sittingduck"))
 			took := w.untilUnpowered()
 			if _, err := wait(); !errors.Is(err, want) || took > 500*time.Millisecond {

@@ -26,7 +26,7 @@ func (l Launch) Serve(ctx context.Context) error {
 
 // Serve takes commands until the daemon's context ends, or something keeps it from going on.
 //
-// Under systemd it feeds the watchdog, but only on the word of the control loop: if that is wedged, systemd kills the
+// Under systemd it feeds the watchdog, but only while the control loop steps. If the loop hangs, systemd kills the
 // process and runs tankd stop.
 func (d *Daemon) Serve() error {
 	// Without systemd these calls do nothing, and if they fail it kills us, which is the safe side.

@@ -75,23 +75,27 @@ func TestServeStartsDisarmedAndStaysStoppedUntilArmedAgain(t *testing.T) {
 		for range 2 {
 			w.expect(start, "disarmed")
 			w.expect(drive, "disarmed")
-			if w.expect(arm, ""); moving() {
+			w.expect(arm, "")
+			if moving() {
 				t.Error("arming moved it")
 			}
 			w.expect(`{"cmd":"start","bot":"nobody"}`, "no bot nobody")
-			if w.expect(start, ""); !moving() {
+			w.expect(start, "")
+			if !moving() {
 				t.Error("starting did not")
 			}
 			w.expect(start, "busy")
 			w.expect(drive, "busy")
 			w.expect(`{"cmd":"pose","x_m":1,"y_m":1,"heading_rad":0}`, "busy")
-			if w.expect(stop, ""); moving() {
+			w.expect(stop, "")
+			if moving() {
 				t.Error("stopping did not stop it")
 			}
 		}
 		w.expect(arm, "")
 		w.expect(start, "")
-		if time.Sleep(time.Minute); w.Rig.Latest().State.Stopped != control.Finished {
+		time.Sleep(time.Minute)
+		if w.Rig.Latest().State.Stopped != control.Finished {
 			t.Errorf("after a run: %+v", w.Rig.Latest().State)
 		}
 	})
@@ -104,7 +108,8 @@ func TestStopArmAndStartMayFollowAtOnce(t *testing.T) {
 			w.expect(stop, "")
 			w.expect(arm, "")
 			w.expect(start, "")
-			if time.Sleep(time.Second); !w.Rig.Latest().Outputs.Powered {
+			time.Sleep(time.Second)
+			if !w.Rig.Latest().Outputs.Powered {
 				t.Fatalf("it is not driving:\n%s", w.screen)
 			}
 		}
@@ -117,7 +122,8 @@ func TestDrivingByHandIsADeadMansSwitch(t *testing.T) {
 		w.expect(arm, "")
 		time.Sleep(3 * time.Millisecond)
 		w.expect(drive, "")
-		if time.Sleep(200 * time.Millisecond); w.Rig.Latest().State.Speed < 0.1 {
+		time.Sleep(200 * time.Millisecond)
+		if w.Rig.Latest().State.Speed < 0.1 {
 			t.Errorf("it is not driving: %+v", w.Rig.Latest().State)
 		}
 		time.Sleep(100 * time.Millisecond)
@@ -136,7 +142,8 @@ func TestTheFieldsEdgeHoldsAgainstAHand(t *testing.T) {
 			w.expect(`{"cmd":"pose","x_m":350,"y_m":300,"heading_rad":0}`, "off the field")
 			refused := false
 			for range 100 {
-				refused = strings.Contains(w.send(fmt.Sprintf(`{"cmd":"drive","speed_mps":2,"turn_radps":%v}`, turn)), "edge") || refused
+				refusal := w.send(fmt.Sprintf(`{"cmd":"drive","speed_mps":2,"turn_radps":%v}`, turn))
+				refused = refused || strings.Contains(refusal, "edge")
 				time.Sleep(100 * time.Millisecond)
 				if outside := w.Scale.Outside(w.Rig.Latest().State.Pose); outside > 0.01 {
 					t.Fatalf("turning at %v it left the field by %v", turn, outside)
@@ -145,7 +152,8 @@ func TestTheFieldsEdgeHoldsAgainstAHand(t *testing.T) {
 			before := w.Rig.Latest().State.Pose
 			w.expect(`{"cmd":"drive","speed_mps":-0.2,"turn_radps":0}`, "")
 			time.Sleep(time.Second)
-			if after := w.Rig.Latest().State.Pose; !refused || math.Hypot(float64(after.X-before.X), float64(after.Y-before.Y)) < 0.02 {
+			after := w.Rig.Latest().State.Pose
+			if !refused || math.Hypot(float64(after.X-before.X), float64(after.Y-before.Y)) < 0.02 {
 				t.Errorf("turning at %v: refused %v, and backed from %+v to %+v", turn, refused, before, after)
 			}
 		})
@@ -185,7 +193,9 @@ func TestARunTakesOnlyStop(t *testing.T) {
 func TestCommandsAndReasonsTravelOverMQTT(t *testing.T) {
 	w := serving(t, simulated(t, "mqtt.url=embedded", "mqtt.listen=127.0.0.1:0"))
 	client := mqtttest.Connect(t, w.Broker())
-	replies, events, states := client.Subscribe("tankd/tank/reply"), client.Subscribe("tankd/tank/event"), client.Subscribe("tankd/tank/state")
+	replies := client.Subscribe("tankd/tank/reply")
+	events := client.Subscribe("tankd/tank/event")
+	states := client.Subscribe("tankd/tank/state")
 	states.Await(t, `"armed":false`)
 	client.Publish("tankd/tank/cmd", `{"id":"1","cmd":"arm"}`)
 	replies.Await(t, `{"id":"1","ok":true}`)

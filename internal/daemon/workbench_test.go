@@ -72,7 +72,8 @@ func must(tb testing.TB, err error) {
 
 func onModels(tb testing.TB, v fakepi.Variant, sets ...string) *workbench {
 	tb.Helper()
-	return onHardware(tb, fakepi.New(tb, v.Preset, fakepi.Options{Board: v.Board, Sets: append([]string{"mqtt.url=off"}, sets...)}))
+	options := fakepi.Options{Board: v.Board, Sets: append([]string{"mqtt.url=off"}, sets...)}
+	return onHardware(tb, fakepi.New(tb, v.Preset, options))
 }
 
 func onHardware(tb testing.TB, hardware *fakepi.Tank) *workbench {
@@ -131,7 +132,8 @@ func entry(tb testing.TB, name string) series.Entry {
 
 func duel(tb testing.TB, ours bots.Bot, theirs string) driven.Game {
 	tb.Helper()
-	return driven.Game{Entries: []series.Entry{series.InProcess(ours.Name, ours), entry(tb, theirs)}, Rounds: 1, Ticks: 3000, Seed: 1}
+	entries := []series.Entry{series.InProcess(ours.Name, ours), entry(tb, theirs)}
+	return driven.Game{Entries: entries, Rounds: 1, Ticks: 3000, Seed: 1}
 }
 
 // start arms the tank and plays a game in the background. The function returned waits for its end.
@@ -189,7 +191,8 @@ func (w *workbench) untilUnpowered() time.Duration {
 	var took time.Duration
 	for time.Since(began) < 2*time.Second {
 		was := w.powered()
-		if time.Sleep(time.Millisecond); was {
+		time.Sleep(time.Millisecond)
+		if was {
 			took = time.Since(began)
 		}
 	}

@@ -16,7 +16,7 @@ const MostOverrun = 1.3
 // Navigation is how well a tank can tell where it is.
 type Navigation int
 
-// These are in rising order.
+// These are in order, from the least accurate to the most.
 const (
 	// ByNominalModel has neither encoders nor a calibration.
 	ByNominalModel Navigation = iota
@@ -27,16 +27,17 @@ const (
 // Cautions are the reasons why a game on this scale may go badly for a tank, each with its remedy.
 func (s *Scale) Cautions(c config.Config, model control.Model, navigation Navigation) (cautions []string) {
 	if navigation == ByNominalModel {
-		cautions = append(cautions, "with neither encoders nor a calibration, distances are only as true as tank.top_speed, "+
-			"and the tank may drive into a real wall: run tankd calibrate first")
+		cautions = append(cautions, "with neither encoders nor a calibration, "+
+			"distances are only as true as tank.top_speed, and the tank may drive into a real wall: "+
+			"run tankd calibrate first")
 	}
 	if duty := s.hardestDuty(model); duty > 1 {
-		cautions = append(cautions, fmt.Sprintf("at this tick the rules can ask for %.0f%% of the tank's power, so it will fall behind its bot: "+
-			"lengthen field.tick, or leave it unset", 100*duty))
+		cautions = append(cautions, fmt.Sprintf("at this tick the rules can ask for %.0f%% of the tank's power, "+
+			"so it will fall behind its bot: lengthen field.tick, or leave it unset", 100*duty))
 	}
 	if navigation != ByLidar && !s.reachesEveryCorner(model) {
-		cautions = append(cautions, "the tank may lose its way between its mark and a far corner, which would end the run: "+
-			marginAdvice(c, model))
+		cautions = append(cautions, "the tank may lose its way between its mark and a far corner, "+
+			"which would end the run: "+marginAdvice(c, model))
 	}
 	return cautions
 }
@@ -44,10 +45,12 @@ func (s *Scale) Cautions(c config.Config, model control.Model, navigation Naviga
 // reachesEveryCorner estimates whether the drive from the mark leaves a tank within MostOverrun of its allowance.
 func (s *Scale) reachesEveryCorner(model control.Model) bool {
 	const placedAskew = math.Pi / 180
-	farthest := hal.Metres(math.Hypot(max(s.Mark.X, s.Field.Width-s.Mark.X), max(s.Mark.Y, s.Field.Height-s.Mark.Y))) * s.Unit
+	across, along := max(s.Mark.X, s.Field.Width-s.Mark.X), max(s.Mark.Y, s.Field.Height-s.Mark.Y)
+	farthest := hal.Metres(math.Hypot(across, along)) * s.Unit
 	doubt := model.Doubt
 	// It turns by about a radian to face the corner.
 	share := math.Hypot(math.Hypot(doubt.Distance, doubt.Reverse), math.Hypot(doubt.Turn, placedAskew))
+	// The uncertainty that a tank claims is about two standard deviations.
 	return 2*hal.Metres(share)*farthest <= MostOverrun*s.Allowance
 }
 
@@ -62,7 +65,8 @@ func marginAdvice(c config.Config, model control.Model) string {
 		case s.Allowance >= leastAllowance && c.Lidar.Fitted():
 			return fmt.Sprintf("set floor.margin to %v or more", c.Floor.Margin)
 		case s.Allowance >= leastAllowance && s.reachesEveryCorner(model):
-			return fmt.Sprintf("set floor.margin to %v or more; calibration, and a mark in the middle, let it be narrower", c.Floor.Margin)
+			return fmt.Sprintf("set floor.margin to %v or more; "+
+				"calibration, and a mark in the middle, let it be narrower", c.Floor.Margin)
 		}
 	}
 }

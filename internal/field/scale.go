@@ -44,13 +44,15 @@ type Scale struct {
 func NewScale(c config.Config, model control.Model, speedLimit hal.MetresPerSecond) (Scale, error) {
 	s := laidOut(c)
 	if largest := largestUnit(c); s.Unit > largest*1.0001 {
-		return Scale{}, c.Errorf("field.unit", "at %v the field does not fit inside the floor's margin: use %v at most, or a larger floor",
-			c.Field.Unit, quantity.Length(largest))
+		return Scale{}, c.Errorf("field.unit", "at %v the field does not fit inside the floor's margin: "+
+			"use %v at most, or a larger floor", c.Field.Unit, quantity.Length(largest))
 	}
 	if s.Allowance < leastAllowance {
-		return Scale{}, c.Errorf("floor.margin", "%v would let this tank touch the walls: %s", c.Floor.Margin, marginAdvice(c, model))
+		return Scale{}, c.Errorf("floor.margin", "%v would let this tank touch the walls: %s",
+			c.Floor.Margin, marginAdvice(c, model))
 	}
-	return s, s.chooseTick(c, model, speedLimit)
+	err := s.chooseTick(c, model, speedLimit)
+	return s, err
 }
 
 // Mark is where the tank starts on the configured floor. It can be had before the tank's model is known.
@@ -61,7 +63,8 @@ func Mark(c config.Config) hal.Pose {
 
 func largestUnit(c config.Config) hal.Metres {
 	floor, field := c.Floor, c.Field
-	return hal.Metres(min(float64(floor.Width-2*floor.Margin)/field.Width, float64(floor.Height-2*floor.Margin)/field.Height))
+	width, height := float64(floor.Width-2*floor.Margin), float64(floor.Height-2*floor.Margin)
+	return hal.Metres(min(width/field.Width, height/field.Height))
 }
 
 // laidOut is a scale without its tick, and unchecked.
@@ -86,7 +89,8 @@ func (s *Scale) chooseTick(c config.Config, model control.Model, speedLimit hal.
 	if c.IsSet("field.tick") {
 		s.Tick = max(control.Period, c.Field.Tick.Std().Round(control.Period))
 		if s.topSpeed() > speedLimit {
-			return c.Errorf("field.tick", "at %v the tank would do %v, and until it is calibrated its limit is %v: run tankd calibrate, or lengthen the tick",
+			return c.Errorf("field.tick", "at %v the tank would do %v, "+
+				"and until it is calibrated its limit is %v: run tankd calibrate, or lengthen the tick",
 				c.Field.Tick, quantity.Speed(s.topSpeed()), quantity.Speed(speedLimit))
 		}
 		return nil
@@ -96,8 +100,8 @@ func (s *Scale) chooseTick(c config.Config, model control.Model, speedLimit hal.
 			return nil
 		}
 	}
-	return c.Errorf("field.tick", "this tank cannot keep to the rules at any tick, since turning takes nearly all its power: "+
-		"charge the battery, try a smoother floor, or set the tick yourself")
+	return c.Errorf("field.tick", "this tank cannot keep to the rules at any tick, "+
+		"since turning takes nearly all its power: charge the battery, try a smoother floor, or set the tick yourself")
 }
 
 func (s *Scale) topSpeed() hal.MetresPerSecond {

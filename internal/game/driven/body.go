@@ -45,9 +45,9 @@ type Body struct {
 	goal   hal.Pose
 	gun    hal.Radians
 	moving bool
-	impact recovery
-	// reprieve is the uncertainty that is borne, where that is more than the allowance.
-	reprieve hal.Metres
+	impact impactRecovery
+	// toleratedUncertainty counts instead of the allowance, if it is the greater.
+	toleratedUncertainty hal.Metres
 	// awaited is when the last tick ended, and measured where the tank was then.
 	awaited  time.Duration
 	measured hal.Pose
@@ -70,7 +70,7 @@ func (b *Body) PutDown(at arena.Pose) error {
 
 // Place implements [arena.Body]. The tank drives to its start, and the attendant is asked only if it is lost.
 func (b *Body) Place(start arena.Pose) error {
-	b.impact, b.reprieve = recovery{}, 0
+	b.impact, b.toleratedUncertainty = impactRecovery{}, 0
 	if err := b.Rest(); err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (b *Body) Place(start arena.Pose) error {
 	b.measured = b.goal
 	step, err := b.travel(b.goal)
 	if err == nil && b.lost(&step) {
-		_, err = b.findBearings()
+		_, err = b.recoverPosition()
 	}
 	return err
 }
@@ -91,8 +91,10 @@ func (b *Body) Follow(p arena.Plan) {
 	b.goal.Heading = from.Heading - hal.Radians(b.turn)
 	b.impact.begin(p.Impact)
 	// A bot may be late by a tick and a half, so one that hangs has lost its power within two.
-	plan := control.Plan{From: from, To: b.goal, Lasts: b.Scale.Tick, Linger: b.Scale.Tick * 3 / 2, Gun: b.gun, Fire: p.Fired}
-	if b.sighted() {
+	plan := control.Plan{
+		From: from, To: b.goal, Lasts: b.Scale.Tick, Linger: b.Scale.Tick * 3 / 2, Gun: b.gun, Fire: p.Fired,
+	}
+	if b.hasLidar() {
 		b.favourHeading(&plan)
 	}
 	b.Tank.Follow(plan)
@@ -102,7 +104,7 @@ func (b *Body) Follow(p arena.Plan) {
 func (b *Body) Await() (arena.Report, error) {
 	step, err := b.Tank.Await(b.ctx)
 	if err == nil && b.lost(&step) {
-		step, err = b.findBearings()
+		step, err = b.recoverPosition()
 	}
 	if err != nil {
 		return arena.Report{}, err
@@ -110,7 +112,7 @@ func (b *Body) Await() (arena.Report, error) {
 	measured := atNextStep(step.State)
 	b.awaited, b.measured = step.Readings.Now, measured
 	leash := b.Scale.Leash
-	leash.Distance += b.impact.slack(float64(apart(measured, b.goal)/b.Scale.Unit), leash.Distance)
+	leash.Distance += b.impact.slack(float64(distanceBetween(measured, b.goal)/b.Scale.Unit), leash.Distance)
 	if step.State.Blocked == 0 {
 		b.held = 0
 	} else {
@@ -176,28 +178,30 @@ func (b *Body) sensors(s *loop.Step) arena.Sensors {
 	}
 }
 
-func apart(a, b hal.Pose) hal.Metres {
+func distanceBetween(a, b hal.Pose) hal.Metres {
 	return hal.Metres(math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)))
 }
 
-// recovery lengthens the leash after an impact. The rules stop a tank dead, while a real one slides on and has to
-// back up, which is no news for its bot.
-type recovery struct {
+// impactRecovery lengthens the leash after an impact. The rules stop a tank dead, while a real one slides on and has
+// to back up. Its bot is not shown that.
+type impactRecovery struct {
 	extra float64
 	ticks int
 }
 
-func (r *recovery) begin(lostSpeed float64) {
+func (r *impactRecovery) begin(lostSpeed float64) {
 	if lostSpeed != 0 {
-		*r = recovery{extra: max(r.extra, 1.5*math.Abs(lostSpeed))}
+		*r = impactRecovery{extra: max(r.extra, 1.5*math.Abs(lostSpeed))}
 	}
 }
 
 // slack is the extra leash for a tank that is off its plan by some distance.
-func (r *recovery) slack(off, leash float64) float64 {
+func (r *impactRecovery) slack(off, leash float64) float64 {
 	// The slide peaks in the tick after the impact. One still out after the longest recovery is held, not sliding.
 	const sliding, longest = 2, 6
-	if r.ticks++; r.ticks > longest || r.ticks > sliding && off <= leash {
+	r.ticks++
+	backInLeash := r.ticks > sliding && off <= leash
+	if backInLeash || r.ticks > longest {
 		r.extra = 0
 	}
 	return r.extra

@@ -87,7 +87,8 @@ func TestEveryBotRunsOnPWMAndAGyroAlone(t *testing.T) {
 	for _, bot := range all {
 		d := newDuel(t, bot, "crazy", rig.Simulation{Seed: 3}, "encoders.enabled=false", "battery.enabled=false")
 		ours := d.play(t).Standings[0]
-		if acted := ours.Shots > 0 || ours.MeanSpeed() > 0; ours.Fault != nil || acted == (bot.Name == "sittingduck") || d.World.Truth.WallContacts() != 0 {
+		acted := ours.Shots > 0 || ours.MeanSpeed() > 0
+		if ours.Fault != nil || acted == (bot.Name == "sittingduck") || d.World.Truth.WallContacts() != 0 {
 			t.Errorf("%+v, with %d contacts", ours, d.World.Truth.WallContacts())
 		}
 	}
@@ -103,7 +104,8 @@ func TestWithinTheLeashABotSeesTheRulesExactly(t *testing.T) {
 	d := newDuel(t, bot, "sittingduck", rig.Simulation{Seed: 1})
 	d.Entrants[1].Start = &arena.Pose{X: 50, Y: 50}
 	d.Ticks, d.OnTick = 150, func(v *arena.View) { ended = v.Tanks[0].Pose }
-	if d.play(t); ended.X != 782 || math.Abs(ended.Y-400) > 1e-9 || ended.Heading != math.Pi/2 {
+	d.play(t)
+	if ended.X != 782 || math.Abs(ended.Y-400) > 1e-9 || ended.Heading != math.Pi/2 {
 		t.Errorf("even hitting the wall at full speed should pull nothing: %+v", ended)
 	}
 }
@@ -131,8 +133,9 @@ func TestAHandShowsWithinATickOfPassingTheLeash(t *testing.T) {
 		var passed, shown time.Duration
 		d.Watch(func(s *loop.Step) {
 			at, plan := d.body.Scale.InGame(s.State.Pose), d.body.Scale.InGame(s.State.Target)
-			off := math.Hypot(at.X-plan.X, at.Y-plan.Y) > 6 || math.Abs(rules.Relative(at.Heading-plan.Heading)) > rules.Radians(10)
-			if off && passed == 0 {
+			off := math.Hypot(at.X-plan.X, at.Y-plan.Y) > 6
+			askew := math.Abs(rules.Relative(at.Heading-plan.Heading)) > rules.Radians(10)
+			if (off || askew) && passed == 0 {
 				passed = s.Readings.Now
 			}
 		})
@@ -141,7 +144,8 @@ func TestAHandShowsWithinATickOfPassingTheLeash(t *testing.T) {
 			if v.Tick > 0 && shown == 0 && c.shows(&v.Tanks[0], &before) {
 				shown = d.Latest().Readings.Now
 			}
-			if before = v.Tanks[0]; v.Tick == 12 {
+			before = v.Tanks[0]
+			if v.Tick == 12 {
 				c.hand(d)
 			}
 		}
@@ -171,7 +175,8 @@ func TestALostTankIsPutBackAndItsBotNoticesNothing(t *testing.T) {
 		}
 		before = now
 	}
-	if d.play(t); d.body.PutBack == 0 || d.World.Truth.WallContacts() != 0 {
+	d.play(t)
+	if d.body.PutBack == 0 || d.World.Truth.WallContacts() != 0 {
 		t.Errorf("put back %d times, with %d contacts", d.body.PutBack, d.World.Truth.WallContacts())
 	}
 }
@@ -199,8 +204,10 @@ func TestBetweenRoundsTheTankDrivesHomeAndKeepsItsDrift(t *testing.T) {
 }
 
 func TestAFloorTooLargeForTheTanksAccuracyIsRefusedWithTheRemedy(t *testing.T) {
-	d := newDuel(t, named(t, "walls"), "sittingduck", rig.Simulation{Seed: 1}, "floor.width=16m", "floor.height=12m", "floor.margin=40cm")
-	if _, err := d.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "widen floor.margin") || d.World.Truth.WallContacts() != 0 {
+	sets := []string{"floor.width=16m", "floor.height=12m", "floor.margin=40cm"}
+	d := newDuel(t, named(t, "walls"), "sittingduck", rig.Simulation{Seed: 1}, sets...)
+	_, err := d.Run(t.Context())
+	if err == nil || !strings.Contains(err.Error(), "widen floor.margin") || d.World.Truth.WallContacts() != 0 {
 		t.Errorf("%v, with %d contacts", err, d.World.Truth.WallContacts())
 	}
 }
@@ -215,7 +222,8 @@ func TestTheTurretFollowsTheGunAndTheTriggerTheShots(t *testing.T) {
 	d := newDuel(t, bot, "sittingduck", rig.Simulation{Seed: 1}, "trigger.pin=22")
 	d.Ticks = 100
 	shots := d.play(t).Standings[0].Shots
-	if angle, pulls := d.World.Truth.Gun(); math.Abs(float64(angle)+rules.Radians(40)) > 1e-6 || pulls != shots || shots == 0 {
+	angle, pulls := d.World.Truth.Gun()
+	if math.Abs(float64(angle)+rules.Radians(40)) > 1e-6 || pulls != shots || shots == 0 {
 		t.Errorf("the turret is at %v after %d pulls for %d shots", angle, pulls, shots)
 	}
 }
@@ -237,7 +245,7 @@ func TestASeedFixesTheRunBitForBit(t *testing.T) {
 	}
 }
 
-// BenchmarkBattle plays the main job unpaced. Time spent in putting the tank back is left out of what it is credited with.
+// BenchmarkBattle plays the main job unpaced. Time spent in putting the tank back does not count as played.
 func BenchmarkBattle(b *testing.B) {
 	var played time.Duration
 	var seed uint64

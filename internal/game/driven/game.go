@@ -25,17 +25,22 @@ const AgainstObjects = "objects"
 // Suits reports why no tank with this configuration could play the game, or nil.
 func (g Game) Suits(c *config.Config) error {
 	if g.Hunting && !c.Lidar.Fitted() {
-		return errors.New("only a tank with a lidar can play against objects: set lidar.model, or choose a bot as the opponent")
+		return errors.New("only a tank with a lidar can play against objects: " +
+			"set lidar.model, or choose a bot as the opponent")
 	}
 	return nil
 }
 
 // Check reports why a tank cannot play the game, or nil if it can.
 func (g Game) Check(r *rig.Rig) error {
-	if err := g.Suits(&r.Config); err != nil || !g.Hunting || r.Surveyed {
+	if err := g.Suits(&r.Config); err != nil {
 		return err
 	}
-	return errors.New("objects are not tracked, since the lidar could not measure the arena: stand the tank in the open between four walls, and start tankd again")
+	if !g.Hunting || r.Surveyed {
+		return nil
+	}
+	return errors.New("objects are not tracked, since the lidar could not measure the arena: " +
+		"stand the tank in the open between four walls, and start tankd again")
 }
 
 // Battle opens the bots' seats, and returns the game as the arena plays it. The caller closes the seats afterwards.

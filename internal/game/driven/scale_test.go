@@ -3,6 +3,7 @@ package driven_test
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -73,7 +74,8 @@ func TestImpossibleScalesNameTheKeyAndTheRemedy(t *testing.T) {
 
 func TestTheFieldLiesInTheMiddleOfTheFloor(t *testing.T) {
 	s, _ := scale(t, 1)
-	if got := s.OnFloor(arena.Pose{X: 0, Y: 600, Heading: math.Pi / 2}); math.Abs(float64(got.X-0.4))+math.Abs(float64(got.Y-3.4))+math.Abs(float64(got.Heading)) > 1e-9 {
+	got := s.OnFloor(arena.Pose{X: 0, Y: 600, Heading: math.Pi / 2})
+	if math.Abs(float64(got.X-0.4))+math.Abs(float64(got.Y-3.4))+math.Abs(float64(got.Heading)) > 1e-9 {
 		t.Errorf("the top left corner, facing east, is %+v", got)
 	}
 	rapid.Check(t, func(r *rapid.T) {
@@ -82,7 +84,8 @@ func TestTheFieldLiesInTheMiddleOfTheFloor(t *testing.T) {
 			Heading: rapid.Float64Range(0, 2*math.Pi).Draw(r, "heading"),
 		}
 		back := s.InGame(s.OnFloor(p))
-		if math.Hypot(back.X-p.X, back.Y-p.Y)+math.Abs(rules.Relative(back.Heading-p.Heading))+float64(s.Outside(s.OnFloor(p))) > 1e-9 {
+		off := math.Hypot(back.X-p.X, back.Y-p.Y) + math.Abs(rules.Relative(back.Heading-p.Heading))
+		if off+float64(s.Outside(s.OnFloor(p))) > 1e-9 {
 			r.Fatalf("%+v came back as %+v", p, back)
 		}
 	})
@@ -98,7 +101,9 @@ func TestCautionsNameARemedyThatWorks(t *testing.T) {
 		}
 		return strings.Join(s.Cautions(r.Config, r.Model, r.Navigation()), "\n")
 	}
-	for set, want := range map[string]string{"encoders.enabled=false": "tankd calibrate", "field.tick=50ms": "lengthen field.tick"} {
+	for set, want := range map[string]string{
+		"encoders.enabled=false": "tankd calibrate", "field.tick=50ms": "lengthen field.tick",
+	} {
 		if got := cautions(set); !strings.Contains(got, want) {
 			t.Errorf("%s: got %q", set, got)
 		}
@@ -107,14 +112,17 @@ func TestCautionsNameARemedyThatWorks(t *testing.T) {
 		t.Errorf("by default: %q", got)
 	}
 	for _, sets := range [][]string{
-		{"floor.margin=10cm"}, {"floor.margin=25cm"}, {"floor.width=10m", "floor.height=8m"}, {"field.mark_x=50", "field.mark_y=50"},
+		{"floor.margin=10cm"}, {"floor.margin=25cm"},
+		{"floor.width=10m", "floor.height=8m"}, {"field.mark_x=50", "field.mark_y=50"},
 	} {
 		advice := regexp.MustCompile(`set floor.margin to (.*) or more`).FindStringSubmatch(cautions(sets...))
 		if advice == nil {
 			t.Fatalf("%v: got %q", sets, cautions(sets...))
 		}
-		d := newDuel(t, named(t, "walls"), "sittingduck", rig.Simulation{Seed: 1}, append(sets, "floor.margin="+advice[1])...)
-		if d.play(t); d.World.Truth.WallContacts() != 0 {
+		advised := slices.Concat(sets, []string{"floor.margin=" + advice[1]})
+		d := newDuel(t, named(t, "walls"), "sittingduck", rig.Simulation{Seed: 1}, advised...)
+		d.play(t)
+		if d.World.Truth.WallContacts() != 0 {
 			t.Errorf("%v, with a margin of %s: it touched a wall", sets, advice[1])
 		}
 	}

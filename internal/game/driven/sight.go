@@ -15,9 +15,9 @@ import (
 // Sighting is all that a lidar tells a game.
 type Sighting = rig.Sighting
 
-func (b *Body) sighted() bool {
-	_, is := b.Tank.Sighting()
-	return is
+func (b *Body) hasLidar() bool {
+	_, ok := b.Tank.Sighting()
+	return ok
 }
 
 // Object is a real thing on the floor, in the game's units. It may stand in the margin, outside the field.
@@ -38,11 +38,12 @@ func (b *Body) Objects() (all []Object) {
 // targets is the objects as a bot is shown them. Bots expect what stands still to stay in one place, while the middle
 // of a box is an estimate that wavers with each scan. So it is held until that has really changed.
 func (b *Body) targets() []Object {
-	const waver = 0.012 // metres
+	const jitter = 0.012 // metres
 	now := b.Objects()
 	for i, o := range now {
 		for _, was := range b.shown {
-			if was.ID == o.ID && was.Velocity == 0 && o.Velocity == 0 && math.Hypot(o.X-was.X, o.Y-was.Y)*float64(b.Scale.Unit) < waver {
+			standsStill := was.ID == o.ID && was.Velocity == 0 && o.Velocity == 0
+			if standsStill && math.Hypot(o.X-was.X, o.Y-was.Y)*float64(b.Scale.Unit) < jitter {
 				now[i] = was
 			}
 		}
@@ -60,14 +61,19 @@ func (b *Body) Blocked() (Collision, bool) {
 	seen, _ := b.Tank.Sighting()
 	o := seen.Obstacle
 	// A tank still rolls toward a thing after its bot has turned back, which is no second collision.
-	wanted := [...]bool{control.Ahead: b.speed > 0, control.Behind: b.speed < 0, control.Left: b.turn < 0, control.Right: b.turn > 0}
-	if o.At <= b.awaited-b.Scale.Tick || uint(o.Way) >= uint(len(wanted)) || !wanted[o.Way] || b.atWall(o.Point) {
+	wanted := [...]bool{
+		control.Ahead: b.speed > 0, control.Behind: b.speed < 0, control.Left: b.turn < 0, control.Right: b.turn > 0,
+	}
+	inLastTick := o.At > b.awaited-b.Scale.Tick
+	inPlannedWay := uint(o.Way) < uint(len(wanted)) && wanted[o.Way]
+	if !inLastTick || !inPlannedWay || b.atWall(o.Point) {
 		return Collision{}, false
 	}
 	if o.Object == 0 && b.held < 2 {
 		return Collision{}, false // the guard also brakes for a stray return, which is gone in the next scan
 	}
-	return Collision{Object: o.Object, Bearing: rules.Relative(-float64(o.Bearing)), Turning: o.Way == control.Left || o.Way == control.Right}, true
+	turning := o.Way == control.Left || o.Way == control.Right
+	return Collision{Object: o.Object, Bearing: rules.Relative(-float64(o.Bearing)), Turning: turning}, true
 }
 
 // atWall reports whether a point is part of a real wall. The guard may brake for one while the tank is at the field's
@@ -83,8 +89,8 @@ func (b *Body) atWall(p plane.Point) bool {
 // favourHeading moves a plan sideways, most of the way to where the tank is.
 //
 // The rules turn and then move, while a tank does both at once, so every curve leaves it a little wide. A tank that
-// balances off its middle swings wider still. Steering straight back costs a degree or two of heading. With no drift to
-// share the leash with, it can take its time.
+// balances off its middle swings wider still. Steering straight back costs a degree or two of heading. A tank with a
+// lidar does not drift, so it can use the leash to come back slowly.
 func (b *Body) favourHeading(plan *control.Plan) {
 	const share = 0.75
 	most := hal.Metres(b.Scale.Leash.Distance/2) * b.Scale.Unit
@@ -94,9 +100,9 @@ func (b *Body) favourHeading(plan *control.Plan) {
 
 // awaitFix gives a lost tank's lidar time to find it: for whoever hides the walls to move on, or a plug to settle.
 func (b *Body) awaitFix() (found bool, err error) {
-	const patience, look = 3 * time.Second, 100 * time.Millisecond
-	for waited := time.Duration(0); b.sighted() && waited < patience; waited += look {
-		step, err := b.do(control.Plan{OpenLoop: true, Lasts: look, Last: true})
+	const timeout, poll = 3 * time.Second, 100 * time.Millisecond
+	for waited := time.Duration(0); b.hasLidar() && waited < timeout; waited += poll {
+		step, err := b.do(control.Plan{OpenLoop: true, Lasts: poll, Last: true})
 		if err != nil || !b.lost(&step) {
 			return err == nil, err
 		}

@@ -61,7 +61,8 @@ func (h hunt) play(bot bots.Bot, ticks int, onEvent func(*arena.TankView, arena.
 
 // watcher drives round a square with its radar spinning.
 var watcher = bots.Bot{Name: "watcher", Run: func(t *bots.Tank) {
-	for t.SetTurnRadarRight(bots.Angle(math.Inf(1))); ; {
+	t.SetTurnRadarRight(bots.Angle(math.Inf(1)))
+	for {
 		t.Ahead(150)
 		t.TurnRight(90)
 	}
@@ -71,7 +72,7 @@ var watcher = bots.Bot{Name: "watcher", Run: func(t *bots.Tank) {
 type sightings struct {
 	// The errors are of things that have kept their speed and heading for a second.
 	millimetres, speedPercent []float64
-	stirred, names            int
+	seenMoving, names         int
 }
 
 func (s *sightings) watch(h hunt, ticks int) {
@@ -87,19 +88,22 @@ func (s *sightings) watch(h hunt, ticks int) {
 			// A bot works the place out from its own.
 			at := t.Position().Project(t.Heading()+e.Bearing, e.Distance)
 			seen, now := plane.Of(h.Scale.OnFloor(arena.Pose{X: at.X, Y: at.Y})), history[len(history)-1]
-			thing := slices.MinFunc(now, func(a, b sim.Thing) int { return int(1e6 * (seen.To(plane.Of(a.Pose)) - seen.To(plane.Of(b.Pose)))) })
+			thing := slices.MinFunc(now, func(a, b sim.Thing) int {
+				return int(1e6 * (seen.To(plane.Of(a.Pose)) - seen.To(plane.Of(b.Pose))))
+			})
 			names[e.Name] = true
 			i := slices.Index(now, thing)
-			if len(history) <= second || slices.ContainsFunc(history[len(history)-1-second:], func(was []sim.Thing) bool {
+			differs := func(was []sim.Thing) bool {
 				return was[i].Speed != thing.Speed || was[i].Pose.Heading != thing.Pose.Heading
-			}) {
+			}
+			if len(history) <= second || slices.ContainsFunc(history[len(history)-1-second:], differs) {
 				return
 			}
 			s.millimetres = append(s.millimetres, 1000*seen.To(plane.Of(thing.Pose)))
 			if speed := e.Velocity * float64(h.Scale.Unit) / h.Scale.Tick.Seconds(); thing.Speed != 0 {
 				s.speedPercent = append(s.speedPercent, 100*math.Abs(speed/float64(thing.Speed)-1))
 			} else if speed != 0 {
-				s.stirred++
+				s.seenMoving++
 			}
 		})
 		watcher.Run(t)
@@ -126,11 +130,14 @@ func watchFloors(tb testing.TB, floors int, set string) (s sightings) {
 func TestABotSeesBoxesStandStillAndACarMove(t *testing.T) {
 	need.Long(t)
 	boxes := watchFloors(t, 2, "floor.boxes=3")
-	if off := percentile95(boxes.millimetres); len(boxes.millimetres) < 200 || off > 30 || boxes.stirred > 0 || boxes.names != 6 {
-		t.Errorf("%d sightings of boxes: %.0f mm out, %d moving, by %d names", len(boxes.millimetres), off, boxes.stirred, boxes.names)
+	off := percentile95(boxes.millimetres)
+	if len(boxes.millimetres) < 200 || off > 30 || boxes.seenMoving > 0 || boxes.names != 6 {
+		t.Errorf("%d sightings of boxes: %.0f mm out, %d moving, by %d names",
+			len(boxes.millimetres), off, boxes.seenMoving, boxes.names)
 	}
 	car := watchFloors(t, 3, "floor.cars=1")
-	if off, speed := percentile95(car.millimetres), percentile95(car.speedPercent); len(car.speedPercent) < 50 || off > 30 || speed > 15 {
+	off, speed := percentile95(car.millimetres), percentile95(car.speedPercent)
+	if len(car.speedPercent) < 50 || off > 30 || speed > 15 {
 		t.Errorf("%d sightings of a moving car: %.0f mm and %.0f%% out", len(car.speedPercent), off, speed)
 	}
 }
@@ -167,7 +174,8 @@ func TestABotIsToldOnceOfWhatItWasStoppedShortOf(t *testing.T) {
 	for hunting, kind := range map[bool]seat.Kind{true: seat.HitRobot, false: seat.HitWall} {
 		h := newHunt(t, 1)
 		h.Hunting = hunting
-		h.truth.Add(sim.Thing{Pose: plane.After(h.Scale.OnFloor(h.Scale.Mark), hal.Pose{X: 1}), Length: 0.2, Width: 0.2})
+		ahead := plane.After(h.Scale.OnFloor(h.Scale.Mark), hal.Pose{X: 1})
+		h.truth.Add(sim.Thing{Pose: ahead, Length: 0.2, Width: 0.2})
 		var collisions []arena.Event
 		backed := false
 		h.play(bots.Bot{Name: "there and back", Run: func(t *bots.Tank) {
@@ -179,7 +187,8 @@ func TestABotIsToldOnceOfWhatItWasStoppedShortOf(t *testing.T) {
 				collisions = append(collisions, e)
 			}
 		})
-		if len(collisions) != 1 || collisions[0].Kind != kind || math.Abs(collisions[0].Bearing) > 0.6 || !backed || h.truth.ThingContacts() > 0 {
+		toldOnce := len(collisions) == 1 && collisions[0].Kind == kind && math.Abs(collisions[0].Bearing) <= 0.6
+		if !toldOnce || !backed || h.truth.ThingContacts() > 0 {
 			t.Errorf("hunting is %v: %+v, and %d contacts", hunting, collisions, h.truth.ThingContacts())
 		}
 	}
@@ -204,12 +213,14 @@ func BenchmarkRadar(b *testing.B) {
 		for _, set := range []string{"floor.boxes=3", "floor.cars=1"} {
 			s := watchFloors(b, floors, set)
 			b.Logf("%s: %d sightings, %.0f mm, %.1f%% in speed, %d standing but not 0, %d names",
-				set, len(s.millimetres), percentile95(s.millimetres), percentile95(s.speedPercent), s.stirred, s.names)
+				set, len(s.millimetres), percentile95(s.millimetres), percentile95(s.speedPercent),
+				s.seenMoving, s.names)
 		}
 		var wins, allFull, allHits int
 		for seed := range uint64(floors) {
 			won, full, hits := bubonicKills(b, seed+1)
-			if allFull, allHits = allFull+full, allHits+hits; won {
+			allFull, allHits = allFull+full, allHits+hits
+			if won {
 				wins++
 			}
 		}

@@ -14,18 +14,20 @@ import (
 )
 
 func (b *Body) lost(s *loop.Step) bool {
-	return s.State.Uncertainty > max(b.Scale.Allowance, b.reprieve)
+	return s.State.Uncertainty > max(b.Scale.Allowance, b.toleratedUncertainty)
 }
 
-// findBearings has the tank put on its mark, unless its lidar finds it, and drives it back to where the game has
+// recoverPosition has the tank put on its mark, unless its lidar finds it, and drives it back to where the game has
 // it. The game waits, and its bot notices nothing.
-func (b *Body) findBearings() (loop.Step, error) {
+func (b *Body) recoverPosition() (loop.Step, error) {
 	if err := b.Rest(); err != nil {
 		return loop.Step{}, err
 	}
-	if found, err := b.awaitFix(); err != nil {
+	found, err := b.awaitFix()
+	if err != nil {
 		return loop.Step{}, err
-	} else if found {
+	}
+	if found {
 		return b.travel(b.goal)
 	}
 	b.PutBack++
@@ -33,12 +35,13 @@ func (b *Body) findBearings() (loop.Step, error) {
 		return loop.Step{}, err
 	}
 	step, err := b.travel(b.goal)
-	// A corner is so far from the mark that an uncalibrated tank can use up its allowance in getting there. It is let
-	// off a little, or it would never leave; the radius is cautious there, since it points between the two walls.
-	b.reprieve = min(1.1*step.State.Uncertainty, field.MostOverrun*b.Scale.Allowance)
+	// A corner is so far from the mark that an uncalibrated tank can use up its allowance in getting there. A little
+	// more is tolerated, or it would never leave. That is safe, since the error there points between the two walls.
+	b.toleratedUncertainty = min(1.1*step.State.Uncertainty, field.MostOverrun*b.Scale.Allowance)
 	if err == nil && b.lost(&step) {
 		err = fmt.Errorf("even straight from its mark the tank may be %v out, and the margin allows for %v: "+
-			"run tankd calibrate, or widen floor.margin", quantity.Length(step.State.Uncertainty), quantity.Length(b.Scale.Allowance))
+			"run tankd calibrate, or widen floor.margin",
+			quantity.Length(step.State.Uncertainty), quantity.Length(b.Scale.Allowance))
 	}
 	return step, err
 }
@@ -46,25 +49,26 @@ func (b *Body) findBearings() (loop.Step, error) {
 // travel drives from wherever the tank stands to a pose. If its lidar stops it on the way, it tries a few ways round,
 // and then leaves the leash to show where it is.
 func (b *Body) travel(to hal.Pose) (loop.Step, error) {
-	step, err := b.beeline(to)
+	step, err := b.driveStraight(to)
 	for _, aside := range [...]hal.Metres{0.5, -0.5, 1, -1, 0.5, -0.5} {
 		at := step.State.Pose
-		if err != nil || !b.sighted() || apart(at, to) <= hal.Metres(b.Scale.Leash.Distance)*b.Scale.Unit {
+		arrived := distanceBetween(at, to) <= hal.Metres(b.Scale.Leash.Distance)*b.Scale.Unit
+		if err != nil || !b.hasLidar() || arrived {
 			break
 		}
 		at.Heading = hal.Radians(plane.Of(to).Minus(plane.Of(at)).Angle())
 		if round := plane.After(at, hal.Pose{Y: aside}); b.Scale.Outside(round) == 0 {
-			_, err = b.beeline(round)
+			_, err = b.driveStraight(round)
 		}
 		if err == nil {
-			step, err = b.beeline(to)
+			step, err = b.driveStraight(to)
 		}
 	}
 	return step, err
 }
 
-// beeline drives in a straight line, which stays on the field.
-func (b *Body) beeline(to hal.Pose) (loop.Step, error) {
+// driveStraight drives in a straight line, which stays on the field.
+func (b *Body) driveStraight(to hal.Pose) (loop.Step, error) {
 	step, err := b.do(control.Plan{OpenLoop: true, Last: true})
 	at := step.State.Pose
 	drive := func(plan control.Plan) {
@@ -73,7 +77,7 @@ func (b *Body) beeline(to hal.Pose) (loop.Step, error) {
 			at = plan.To
 		}
 	}
-	if distance := apart(at, to); distance > hal.Metres(b.Scale.Leash.Distance/2)*b.Scale.Unit {
+	if distance := distanceBetween(at, to); distance > hal.Metres(b.Scale.Leash.Distance/2)*b.Scale.Unit {
 		// Every degree turned adds to the gyro's error, so the tank reverses if that is the shorter turn.
 		turn := rules.Relative(math.Atan2(float64(to.Y-at.Y), float64(to.X-at.X)) - float64(at.Heading))
 		if math.Abs(turn) > math.Pi/2 {

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	lookEvery = 2 * control.Period
+	superviseEvery = 2 * control.Period
 	// giveUpAfter is how long a host may be silent in mid-match: long enough for a broker or a router to restart.
 	giveUpAfter = 30 * time.Second
 )
@@ -53,7 +53,7 @@ type guest struct {
 	id         string
 	topics     protocol.Topics
 	connection protocol.Connection
-	pilot      *pilot // nil without a tank
+	scheduler  *scheduler // nil without a tank
 	session
 }
 
@@ -75,8 +75,8 @@ func Play(ctx context.Context, o Options) (protocol.Result, error) {
 	ctx, end := context.WithCancel(ctx)
 	g := &guest{Options: o, id: rand.Text()[:12], topics: protocol.Topics(o.Match)}
 	if o.Tank != nil {
-		g.pilot = newPilot(ctx, o.Tank, o.Note)
-		defer g.pilot.workers.Wait()
+		g.scheduler = newScheduler(ctx, o.Tank, o.Note)
+		defer g.scheduler.workers.Wait()
 	}
 	defer end()
 	// Armed from the start, a simulated tank shows a stop that comes while it waits for the host.
@@ -117,14 +117,15 @@ func Play(ctx context.Context, o Options) (protocol.Result, error) {
 }
 
 func (g *guest) listen(ctx context.Context, inbox <-chan delivery) (err error) {
-	look, hello := time.NewTicker(lookEvery), time.NewTicker(protocol.HelloEvery)
-	defer look.Stop()
+	supervision, hello := time.NewTicker(superviseEvery), time.NewTicker(protocol.HelloEvery)
+	defer supervision.Stop()
 	defer hello.Stop()
 	var done <-chan work
-	if g.pilot != nil {
-		done = g.pilot.done
+	if g.scheduler != nil {
+		done = g.scheduler.done
 	}
-	for g.sayHello(); err == nil && g.outcome == nil; {
+	g.sayHello()
+	for err == nil && g.outcome == nil {
 		select {
 		case d := <-inbox:
 			if d.announcement {
@@ -133,13 +134,14 @@ func (g *guest) listen(ctx context.Context, inbox <-chan delivery) (err error) {
 				err = g.obey(d.payload)
 			}
 		case answer := <-g.player.answers:
-			g.player.waiting, g.player.since = g.player.waiting-1, time.Now()
+			g.player.waiting--
+			g.player.since = time.Now()
 			g.reply(answer)
 		case w := <-done:
-			g.pilot.finish(w)
+			g.scheduler.finish(w)
 		case <-hello.C:
 			g.sayHello()
-		case <-look.C:
+		case <-supervision.C:
 			if len(inbox) == 0 { // or else the silence may be our own slowness
 				err = g.supervise()
 			}
@@ -158,15 +160,16 @@ func (g *guest) send(m protocol.Message) {
 	m.Header = g.header()
 	payload, err := protocol.Encode(m)
 	if err != nil {
-		payload, _ = protocol.Encode(protocol.Message{Header: m.Header, Seq: m.Seq, Fault: "answered with a number that is not finite"})
+		const fault = "answered with a number that is not finite"
+		payload, _ = protocol.Encode(protocol.Message{Header: m.Header, Seq: m.Seq, Fault: fault})
 	}
 	g.connection.Publish(g.topics.From(g.Name), payload)
 }
 
 func (g *guest) sayHello() {
 	hello := &protocol.Hello{Bot: g.Entry.Name, Simple: g.player.simple}
-	if g.pilot != nil {
-		hello.Tank = g.pilot.describe()
+	if g.scheduler != nil {
+		hello.Tank = g.scheduler.describe()
 	}
 	g.send(protocol.Message{Hello: hello})
 }
@@ -177,16 +180,17 @@ func (g *guest) reply(answer protocol.Message) {
 	g.send(answer)
 }
 
-// follows reports whether a message is from our host. Another takes its place only once it has gone silent.
-func (g *guest) follows(host string) bool {
+// acceptHost notes that a host has been heard, and reports whether it is ours. Another host takes its place only
+// once ours has gone silent.
+func (g *guest) acceptHost(host string) bool {
 	if host != g.host {
 		if g.host != "" && time.Since(g.heard) < protocol.LostAfter(g.tick) {
 			return false
 		}
 		g.player.dismiss()
 		g.session = session{host: host, player: newPlayer(&g.Options)}
-		if g.pilot != nil {
-			g.pilot.forget()
+		if g.scheduler != nil {
+			g.scheduler.forget()
 		}
 	}
 	g.heard = time.Now()
@@ -196,18 +200,23 @@ func (g *guest) follows(host string) bool {
 func (g *guest) hear(payload []byte) error {
 	a, err := protocol.Parse[protocol.Announcement](payload)
 	if version, ok := errors.AsType[protocol.VersionError](err); ok && version > 0 && !g.seated {
-		return fmt.Errorf("%w: the host speaks version %d of the seat protocol, and this tankd version %d: use the same release on both",
+		return fmt.Errorf("%w: the host speaks version %d of the seat protocol, "+
+			"and this tankd version %d: use the same release on both",
 			ErrRefused, int(version), protocol.Version)
 	}
 	// The end of a match that we had no part in is no reason to stop waiting for the next.
 	ended := a.Phase == protocol.Over || a.Phase == protocol.Stopped
-	switch usable := err == nil; {
-	case !usable, ended && (a.Host != g.host || !g.seated), !g.follows(a.Host):
-	case a.Phase == protocol.Over:
+	ours := a.Host == g.host && g.seated
+	usable := err == nil && (ours || !ended)
+	if !usable || !g.acceptHost(a.Host) {
+		return nil
+	}
+	switch a.Phase {
+	case protocol.Over:
 		g.outcome = a.Result
-	case a.Phase == protocol.Stopped:
-		if g.pilot != nil {
-			g.pilot.Rig.Stop(control.StopCommand)
+	case protocol.Stopped:
+		if g.scheduler != nil {
+			g.scheduler.Rig.Stop(control.StopCommand)
 		}
 		return fmt.Errorf("the host stopped the match: %.*q", protocol.MaxText, a.Reason)
 	}
@@ -216,13 +225,14 @@ func (g *guest) hear(payload []byte) error {
 
 func (g *guest) obey(payload []byte) error {
 	call, err := protocol.Parse[protocol.Call](payload)
-	switch usable := err == nil; {
+	usable := err == nil
+	switch {
 	case call.Guest != g.id:
 	case call.NameTaken:
 		return fmt.Errorf("%w: the host says %.*q", ErrNameTaken, protocol.MaxText, call.Refusal)
 	case call.Refusal != "":
 		return fmt.Errorf("%w: the host says %.*q", ErrRefused, protocol.MaxText, call.Refusal)
-	case !usable || !g.follows(call.Host):
+	case !usable || !g.acceptHost(call.Host):
 	case call.Seq == 0:
 		g.seated = true
 		g.Note(fmt.Sprintf("%.*s", protocol.MaxText, call.Welcome))
@@ -238,7 +248,8 @@ func (g *guest) obey(payload []byte) error {
 func (g *guest) carryOut(call protocol.Call) {
 	answer := protocol.Message{Seq: call.Seq}
 	inPlay := call.Plan != nil || call.Turn != nil
-	if g.lost = g.lost && inPlay; g.lost {
+	g.lost = g.lost && inPlay // a call between rounds begins afresh
+	if g.lost {
 		answer.Fault = "lost the host"
 		g.reply(answer)
 		return
@@ -247,11 +258,11 @@ func (g *guest) carryOut(call protocol.Call) {
 		g.tick = time.Duration(call.Terms.Tick * float64(time.Second))
 	}
 	switch {
-	case g.pilot == nil:
+	case g.scheduler == nil:
 	case inPlay:
-		g.pilot.follow(call, &answer)
+		g.scheduler.follow(call, &answer)
 	default:
-		g.pilot.prepare(call, g.reply)
+		g.scheduler.prepare(call, g.reply)
 		return
 	}
 	if call.Turn != nil && answer.Fault == "" {
@@ -264,15 +275,16 @@ func (g *guest) carryOut(call protocol.Call) {
 // supervise notices what no message tells: a host that has gone, a tank that has stopped, and a bot that is stuck.
 func (g *guest) supervise() error {
 	silence := time.Since(g.heard)
-	if g.pilot != nil {
-		if err := g.pilot.supervise(silence); err != nil {
+	if g.scheduler != nil {
+		if err := g.scheduler.supervise(silence); err != nil {
 			return err
 		}
 	}
 	switch {
 	case g.tick == 0:
 	case silence > giveUpAfter:
-		return fmt.Errorf("nothing has been heard from the host for %v: check that it and the broker are running, and join again", giveUpAfter)
+		return fmt.Errorf("nothing has been heard from the host for %v: "+
+			"check that it and the broker are running, and join again", giveUpAfter)
 	case silence > protocol.LostAfter(g.tick) && !g.lost:
 		g.lost = true
 		g.Note("the host is lost, so this tank stands still; if the host comes back, it rejoins for the next round")

@@ -37,7 +37,9 @@ type player struct {
 func newPlayer(o *Options) *player {
 	p := &player{
 		name:      o.Entry.Name,
-		questions: make(chan question, backlog), answers: make(chan protocol.Message, backlog), ended: make(chan struct{}),
+		questions: make(chan question, backlog),
+		answers:   make(chan protocol.Message, backlog),
+		ended:     make(chan struct{}),
 	}
 	opened, closer, err := o.Entry.Open()
 	if err != nil {
@@ -73,7 +75,8 @@ func (p *player) check() error {
 		return p.openErr
 	}
 	if p.waiting > len(p.answers) && time.Since(p.since) > stuckAfter {
-		return fmt.Errorf("%s %w in %v; every loop in a bot must call Execute or a blocking command", p.name, arena.ErrStuck, stuckAfter)
+		return fmt.Errorf("%s %w in %v; every loop in a bot must call Execute or a blocking command",
+			p.name, arena.ErrStuck, stuckAfter)
 	}
 	return nil
 }

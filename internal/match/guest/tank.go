@@ -52,8 +52,8 @@ func (t *Tank) describe() *protocol.Tank {
 	}
 }
 
-// chassis does a pilot's work with a driven body.
-type chassis struct {
+// executor does a scheduler's work with a driven body.
+type executor struct {
 	*Tank
 	things map[string]int // the other seats' tanks in the simulator
 	scale  field.Scale
@@ -62,71 +62,75 @@ type chassis struct {
 }
 
 // Await waits within the work in hand, so that each piece of work can be abandoned.
-func (c *chassis) Await(context.Context) (loop.Step, error) { return c.Rig.Await(c.ctx) }
+func (e *executor) Await(context.Context) (loop.Step, error) { return e.Rig.Await(e.ctx) }
 
 // showOthers stands the other tanks on a simulated floor, where a lidar sees them and they are solid.
-func (c *chassis) showOthers(truth *sim.Tank, others []protocol.Outline) {
-	for _, thing := range c.things {
+func (e *executor) showOthers(truth *sim.Tank, others []protocol.Outline) {
+	for _, thing := range e.things {
 		truth.MoveThing(thing, hal.Pose{X: -1000}) // unless it is still on the floor
 	}
 	for _, other := range others {
-		if _, known := c.things[other.Seat]; !known && len(c.things) < arena.MaxEntrants {
-			c.things[other.Seat] = truth.Add(sim.Thing{Length: hal.Metres(other.Length) * c.scale.Unit, Width: hal.Metres(other.Width) * c.scale.Unit})
+		if _, known := e.things[other.Seat]; !known && len(e.things) < arena.MaxEntrants {
+			length, width := hal.Metres(other.Length)*e.scale.Unit, hal.Metres(other.Width)*e.scale.Unit
+			e.things[other.Seat] = truth.Add(sim.Thing{Length: length, Width: width})
 		}
-		if thing, known := c.things[other.Seat]; known {
-			truth.MoveThing(thing, c.scale.OnFloor(arena.Pose(other.Pose)))
+		if thing, known := e.things[other.Seat]; known {
+			truth.MoveThing(thing, e.scale.OnFloor(arena.Pose(other.Pose)))
 		}
 	}
 }
 
-func (c *chassis) do(ctx context.Context, w work) work {
-	c.ctx = ctx
+func (e *executor) do(ctx context.Context, w work) work {
+	e.ctx = ctx
 	call := w.call
-	report := arena.Report{Leash: c.scale.Leash}
-	if c.body != nil {
-		c.InWorld(func(world *rig.World) { c.showOthers(world.Truth, call.Others) })
+	report := arena.Report{Leash: e.scale.Leash}
+	if e.body != nil {
+		e.InWorld(func(world *rig.World) { e.showOthers(world.Truth, call.Others) })
 	}
 	switch {
 	case call.Terms != nil:
-		w.needs, w.err = c.agree(call.Terms)
+		w.needs, w.err = e.agree(call.Terms)
 		return w
-	case c.body == nil:
+	case e.body == nil:
 		w.err = errors.New("no terms have been agreed")
 	case call.Plan != nil:
-		report, w.err = c.drive(call.Plan.InArena(), time.Since(w.arrived))
+		report, w.err = e.drive(call.Plan.InArena(), time.Since(w.arrived))
 	case call.Place != nil:
-		w.err = c.place(arena.Pose(*call.Place))
+		w.err = e.place(arena.Pose(*call.Place))
 	default:
-		w.err = c.body.Rest()
+		w.err = e.body.Rest()
 	}
 	if w.err != nil {
 		return w
 	}
-	state := c.Rig.Latest().State
+	state := e.Rig.Latest().State
 	if call.Plan == nil {
-		report.Pose = c.scale.InGame(state.Pose)
+		report.Pose = e.scale.InGame(state.Pose)
 	}
 	w.report = &protocol.Body{
-		Done: call.Seq, Pose: protocol.Pose(report.Pose), Uncertainty: float64(state.Uncertainty / c.scale.Unit),
+		Done: call.Seq, Pose: protocol.Pose(report.Pose), Uncertainty: float64(state.Uncertainty / e.scale.Unit),
 		Leash: report.Leash.Distance, LeashAngle: report.Leash.Angle, Sensors: protocol.Sensors(report.Sensors),
 	}
-	c.InWorld(func(world *rig.World) {
-		w.report.Truth = new(protocol.Pose(c.scale.InGame(world.Truth.Pose())))
+	e.InWorld(func(world *rig.World) {
+		w.report.Truth = new(protocol.Pose(e.scale.InGame(world.Truth.Pose())))
 		w.report.BatteryChanges = world.BatteryChanges()
 	})
 	return w
 }
 
 // agree lays the field as the host says, and returns what the tank needs on it.
-func (c *chassis) agree(terms *protocol.Terms) (*protocol.Needs, error) {
-	config := c.Rig.Config
+func (e *executor) agree(terms *protocol.Terms) (*protocol.Needs, error) {
+	config := e.Rig.Config
 	const surveyError = 0.025 // a lidar measures a floor a little differently each time
-	if terms.FloorWidth > float64(config.Floor.Width)+surveyError || terms.FloorHeight > float64(config.Floor.Height)+surveyError {
-		return nil, fmt.Errorf("the match's floor is %g by %g m, which is more than this tank's: check floor.width and floor.height", terms.FloorWidth, terms.FloorHeight)
+	tooWide := terms.FloorWidth > float64(config.Floor.Width)+surveyError
+	tooHigh := terms.FloorHeight > float64(config.Floor.Height)+surveyError
+	if tooWide || tooHigh {
+		return nil, fmt.Errorf("the match's floor is %g by %g m, which is more than this tank's: "+
+			"check floor.width and floor.height", terms.FloorWidth, terms.FloorHeight)
 	}
 	config.Floor.Width, config.Floor.Height = quantity.Length(terms.FloorWidth), quantity.Length(terms.FloorHeight)
 	config.Field.Width, config.Field.Height, config.Field.Unit = terms.Width, terms.Height, quantity.Length(terms.Unit)
-	scale, err := field.NewScale(config, c.Rig.Model, c.Rig.SpeedLimit)
+	scale, err := field.NewScale(config, e.Rig.Model, e.Rig.SpeedLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -135,45 +139,49 @@ func (c *chassis) agree(terms *protocol.Terms) (*protocol.Needs, error) {
 		return needs, nil
 	}
 	if terms.Tick < needs.Tick {
-		return nil, fmt.Errorf("the match's tick is %v, and this tank needs %v", quantity.Duration(terms.Tick), quantity.Duration(needs.Tick))
+		return nil, fmt.Errorf("the match's tick is %v, and this tank needs %v",
+			quantity.Duration(terms.Tick), quantity.Duration(needs.Tick))
 	}
 	scale.Tick = time.Duration(terms.Tick * float64(time.Second)).Round(control.Period)
-	if c.scale = scale; c.OnTerms != nil {
-		c.OnTerms(scale, terms.UnderWay)
+	e.scale = scale
+	if e.OnTerms != nil {
+		e.OnTerms(scale, terms.UnderWay)
 	}
-	c.renewBody()
+	e.renewBody()
 	return needs, nil
 }
 
-func (c *chassis) renewBody() {
-	// Left to itself, a body that is lost would go to its mark and back, through whoever is in the way. The host sees to that.
-	unaided := c.scale
+func (e *executor) renewBody() {
+	// Left to itself, a body that is lost would go to its mark and back, through whoever is in the way.
+	// So it never counts as lost, and the host has it put back.
+	unaided := e.scale
 	unaided.Allowance = hal.Metres(math.Inf(1))
-	c.body = driven.New(c.ctx, driven.Setup{
-		Tank: c, Person: c.Person, Scale: unaided, Model: c.Rig.Model, SpeedLimit: c.Rig.SpeedLimit,
+	e.body = driven.New(e.ctx, driven.Setup{
+		Tank: e, Person: e.Person, Scale: unaided, Model: e.Rig.Model, SpeedLimit: e.Rig.SpeedLimit,
 	})
 }
 
-func (c *chassis) place(at arena.Pose) error {
-	if c.Rig.Armed() {
-		if err := c.body.Rest(); err != nil {
+func (e *executor) place(at arena.Pose) error {
+	if e.Rig.Armed() {
+		if err := e.body.Rest(); err != nil {
 			return err
 		}
 	}
-	c.renewBody()
-	if err := c.body.PutDown(at); err != nil {
+	e.renewBody()
+	if err := e.body.PutDown(at); err != nil {
 		return err
 	}
-	return c.Rig.NextStep(c.ctx) // so that the latest step knows the place
+	return e.Rig.NextStep(e.ctx) // so that the latest step knows the place
 }
 
 // drive follows one plan. Plans that come early wait, which evens out the network's jitter, and a tank that has fallen
 // behind makes up a control period in each tick.
-func (c *chassis) drive(plan arena.Plan, waited time.Duration) (arena.Report, error) {
-	c.body.Scale.Tick = c.scale.Tick
-	if !c.Stepped && waited > max(c.scale.Tick/4, 2*control.Period) {
-		c.body.Scale.Tick = max(c.scale.Tick-control.Period, control.Period)
+func (e *executor) drive(plan arena.Plan, waited time.Duration) (arena.Report, error) {
+	e.body.Scale.Tick = e.scale.Tick
+	behind := !e.Stepped && waited > max(e.scale.Tick/4, 2*control.Period)
+	if behind {
+		e.body.Scale.Tick = max(e.scale.Tick-control.Period, control.Period)
 	}
-	c.body.Follow(plan)
-	return c.body.Await()
+	e.body.Follow(plan)
+	return e.body.Await()
 }

@@ -40,8 +40,8 @@ type Step struct {
 // Loop runs one tank. Its methods may be called from any goroutine, except that in simulation only one may wait.
 type Loop struct {
 	tank hal.Tank
-	// world lets one period pass in a simulated world. It is nil on hardware.
-	world      func()
+	// advance lets one period pass in a simulated world. It is nil on hardware.
+	advance    func()
 	controller *control.Controller
 	adviser    func(*Orders, *control.Readings)
 	watchers   []func(*Step)
@@ -60,12 +60,13 @@ type Loop struct {
 	end            func() error
 }
 
-// New returns a loop that has not yet stepped. For a simulated tank, world lets one [control.Period] pass.
-func New(tank hal.Tank, controller *control.Controller, world func()) *Loop {
-	return &Loop{tank: tank, controller: controller, world: world}
+// New returns a loop that has not yet stepped. For a simulated tank, advance lets one [control.Period] pass.
+func New(tank hal.Tank, controller *control.Controller, advance func()) *Loop {
+	return &Loop{tank: tank, controller: controller, advance: advance}
 }
 
-// Watch has every step shown to a function, which must neither block nor keep the pointer. Call it before the loop runs.
+// Watch has every step shown to a function, which must neither block nor keep the pointer.
+// Call it before the loop runs.
 func (l *Loop) Watch(watcher func(*Step)) { l.watchers = append(l.watchers, watcher) }
 
 // Consult has a function add to the orders and readings of every step, before the controller gets them. It must not
@@ -80,8 +81,8 @@ func (l *Loop) Latest() Step {
 }
 
 func (l *Loop) step(late time.Duration) {
-	if l.world != nil {
-		l.world()
+	if l.advance != nil {
+		l.advance()
 	}
 	s := &l.current
 	s.Late = late

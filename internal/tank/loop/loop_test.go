@@ -95,7 +95,8 @@ func TestAStopEndsTheWaitToArm(t *testing.T) {
 		if err := l.Arm(ctx); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v", err)
 		}
-		if time.Sleep(5 * time.Second); l.Latest().State.Armed {
+		time.Sleep(5 * time.Second)
+		if l.Latest().State.Armed {
 			t.Error("it armed after all")
 		}
 		must(t, l.End())
@@ -147,7 +148,8 @@ func TestTheRealClockGivesTheSameRunAsStepping(t *testing.T) {
 		for i := hal.Metres(0); i < 20; i++ {
 			var err error
 			step, err = l.Do(t.Context(), control.Plan{
-				From: hal.Pose{X: i / 50}, To: hal.Pose{X: (i + 1) / 50}, Lasts: 200 * time.Millisecond, Linger: time.Second,
+				From: hal.Pose{X: i / 50}, To: hal.Pose{X: (i + 1) / 50},
+				Lasts: 200 * time.Millisecond, Linger: time.Second,
 			})
 			must(t, err)
 		}

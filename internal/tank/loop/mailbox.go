@@ -8,9 +8,9 @@ import (
 	"tankd/hal"
 )
 
-// armPatience is how long a request to arm waits for the first samples and for the two still seconds that give the
+// armTimeout is how long a request to arm waits for the first samples and for the two still seconds that give the
 // gyro's bias.
-const armPatience = 6 * time.Second
+const armTimeout = 6 * time.Second
 
 // mailbox holds orders until the next step, and the answers that their givers wait for.
 type mailbox struct {
@@ -20,7 +20,8 @@ type mailbox struct {
 	calls []func()
 	// collected and answered count the steps that have begun and ended, and stoppedBy is the one with the last stop.
 	collected, answered, stoppedBy uint64
-	told                           bool
+	// toldToStop says that the stop command has been given at some time.
+	toldToStop bool
 
 	// next is the plan to be collected, and taken the one last collected, which a step's Orders point to.
 	next, taken control.Plan
@@ -36,14 +37,15 @@ type mailbox struct {
 
 func (m *mailbox) collect(now time.Duration) (Orders, []func()) {
 	// A stop has a step to itself, so that it is seen and felt even if the tank is armed again at once.
-	orders, calls := Orders{Stop: m.stop, Model: m.model, Place: m.place, Arm: m.arming && m.stop == ""}, m.calls
+	orders := Orders{Stop: m.stop, Model: m.model, Place: m.place, Arm: m.arming && m.stop == ""}
+	calls := m.calls
 	m.collected++
 	if m.planned {
 		m.taken = m.next
 		orders.Plan = &m.taken
 	}
 	if m.arming && m.armBy == 0 {
-		m.armBy = now + armPatience
+		m.armBy = now + armTimeout
 	}
 	m.stop, m.model, m.place, m.planned, m.calls = "", nil, nil, false, nil
 	return orders, calls
@@ -51,19 +53,21 @@ func (m *mailbox) collect(now time.Duration) (Orders, []func()) {
 
 func (m *mailbox) answer(s *Step, refusal error) {
 	m.answered++
-	if m.arming && s.Orders.Arm && m.armBy != 0 && (!passes(refusal) || s.Readings.Now >= m.armBy) {
+	triedToArm := m.arming && s.Orders.Arm && m.armBy != 0
+	if triedToArm && (!isTransient(refusal) || s.Readings.Now >= m.armBy) {
 		m.arming, m.armRefusal = false, nil
 		if refusal != nil {
 			m.armRefusal = explained(refusal, s.Err)
 		}
 	}
-	if m.following && !m.planned && !s.State.Following {
+	planEnded := !m.planned && !s.State.Following
+	if m.following && planEnded {
 		m.following, m.outcome = false, *s
 	}
 }
 
-// passes reports whether a refusal to arm is one that a tank gives while it is starting up.
-func passes(refusal error) bool {
+// isTransient reports whether a refusal to arm is one that a tank gives while it is starting up.
+func isTransient(refusal error) bool {
 	var cause control.Cause
 	if refusal == nil || !errors.As(refusal, &cause) {
 		return false
@@ -86,7 +90,7 @@ func (m *mailbox) halt(why control.Cause) {
 	}
 	m.planned = false
 	m.stoppedBy = m.collected + 1
-	m.told = m.told || why == control.StopCommand
+	m.toldToStop = m.toldToStop || why == control.StopCommand
 	if m.arming {
 		m.arming, m.armRefusal = false, why
 	}

@@ -23,7 +23,7 @@ func (l *Loop) Stop(why control.Cause) {
 func (l *Loop) ToldToStop() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.mailbox.told
+	return l.mailbox.toldToStop
 }
 
 // Armed reports whether the tank is armed, with no stop on its way.
@@ -36,7 +36,7 @@ func (l *Loop) Armed() bool {
 // Arm arms the tank, or returns the [control.Cause] that forbids it. It waits for a tank that is still starting up.
 func (l *Loop) Arm(ctx context.Context) error {
 	l.mu.Lock()
-	// Whoever cancels ctx and then calls Stop is sure of the last word, since both look under the lock.
+	// This check is under the lock, so the tank is never armed after someone has cancelled ctx and then called Stop.
 	if ctx.Err() != nil {
 		l.mu.Unlock()
 		return context.Cause(ctx)

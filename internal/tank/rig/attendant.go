@@ -35,7 +35,8 @@ type Handling struct {
 type surroundings interface {
 	// Kind is what --hal calls the tank.
 	Kind() string
-	// Stand tells the controller where the tank starts, and the simulator stands it there. Call it before the loop runs.
+	// Stand tells the controller where the tank starts, and the simulator stands it there.
+	// Call it before the loop runs.
 	Stand(hal.Pose)
 	// PutDown is Stand for a tank whose loop is running. It asks nobody: a real tank must be there already.
 	PutDown(context.Context, hal.Pose) error
@@ -78,13 +79,13 @@ func (w *World) Kind() string { return KindSimulated }
 
 // Stand puts the tank down, a little off as anyone would. Call it before the loop runs.
 func (w *World) Stand(pose hal.Pose) {
-	w.Truth.Place(w.byHand(pose))
+	w.Truth.Place(w.withPlacementError(pose))
 	w.rig.Place(pose)
 }
 
 // PutDown is Stand for a tank whose loop is running.
 func (w *World) PutDown(ctx context.Context, pose hal.Pose) error {
-	err := w.rig.Between(ctx, func() { w.Truth.Place(w.byHand(pose)) })
+	err := w.rig.Between(ctx, func() { w.Truth.Place(w.withPlacementError(pose)) })
 	w.rig.Place(pose)
 	return err
 }
@@ -99,11 +100,11 @@ func (w *World) Attendant(h Handling) Attendant {
 	})
 }
 
-func (w *World) byHand(pose hal.Pose) hal.Pose {
+func (w *World) withPlacementError(pose hal.Pose) hal.Pose {
 	const offBy, askewBy = 0.002, 0.5 * math.Pi / 180
 	return hal.Pose{
-		X:       pose.X + hal.Metres(offBy*w.hands.NormFloat64()),
-		Y:       pose.Y + hal.Metres(offBy*w.hands.NormFloat64()),
-		Heading: pose.Heading + hal.Radians(askewBy*w.hands.NormFloat64()),
+		X:       pose.X + hal.Metres(offBy*w.placementNoise.NormFloat64()),
+		Y:       pose.Y + hal.Metres(offBy*w.placementNoise.NormFloat64()),
+		Heading: pose.Heading + hal.Radians(askewBy*w.placementNoise.NormFloat64()),
 	}
 }

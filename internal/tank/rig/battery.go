@@ -8,8 +8,8 @@ import (
 	"tankd/internal/config"
 )
 
-// BatteryChanges is how many times the simulated attendant has changed the battery. While the loop has a goroutine of its own, ask
-// only through [loop.Loop.Between].
+// BatteryChanges is how many times the simulated attendant has changed the battery. While the loop has a
+// goroutine of its own, ask only through [loop.Loop.Between].
 func (w *World) BatteryChanges() int { return w.battery.changes }
 
 // batteryWatch tells when a battery has run down, which is just before the guard would stop the tank for it.

@@ -35,22 +35,37 @@ func FloorFile(c config.Config) (string, error) {
 
 // storedCalibration is what a real tank drives by, or nil if it has yet to be calibrated.
 func storedCalibration(c config.Config) (*calibration.Calibration, error) {
-	measured, err := NamedCalibration(c)
-	if path, homeless := FloorFile(c); c.Calibration.Enabled && c.Calibration.File == "" && homeless == nil {
-		measured, err = calfile.Load(path)
-		switch missing := errors.Is(err, fs.ErrNotExist); {
-		case missing && c.IsSet("calibration.floor") && c.Calibration.Floor != "default":
-			err = c.Errorf("calibration.floor", "there is no %s: check the name, or run tankd calibrate --hal pi on this floor", path)
-		case missing:
-			err = nil
-		case err != nil:
-			err = c.Errorf("calibration.floor", "%w", err)
-		}
+	load := NamedCalibration
+	if c.Calibration.Enabled && c.Calibration.File == "" {
+		load = floorCalibration
 	}
+	measured, err := load(c)
 	if measured != nil && measured.Simulated {
-		return nil, c.Errorf("calibration.file", "the calibration is of a simulated tank, and would misguide a real one: run tankd calibrate --hal pi")
+		return nil, c.Errorf("calibration.file",
+			"the calibration is of a simulated tank, and would misguide a real one: run tankd calibrate --hal pi")
 	}
 	return measured, err
+}
+
+// floorCalibration is the one kept for the configured floor. It may be missing, unless the user has named the floor.
+func floorCalibration(c config.Config) (*calibration.Calibration, error) {
+	path, err := FloorFile(c)
+	if err != nil {
+		return nil, nil //nolint:nilerr // a user with no folder for calibrations has none
+	}
+	measured, err := calfile.Load(path)
+	missing := errors.Is(err, fs.ErrNotExist)
+	floorIsNamed := c.IsSet("calibration.floor") && c.Calibration.Floor != "default"
+	switch {
+	case missing && floorIsNamed:
+		return nil, c.Errorf("calibration.floor",
+			"there is no %s: check the name, or run tankd calibrate --hal pi on this floor", path)
+	case missing:
+		return nil, nil
+	case err != nil:
+		return nil, c.Errorf("calibration.floor", "%w", err)
+	}
+	return measured, nil
 }
 
 // CalibrationNote says which calibration the tank drives by, if any.
@@ -58,7 +73,8 @@ func (r *Rig) CalibrationNote() string {
 	if r.Calibration == nil {
 		return ""
 	}
-	note := fmt.Sprintf("Using the calibration of %s for the floor %.64q.", r.Calibration.Made.Format("2 January 2006"), r.Calibration.Floor)
+	note := fmt.Sprintf("Using the calibration of %s for the floor %.64q.",
+		r.Calibration.Made.Format("2 January 2006"), r.Calibration.Floor)
 	if r.Config.Encoders.Enabled && !r.Calibration.HasEncoders() {
 		note += " It was made without encoders, so they are not used: calibrate again to use them."
 	}
@@ -93,6 +109,7 @@ func Twin(c calibration.Calibration, like sim.Chassis) sim.Chassis {
 	if resting == 0 {
 		resting = m.Supply
 	}
+	// A pack rests a little off its nominal voltage, so that is adjusted until the twin's pack rests as measured.
 	twin.Battery = resting
 	for range 2 {
 		twin.Battery *= resting / restingVolts(twin)

@@ -70,7 +70,8 @@ func TestARealTankUsesItsFloorsCalibration(t *testing.T) {
 // The sample is of chassis 3, which is half as fast as the default one, and twice as wide in a turn.
 func TestATwinMovesAsItsOriginal(t *testing.T) {
 	c := sampleCalibration(t)
-	twin := rig.Simulated(config.Default(), rig.Simulation{Calibration: &c, Twin: true, OpenFloor: true, Seed: 1}).World.Truth
+	simulation := rig.Simulation{Calibration: &c, Twin: true, OpenFloor: true, Seed: 1}
+	twin := rig.Simulated(config.Default(), simulation).World.Truth
 	original := sim.New(sim.Numbered(3), 1)
 	for _, duties := range [][2]hal.Duty{{0.7, 0.7}, {0.4, 0.9}, {-0.6, 0.6}, {-0.5, -0.5}} {
 		for _, tank := range []*sim.Tank{twin, original} {

@@ -41,7 +41,8 @@ func (r *Rig) Survey(ctx context.Context) {
 	}
 	// To the centimetre, so that the field is the same from one run to the next.
 	floor := c.Floor
-	floor.Width, floor.Height = quantity.Length(math.Round(arena.Width*100)/100), quantity.Length(math.Round(arena.Height*100)/100)
+	floor.Width = quantity.Length(math.Round(arena.Width*100) / 100)
+	floor.Height = quantity.Length(math.Round(arena.Height*100) / 100)
 	if !c.IsSet("floor.margin") {
 		floor.Margin = min(floor.Margin, lidarMargin(*c))
 	}
@@ -49,26 +50,30 @@ func (r *Rig) Survey(ctx context.Context) {
 		err = fmt.Errorf("the walls are only %v by %v apart, which leaves no field", floor.Width, floor.Height)
 	}
 	if err != nil {
-		r.SurveyNote = fmt.Sprintf("The arena could not be measured: %v. The tank must start on its mark, and will drift; "+
+		r.SurveyNote = fmt.Sprintf("The arena could not be measured: %v. "+
+			"The tank must start on its mark, and will drift; "+
 			"to mend that, stand it in the open between the walls and start again.", err)
 		return
 	}
 	c.Floor, r.Surveyed = floor, true
 	r.Perception.Enclose(arena)
-	r.SurveyNote = fmt.Sprintf("The lidar measures the arena as %v by %v, and the margin is %v.", floor.Width, floor.Height, floor.Margin)
+	r.SurveyNote = fmt.Sprintf("The lidar measures the arena as %v by %v, and the margin is %v.",
+		floor.Width, floor.Height, floor.Margin)
 }
 
 // Gather takes scans from a tank at rest whose loop is running, as points in its own frame.
 func (r *Rig) Gather(ctx context.Context) ([][]plane.Point, error) {
 	setup := perception.Configured(r.Config)
-	return setup.Gather(ctx, r.tank, func() { _ = r.NextStep(ctx) }) // it sees for itself that ctx or the scans have ended
+	// Gather sees for itself that ctx or the scans have ended.
+	return setup.Gather(ctx, r.tank, func() { _ = r.NextStep(ctx) })
 }
 
 // lidarMargin clears the hull's corners wherever the rules allow its middle, and leaves a little for dead reckoning
 // through a gap in the scans.
 func lidarMargin(c config.Config) quantity.Length {
 	const spare = 0.06
-	return quantity.Length(math.Ceil((math.Hypot(float64(c.Tank.Length), float64(c.Tank.Width))/2+spare)*100) / 100)
+	corner := math.Hypot(float64(c.Tank.Length), float64(c.Tank.Width)) / 2
+	return quantity.Length(math.Ceil((corner+spare)*100) / 100)
 }
 
 // Sighting is all that a lidar tells a game.

@@ -76,14 +76,16 @@ func (r *Rig) stopAndWait() {
 
 // unnoticedWalls warns of the collisions that a tank with encoders cannot sense. The board warns of having none.
 func unnoticedWalls(setup control.Setup, lidar bool) []string {
-	switch feelsJolts := setup.Accelerometer && setup.IMUPeriod <= control.Period; {
+	feelsJolts := setup.Accelerometer && setup.IMUPeriod <= control.Period
+	switch {
 	case !setup.Encoders || lidar:
 		return nil
 	case feelsJolts:
-		return []string{"a wall may not be noticed by a tank that creeps into it on a slick floor, or that starts against it"}
+		return []string{"a wall may not be noticed by a tank that creeps into it on a slick floor, " +
+			"or that starts against it"}
 	default:
-		return []string{"this tank's IMU cannot feel a collision: a wall is noticed after about a second, and not at all " +
-			"on a slick floor such as tile, or if the tank starts against it"}
+		return []string{"this tank's IMU cannot feel a collision: a wall is noticed after about a second, " +
+			"and not at all on a slick floor such as tile, or if the tank starts against it"}
 	}
 }
 

@@ -60,7 +60,8 @@ func assemble(
 		// Counts of an unknown length would be worse than the motor model.
 		tank.Encoders = nil
 	}
-	setup.Encoders, setup.Battery = tank.Encoders != nil, tank.Battery != nil
+	setup.Encoders = tank.Encoders != nil
+	setup.Battery = tank.Battery != nil
 	setup.Accelerometer = tank.Accelerometer != nil
 	setup.TrackSpacing = hal.Metres(c.Tank.TrackSpacing)
 	setup.Cutoff, setup.MaxTilt = hal.Volts(c.Battery.Cutoff), hal.Radians(c.Safety.MaxTilt)
@@ -88,7 +89,8 @@ func nominal(c config.Config, encoders bool) control.Model {
 	figures := control.Figures{
 		Spacing: hal.Metres(c.Tank.TrackSpacing), Sprocket: hal.Metres(c.Tank.SprocketDiameter), Skid: c.Tank.Skid,
 		TopSpeed: hal.MetresPerSecond(c.Tank.TopSpeed), TimeConstant: c.Tank.TimeConstant.Std(),
-		DeadBand: hal.Duty(c.Tank.DeadBand), SpinDeadBand: hal.Duty(c.Tank.SpinDeadBand), Battery: hal.Volts(c.Battery.Nominal),
+		DeadBand: hal.Duty(c.Tank.DeadBand), SpinDeadBand: hal.Duty(c.Tank.SpinDeadBand),
+		Battery: hal.Volts(c.Battery.Nominal),
 	}
 	if encoders {
 		figures.CountsPerTurn = c.Encoders.CountsPerTurn

@@ -37,28 +37,28 @@ type World struct {
 	// only through [loop.Loop.Between].
 	Truth *sim.Tank
 
-	rig     *Rig
-	hands   *rand.Rand
-	battery batteryWatch
-	pacer   Pacer
+	rig            *Rig
+	placementNoise *rand.Rand
+	battery        batteryWatch
+	pacer          Pacer
 }
 
 // Simulated returns a simulated tank at the floor's origin.
 // One with a lidar and walls stands near its mark instead, and has made its [Rig.Survey].
 func Simulated(c config.Config, s Simulation) *Rig {
-	chassis := described(c)
+	chassis := configuredChassis(c)
 	if s.Chassis != 0 {
 		chassis = sim.Numbered(s.Chassis)
-		c = measured(c, chassis)
+		c = configFor(c, chassis)
 	}
 	if s.Calibration != nil && s.Twin {
 		chassis = Twin(*s.Calibration, chassis)
-		c = measured(c, chassis)
+		c = configFor(c, chassis)
 	}
-	world := &World{Truth: sim.New(chassis, s.Seed), hands: rand.New(rand.NewPCG(s.Seed, 0x4a4d5))}
+	world := &World{Truth: sim.New(chassis, s.Seed), placementNoise: rand.New(rand.NewPCG(s.Seed, 0x4a4d5))}
 	if !s.OpenFloor {
 		world.Truth.Enclose(hal.Metres(c.Floor.Width), hal.Metres(c.Floor.Height))
-		furnish(world.Truth, c)
+		addObjects(world.Truth, c)
 	}
 	if c.Lidar.Fitted() {
 		world.Truth.FitLidar(perception.Configured(c).Mount)
@@ -84,20 +84,21 @@ func Simulated(c config.Config, s Simulation) *Rig {
 	return r
 }
 
-// described is a typical tank with the size, motors and battery that the configuration gives.
-func described(c config.Config) sim.Chassis {
+// configuredChassis is a typical tank with the size, motors and battery that the configuration gives.
+func configuredChassis(c config.Config) sim.Chassis {
 	f := sim.Typical()
 	f.Length, f.Width, f.Spacing = hal.Metres(c.Tank.Length), hal.Metres(c.Tank.Width), hal.Metres(c.Tank.TrackSpacing)
 	f.Sprocket, f.CountsPerTurn, f.Skid = hal.Metres(c.Tank.SprocketDiameter), c.Encoders.CountsPerTurn, c.Tank.Skid
 	f.TopSpeed, f.TimeConstant = hal.MetresPerSecond(c.Tank.TopSpeed), c.Tank.TimeConstant.Std()
-	f.DeadBand, f.SpinDeadBand, f.Battery = hal.Duty(c.Tank.DeadBand), hal.Duty(c.Tank.SpinDeadBand), hal.Volts(c.Battery.Nominal)
+	f.DeadBand, f.SpinDeadBand = hal.Duty(c.Tank.DeadBand), hal.Duty(c.Tank.SpinDeadBand)
+	f.Battery = hal.Volts(c.Battery.Nominal)
 	f.CentreOfMass = cmp.Or(hal.Metres(c.Tank.BalancePoint), f.CentreOfMass)
 	return f.Chassis()
 }
 
-// measured is the configuration of an owner who has held a ruler to the chassis and read the labels on its parts.
+// configFor is the configuration of an owner who has held a ruler to the chassis and read the labels on its parts.
 // How it drives is for calibration to find.
-func measured(c config.Config, chassis sim.Chassis) config.Config {
+func configFor(c config.Config, chassis sim.Chassis) config.Config {
 	c.Tank.Length, c.Tank.Width = quantity.Length(chassis.Length), quantity.Length(chassis.Width)
 	c.Tank.TrackSpacing, c.Tank.SprocketDiameter = quantity.Length(chassis.Spacing), quantity.Length(chassis.Sprocket)
 	c.Encoders.CountsPerTurn = chassis.CountsPerTurn
