@@ -11,129 +11,185 @@ import (
 	"tankd/internal/game/driven"
 	"tankd/internal/tank/plane"
 	"tankd/internal/testkit/need"
+	"tankd/sim"
 )
 
-// tracking is how objects, as the driven body offers them at each tick, compare with the things themselves.
-type tracking struct {
-	// Errors count once a thing has kept its speed for a second, and changing is those before.
-	millimetres, speedPercent, changingMillimetres tally
-	// In m/s: by how much the fastest object of a run outdid the fastest thing, and the error while a thing changes.
-	overSpeed, changingSpeed                               tally
-	still, stirred, ticks, missed, phantoms, things, names int
+// trackingStats compares the objects that the driven body offers at each tick with the things themselves.
+type trackingStats struct {
+	// These errors count once a thing has kept its velocity for a second.
+	millimetres, speedPercent samples
+	// These count before that. The speed error is in m/s.
+	changingMillimetres, changingSpeed samples
+	// overSpeed is, for each run, by how many m/s the fastest object outdid the fastest thing.
+	overSpeed samples
+
+	// These count a thing or an object once in each tick. A phantom is an object where there is no thing.
+	thingTicks, missed, phantoms int
+	// stationary counts the things at rest, and falseMotion those of them whose objects had a speed.
+	stationary, falseMotion int
+	// These count once in each run.
+	things, ids int
 }
 
-func (k *tracking) try(tb testing.TB, chassis, seed uint64, lasts time.Duration, sets ...string) {
-	o := newOuting(tb, chassis, seed, sets...)
-	scale, before := &o.body.Scale, o.truth.Things()
-	changed, names, fastest, fastestShown := make([]time.Duration, len(before)), map[int]bool{}, 0.0, 0.0
-	speed := func(o driven.Object) float64 { return o.Velocity * float64(scale.Unit) / scale.Tick.Seconds() }
-	o.play(randommovement.Bot, lasts, func(hal.Pose) {
-		things, tracked, found := o.truth.Things(), o.body.Objects(), 0
+func (s *trackingStats) addRun(tb testing.TB, chassis, seed uint64, duration time.Duration, settings ...string) {
+	f := newFixture(tb, chassis, seed, settings...)
+	previous := f.truth.Things()
+	changedAt := make([]time.Duration, len(previous))
+	ids := map[int]bool{}
+	var fastestThing, fastestObject float64
+	f.play(randommovement.Bot, duration, func(hal.Pose) {
+		things, tracked := f.truth.Things(), f.body.Objects()
 		for _, object := range tracked {
-			names[object.ID], fastestShown = true, max(fastestShown, speed(object))
+			ids[object.ID] = true
+			fastestObject = max(fastestObject, f.speedOf(object))
 		}
+		found := 0
 		for i, thing := range things {
-			fastest = max(fastest, float64(thing.Speed))
-			if thing.Speed != before[i].Speed || thing.Pose.Heading != before[i].Pose.Heading || thing.Speed == 0 && thing.Pose != before[i].Pose {
-				changed[i] = o.now()
+			s.thingTicks++
+			fastestThing = max(fastestThing, float64(thing.Speed))
+			if motionChanged(previous[i], thing) {
+				changedAt[i] = f.now()
 			}
-			nearest, off := driven.Object{}, 0.25
-			for _, object := range tracked {
-				if d := plane.Of(scale.OnFloor(object.Pose)).To(plane.Of(thing.Pose)); d < off {
-					nearest, off = object, d
-				}
-			}
-			if k.ticks++; nearest.ID == 0 {
-				k.missed++
+			object, metres := f.nearestObject(tracked, thing)
+			if object.ID == 0 {
+				s.missed++
 				continue
 			}
 			found++
-			k.compare(1000*off, speed(nearest), float64(thing.Speed), o.now()-changed[i] > time.Second)
+			steady := f.now()-changedAt[i] > time.Second
+			s.addErrors(1000*metres, f.speedOf(object), float64(thing.Speed), steady)
 		}
-		before, k.phantoms = things, k.phantoms+max(0, len(tracked)-found)
+		s.phantoms += max(0, len(tracked)-found)
+		previous = things
 	})
-	k.things, k.names = k.things+len(before), k.names+len(names)
-	k.overSpeed.add(fastestShown - fastest)
+	s.things += len(previous)
+	s.ids += len(ids)
+	s.overSpeed.add(fastestObject - fastestThing)
 }
 
-func (k *tracking) compare(millimetres, speed, trueSpeed float64, steady bool) {
+func motionChanged(before, now sim.Thing) bool {
+	velocityChanged := now.Speed != before.Speed || now.Pose.Heading != before.Pose.Heading
+	wasPushed := now.Speed == 0 && now.Pose != before.Pose
+	return velocityChanged || wasPushed
+}
+
+// speedOf is in m/s.
+func (f *fixture) speedOf(o driven.Object) float64 {
+	return o.Velocity * float64(f.body.Scale.Unit) / f.body.Scale.Tick.Seconds()
+}
+
+// nearestObject has the ID 0 if there is none within 25 cm of the thing.
+func (f *fixture) nearestObject(tracked []driven.Object, thing sim.Thing) (nearest driven.Object, metres float64) {
+	metres = 0.25
+	for _, object := range tracked {
+		if distance := plane.Of(f.body.Scale.OnFloor(object.Pose)).To(plane.Of(thing.Pose)); distance < metres {
+			nearest, metres = object, distance
+		}
+	}
+	return nearest, metres
+}
+
+func (s *trackingStats) addErrors(millimetres, speed, trueSpeed float64, steady bool) {
 	if !steady {
-		k.changingMillimetres.add(millimetres)
-		k.changingSpeed.add(math.Abs(speed - trueSpeed))
+		s.changingMillimetres.add(millimetres)
+		s.changingSpeed.add(math.Abs(speed - trueSpeed))
 		return
 	}
-	k.millimetres.add(millimetres)
+	s.millimetres.add(millimetres)
 	if trueSpeed != 0 {
-		k.speedPercent.add(100 * math.Abs(speed/trueSpeed-1))
-	} else if k.still++; speed != 0 {
-		k.stirred++
+		s.speedPercent.add(100 * math.Abs(speed/trueSpeed-1))
+		return
+	}
+	s.stationary++
+	if speed != 0 {
+		s.falseMotion++
 	}
 }
 
 func BenchmarkObjects(b *testing.B) {
-	for _, sets := range [][]string{{"floor.boxes=3"}, {"floor.cars=1"}, {"floor.tanks=1"}, {"floor.people=1"}, {"floor.boxes=3", "floor.cars=1"}} {
-		b.Run(strings.Join(sets, ","), func(b *testing.B) {
-			var k tracking
+	for _, settings := range [][]string{
+		{"floor.boxes=3"},
+		{"floor.cars=1"},
+		{"floor.tanks=1"},
+		{"floor.people=1"},
+		{"floor.boxes=3", "floor.cars=1"},
+	} {
+		b.Run(strings.Join(settings, ","), func(b *testing.B) {
+			var s trackingStats
 			for chassis := range *chassisCount {
-				k.try(b, chassis+1, chassis+1, 2*time.Minute, sets...)
+				s.addRun(b, chassis+1, chassis+1, 2*time.Minute, settings...)
 			}
-			b.ReportMetric(k.millimetres.rms(), "rms-mm")
-			b.ReportMetric(k.millimetres.percentile(95), "p95-mm")
-			if len(k.speedPercent) > 0 {
-				b.ReportMetric(k.changingMillimetres.percentile(95), "changing-mm")
-				b.ReportMetric(k.changingSpeed.percentile(95), "changing-m/s")
-				b.ReportMetric(k.overSpeed.percentile(95), "over-m/s")
-				b.ReportMetric(k.speedPercent.percentile(95), "speed-%")
+			b.ReportMetric(s.millimetres.rms(), "rms-mm")
+			b.ReportMetric(s.millimetres.percentile(95), "p95-mm")
+			if len(s.speedPercent) > 0 {
+				b.ReportMetric(s.changingMillimetres.percentile(95), "changing-mm")
+				b.ReportMetric(s.changingSpeed.percentile(95), "changing-m/s")
+				b.ReportMetric(s.overSpeed.percentile(95), "over-m/s")
+				b.ReportMetric(s.speedPercent.percentile(95), "speed-%")
 			}
-			b.ReportMetric(100*float64(k.stirred)/float64(k.still), "stirred-%")
-			b.ReportMetric(100*float64(k.missed)/float64(k.ticks), "missed-%")
-			b.ReportMetric(100*float64(k.phantoms)/float64(k.ticks), "phantom-%")
-			b.ReportMetric(float64(k.names)/float64(k.things), "names")
+			b.ReportMetric(100*float64(s.falseMotion)/float64(s.stationary), "false-motion-%")
+			b.ReportMetric(100*float64(s.missed)/float64(s.thingTicks), "missed-%")
+			b.ReportMetric(100*float64(s.phantoms)/float64(s.thingTicks), "phantom-%")
+			b.ReportMetric(float64(s.ids)/float64(s.things), "ids/thing")
 		})
 	}
 }
 
+// checkAtMost also fails for NaN, which is the percentile of no samples.
+func checkAtMost(t *testing.T, what string, got, limit float64) {
+	t.Helper()
+	if math.IsNaN(got) || got > limit {
+		t.Errorf("%s is %.3g, want at most %g", what, got, limit)
+	}
+}
+
 func TestTracksBoxesAndACar(t *testing.T) {
-	var boxes, car tracking
-	boxes.try(t, 1, 1, time.Minute, "floor.boxes=3")
-	car.try(t, 1, 1, time.Minute, "floor.cars=1")
-	for name, k := range map[string]tracking{"boxes": boxes, "car": car} {
-		if off := k.millimetres.percentile(95); !(off <= 30) || 20*(k.missed+k.phantoms) > k.ticks {
-			t.Errorf("%s: %.0f mm off, with %d missed and %d phantoms in %d", name, off, k.missed, k.phantoms, k.ticks)
+	t.Parallel()
+	var boxes, car trackingStats
+	boxes.addRun(t, calibratedChassis, 1, time.Minute, "floor.boxes=3")
+	car.addRun(t, calibratedChassis, 1, time.Minute, "floor.cars=1")
+	for name, s := range map[string]trackingStats{"boxes": boxes, "car": car} {
+		checkAtMost(t, name+": the position error in mm", s.millimetres.percentile(95), 30)
+		if 20*(s.missed+s.phantoms) > s.thingTicks {
+			t.Errorf("%s: %d missed and %d phantoms in %d", name, s.missed, s.phantoms, s.thingTicks)
 		}
 	}
-	if off := car.speedPercent.percentile(95); !(off <= 15) || boxes.stirred > 0 {
-		t.Errorf("the car's speed is %.0f%% off, and a box seemed to move %d times", off, boxes.stirred)
+	checkAtMost(t, "the car's speed error in per cent", car.speedPercent.percentile(95), 15)
+	if boxes.falseMotion > 0 {
+		t.Errorf("a box seemed to move %d times", boxes.falseMotion)
 	}
 }
 
 func TestKeepsUpWithACarThatStartsAndStops(t *testing.T) {
 	need.Long(t)
-	var car tracking
+	t.Parallel()
+	var car trackingStats
 	for seed := range uint64(2) {
-		car.try(t, 1, seed+1, 2*time.Minute, "floor.cars=1")
+		car.addRun(t, calibratedChassis, seed+1, 2*time.Minute, "floor.cars=1")
 	}
-	if off := car.changingMillimetres.percentile(95); !(off <= 75) {
-		t.Errorf("it is %.0f mm off", off)
-	}
+	checkAtMost(t, "the position error in mm", car.changingMillimetres.percentile(95), 75)
 }
 
-func TestACarAmongBoxesIsKeptApartFromThemAndKeepsItsName(t *testing.T) {
+func TestACarAmongBoxesIsKeptApartFromThemAndKeepsItsID(t *testing.T) {
 	need.Long(t)
-	var k tracking
+	t.Parallel()
+	var s trackingStats
 	for seed := range uint64(3) {
-		k.try(t, 1, seed+1, 2*time.Minute, "floor.boxes=3", "floor.cars=1")
+		s.addRun(t, calibratedChassis, seed+1, 2*time.Minute, "floor.boxes=3", "floor.cars=1")
 	}
-	if off, over := k.millimetres.percentile(95), k.overSpeed.percentile(100); !(off <= 30) || over > 0.3 || k.names > k.things+3 {
-		t.Errorf("%.0f mm off, and up to %.2f m/s too fast, with %d names for %d things", off, over, k.names, k.things)
+	checkAtMost(t, "the position error in mm", s.millimetres.percentile(95), 30)
+	checkAtMost(t, "the excess speed in m/s", s.overSpeed.percentile(100), 0.3)
+	if s.ids > s.things+3 {
+		t.Errorf("%d IDs for %d things", s.ids, s.things)
 	}
 }
 
 func TestWallsAndClutterAreNoObjects(t *testing.T) {
-	o := newOuting(t, 0, 1, "floor.clutter=33%")
-	o.play(randommovement.Bot, time.Minute, func(hal.Pose) {
-		if found := o.body.Objects(); len(found) > 0 {
-			t.Fatalf("at %v: %+v", o.now(), found)
+	t.Parallel()
+	f := newFixture(t, defaultChassis, 1, "floor.clutter=33%")
+	f.play(randommovement.Bot, time.Minute, func(hal.Pose) {
+		if found := f.body.Objects(); len(found) > 0 {
+			t.Fatalf("at %v: %+v", f.now(), found)
 		}
 	})
 }

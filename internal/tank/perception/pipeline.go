@@ -1,8 +1,11 @@
-// Package perception puts a lidar to work for a control loop: it tells the controller where the tank is and how much
-// room it has, stops a tank whose tracks spin, and keeps a view of the floor for everyone else.
+// Package perception connects a lidar to a control loop. It tells the controller where the tank is and how much
+// clearance it has, stops a tank whose tracks spin, and keeps a view of the floor for everyone else.
+//
+// Each scan is deskewed by odometry. It then serves the footprint's clearance, the slip detector, the scan matcher
+// (package locate) and the object tracker (package objects).
 //
 // All that the controller learns passes through a step's orders and readings, so a recording of those replays exactly.
-// Scans are worked on in a goroutine of their own after [Pipeline.Start]. Until then the loop does that itself between
+// Scans are processed in a goroutine of their own after [Pipeline.Start]. Until then the loop processes them between
 // steps, so that a seed fixes a simulation.
 package perception
 
@@ -23,75 +26,79 @@ import (
 
 // Pipeline serves one loop. Its methods may be called from any goroutine, except where they say otherwise.
 type Pipeline struct {
-	loop   *loop.Loop
-	lidar  hal.Lidar
-	viewer viewer
-	view   atomic.Pointer[View]
-	status statusBoard
+	loop      *loop.Loop
+	lidar     hal.Lidar
+	processor scanProcessor
+	latest    atomic.Pointer[View]
+	obstacle  atomic.Pointer[Obstacle]
+	status    statusMonitor
 
-	// jobs is nil until Start.
-	jobs    chan job
-	stop    func()
-	working sync.WaitGroup
+	// inputs leads to the worker goroutine. It is nil until Start.
+	inputs     chan scanInput
+	stopWorker func()
+	worker     sync.WaitGroup
 
 	// The rest belongs to whoever steps the loop.
-	trail trail
-	// odometry is the end of the trail, and pose the controller's estimate at the same moment.
+	history odometryHistory
+	// odometry is the newest pose of the history, and pose the controller's estimate at the same moment.
 	odometry, pose hal.Pose
-	placing        placing
-	scanned        time.Duration
-	// disarmedAt is the last step at which the tank was.
-	disarmedAt time.Duration
-	heeded     *View
-	fix        control.Fix
-	limits     [control.Right + 1]plane.Point
-	obstacle   atomic.Pointer[Obstacle]
+	placement      placement
+	lastScanAt     time.Duration
+	lastDisarmedAt time.Duration
+	// applied is the latest view that the controller has been told of.
+	applied *View
+	// fix is kept here so that a step's orders can point to it without an allocation.
+	fix    control.Fix
+	limits limitingPoints
 }
 
-// placing is the last time that a person said where the tank was.
-type placing struct {
-	at             time.Duration
-	pose, odometry hal.Pose
-}
-
-// Attach makes a lookout for a loop that has yet to run. It keeps the tank off things at once, and finds its position
-// only after [Pipeline.Enclose].
+// Attach makes a pipeline for a loop that has yet to run. It keeps the tank clear of things at once, and finds its
+// position only after [Pipeline.Enclose].
 func Attach(l *loop.Loop, lidar hal.Lidar, setup Setup) *Pipeline {
-	k := &Pipeline{loop: l, lidar: lidar, viewer: viewer{Setup: setup, hull: hullOf(&setup)}, heeded: new(View), stop: func() {}}
-	k.view.Store(k.heeded)
-	k.status.changes = make(chan Change, 16)
-	l.Consult(k.advise)
-	l.Watch(k.observe)
-	return k
+	p := &Pipeline{
+		loop:       l,
+		lidar:      lidar,
+		processor:  scanProcessor{Setup: setup, footprint: footprintOf(&setup)},
+		status:     statusMonitor{changes: make(chan Change, 16)},
+		stopWorker: func() {},
+		applied:    new(View),
+	}
+	p.latest.Store(p.applied)
+	l.Consult(p.beforeStep)
+	l.Watch(p.afterStep)
+	return p
 }
 
 // Enclose says what arena the tank is in. Call it before the loop runs.
-func (k *Pipeline) Enclose(arena locate.Arena) { k.viewer.arena = arena }
+func (p *Pipeline) Enclose(arena locate.Arena) { p.processor.arena = arena }
 
 // Watch has each new view shown to a function, in the goroutine that made it. Call it before the loop runs.
-func (k *Pipeline) Watch(watcher func(*View)) { k.viewer.watchers = append(k.viewer.watchers, watcher) }
-
-// Latest is the view from the last scan, which is empty before the first. Nobody may change it.
-func (k *Pipeline) Latest() *View { return k.view.Load() }
-
-// Objects is the things in the arena. It is empty unless the tank is [Located], since they would be misplaced.
-func (k *Pipeline) Objects() []objects.Object {
-	if k.Status() != Located {
-		return nil
-	}
-	return k.Latest().Objects
+func (p *Pipeline) Watch(watcher func(*View)) {
+	p.processor.watchers = append(p.processor.watchers, watcher)
 }
 
-// Start moves the work on scans to a goroutine of its own, until End. Call it before the loop runs.
-func (k *Pipeline) Start() {
+// Latest is the view from the last scan, which is empty before the first. Nobody may change it.
+func (p *Pipeline) Latest() *View { return p.latest.Load() }
+
+// Objects is the things in the arena. It is empty unless the tank is [Located], since they would be misplaced.
+func (p *Pipeline) Objects() []objects.Object {
+	if p.Status() != Located {
+		return nil
+	}
+	return p.Latest().Objects
+}
+
+// Start moves the processing of scans to a goroutine of its own, until End. Call it before the loop runs.
+func (p *Pipeline) Start() {
 	quit := make(chan struct{})
-	k.jobs, k.stop = make(chan job, 1), sync.OnceFunc(func() { close(quit) })
-	k.working.Go(func() {
-		defer k.survive()
+	p.inputs = make(chan scanInput, 1)
+	p.stopWorker = sync.OnceFunc(func() { close(quit) })
+	p.worker.Go(func() {
+		defer p.stopTankOnPanic()
 		for {
 			select {
-			case j := <-k.jobs:
-				k.view.Store(k.viewer.look(&j))
+			case in := <-p.inputs:
+				p.latest.Store(p.processor.process(&in))
 			case <-quit:
 				return
 			}
@@ -99,95 +106,89 @@ func (k *Pipeline) Start() {
 	})
 }
 
-// survive turns a panic into a stop, since the death of the program could leave the motors running. The tank can be
-// armed again, as one whose scans have stopped.
-func (k *Pipeline) survive() {
-	if p := recover(); p != nil {
-		k.loop.Stop(control.Panic)
-		k.status.tell(Change{Silent, fmt.Errorf("the work on them panicked: %v", p)})
+// stopTankOnPanic turns a panic into a stop, since a crash of the program could leave the motors running. The tank can
+// be armed again, as one whose scans have stopped.
+func (p *Pipeline) stopTankOnPanic() {
+	if cause := recover(); cause != nil {
+		p.loop.Stop(control.Panic)
+		p.status.publish(Change{Status: Silent, Err: fmt.Errorf("the work on them panicked: %v", cause)})
 	}
 }
 
-// End waits for the goroutine that Start made, if any.
-func (k *Pipeline) End() {
-	k.stop()
-	k.working.Wait()
+// End stops the goroutine that Start made, if any, and waits for it.
+func (p *Pipeline) End() {
+	p.stopWorker()
+	p.worker.Wait()
 }
 
-// advise runs before each step.
-func (k *Pipeline) advise(orders *loop.Orders, r *control.Readings) {
+// beforeStep adds what the lidar knows to a step's orders and readings.
+func (p *Pipeline) beforeStep(orders *loop.Orders, r *control.Readings) {
 	if orders.Place != nil {
-		k.pose, k.placing = *orders.Place, placing{r.Now, *orders.Place, k.odometry}
-		k.heeded = new(View)
+		p.pose = *orders.Place
+		p.placement = placement{at: r.Now, pose: *orders.Place, odometry: p.odometry}
+		p.applied = new(View)
 	}
-	if v := k.view.Load(); v != k.heeded && v.placing == k.placing {
-		k.heeded = v
-		if v.slippingSince > k.disarmedAt { // or else it is old news, and must not stop a tank that is armed again
-			orders.Stop = cmp.Or(orders.Stop, control.Collision)
-		}
-		if v.Fits {
-			// The scan is some steps old by now, and the tank has moved on.
-			k.fix = v.fix
-			k.fix.Pose = plane.After(v.fix.Pose, plane.Between(v.odometry, k.odometry))
-			orders.Fix, k.pose = &k.fix, k.fix.Pose
-		}
+	v := p.latest.Load()
+	predatesPlacement := v.placement != p.placement
+	if v != p.applied && !predatesPlacement {
+		p.apply(v, orders)
 	}
-	r.Room, k.limits = k.viewer.hull.room(k.heeded.near, k.odometry)
+	r.Room, p.limits = p.processor.footprint.clearance(p.applied.nearbyPoints, p.odometry)
 }
 
-// observe runs after each step.
-func (k *Pipeline) observe(s *loop.Step) {
-	k.odometry, k.pose = plane.After(k.odometry, plane.Between(k.pose, s.State.Pose)), s.State.Pose
-	k.trail.add(mark{s.Readings.Now, k.odometry})
+// apply turns a new view into orders.
+func (p *Pipeline) apply(v *View, orders *loop.Orders) {
+	p.applied = v
+	// Slip from before the tank was last disarmed must not stop a tank that has been armed again.
+	if v.slippingSince > p.lastDisarmedAt {
+		orders.Stop = cmp.Or(orders.Stop, control.Collision)
+	}
+	if v.Fits {
+		// The scan is some steps old by now, and the tank has moved on.
+		moveSinceScan := plane.Between(v.odometry, p.odometry)
+		p.fix = v.fix
+		p.fix.Pose = plane.After(v.fix.Pose, moveSinceScan)
+		p.pose = p.fix.Pose
+		orders.Fix = &p.fix
+	}
+}
+
+// afterStep extends the odometry by a step, and passes on the lidar's scan if it is new.
+func (p *Pipeline) afterStep(s *loop.Step) {
+	now := s.Readings.Now
+	// p.pose already has this step's fix or placement, so the difference is dead reckoning alone.
+	p.odometry = plane.After(p.odometry, plane.Between(p.pose, s.State.Pose))
+	p.pose = s.State.Pose
+	p.history.add(now, p.odometry)
 	if !s.State.Armed {
-		k.disarmedAt = s.Readings.Now
+		p.lastDisarmedAt = now
 	}
 	if s.State.Blocked != 0 {
-		k.noteObstacle(s)
+		p.recordObstacle(s)
 	}
-	scan, err := k.lidar.Scan()
-	k.status.update(s.Readings.Now, k.heeded, k.viewer.enclosed(), err)
-	if len(scan.Beams) == 0 || scan.At == k.scanned || scan.At > s.Readings.Now {
+
+	scan, err := p.lidar.Scan()
+	p.status.update(now, p.applied, p.processor.hasArena(), err)
+	isNew := len(scan.Beams) > 0 && scan.At != p.lastScanAt
+	aheadOfOdometry := scan.At > now // the next step takes it
+	if !isNew || aheadOfOdometry {
 		return
 	}
-	k.scanned = scan.At
-	if scan.Beams[0].At < max(k.placing.at, k.trail.marks[0].at) {
-		return // it is not known where part of it was taken from
+	p.lastScanAt = scan.At
+	posesAreKnown := scan.Beams[0].At >= max(p.placement.at, p.history.start())
+	if posesAreKnown {
+		p.submit(&scanInput{scan: scan, history: p.history, placement: p.placement})
 	}
-	j := job{scan, k.trail, k.placing}
-	if k.jobs == nil {
-		k.view.Store(k.viewer.look(&j))
+}
+
+// submit has a scan processed: by the worker if there is one, and otherwise at once.
+func (p *Pipeline) submit(in *scanInput) {
+	if p.inputs == nil {
+		p.latest.Store(p.processor.process(in))
 		return
 	}
 	select {
-	case k.jobs <- j:
+	case p.inputs <- *in:
 	default: // the loop never waits, and scans that are dropped show as silence
 	}
-}
-
-// Obstacle is what the guard kept the tank from running into.
-type Obstacle struct {
-	// At is the last step in which it did so, and Way the way that it barred.
-	At  time.Duration
-	Way control.Way
-	// Point is the part of it that is in the way, on the floor, and Bearing the same from the tank's front.
-	Point   plane.Point
-	Bearing hal.Radians
-	// Object is the ID of the tracked object. It is 0 for a wall, for clutter against one, or for something too new.
-	Object int
-}
-
-// Obstacle is the latest, and has no Way if there has been none.
-func (k *Pipeline) Obstacle() Obstacle {
-	if o := k.obstacle.Load(); o != nil {
-		return *o
-	}
-	return Obstacle{}
-}
-
-func (k *Pipeline) noteObstacle(s *loop.Step) {
-	limit := k.limits[s.State.Blocked]
-	o := Obstacle{At: s.Readings.Now, Way: s.State.Blocked, Point: plane.FrameOf(k.pose).Out(limit), Bearing: hal.Radians(limit.Angle())}
-	o.Object = objects.At(k.heeded.Objects, o.Point)
-	k.obstacle.Store(&o)
 }

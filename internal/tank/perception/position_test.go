@@ -21,10 +21,13 @@ import (
 
 var chassisCount = flag.Uint64("chassis", 50, "how many random chassis the benchmarks try")
 
+// promisedDuration is how long the manual promises that the tank holds its position.
+const promisedDuration = 10 * time.Minute
+
 var conditions = []struct {
-	name        string
-	sets        []string
-	millimetres float64
+	name           string
+	settings       []string
+	maxMillimetres float64
 }{
 	{"clear", nil, 20},
 	{"clear_no_encoders", []string{withoutEncoders}, 40},
@@ -32,98 +35,135 @@ var conditions = []struct {
 	{"cluttered_no_encoders", append([]string{withoutEncoders}, cluttered...), 40},
 }
 
-// holding is how well some tanks held their positions: each one's RMS errors, and the totals of what should not happen.
-type holding struct {
-	millimetres, degrees, estimateMillimetres, estimateDegrees tally
-	wallContacts, thingContacts, putBack                       int
+// poseErrors are errors of position and of heading.
+type poseErrors struct{ millimetres, degrees samples }
+
+func (e *poseErrors) add(pose, truth hal.Pose) {
+	metres, degrees := poseError(pose, truth)
+	e.millimetres.add(1000 * metres)
+	e.degrees.add(degrees)
 }
 
-func (h *holding) try(tb testing.TB, chassis uint64, lasts time.Duration, sets []string) {
-	o := newOuting(tb, chassis, chassis, sets...)
-	var shownOff, shownAskew, off, askew tally
+func (e *poseErrors) addRMS(run poseErrors) {
+	e.millimetres.add(run.millimetres.rms())
+	e.degrees.add(run.degrees.rms())
+}
+
+// localisationStats is how well some tanks knew their poses.
+type localisationStats struct {
+	// These have each run's RMS error: of the pose that the bot is shown, and of the controller's estimate.
+	shown, estimate poseErrors
+	// These are totals, and should be zero.
+	wallContacts, thingContacts, putBack int
+}
+
+func (s *localisationStats) addRun(tb testing.TB, chassis uint64, settings []string) {
+	f := newFixture(tb, chassis, chassis, settings...)
+	var shownErrors, estimateErrors poseErrors
 	var shown *hal.Pose
 	// A bot is shown the pose for the moment at which the tick ends, which is the next step's.
-	o.Watch(func(s *loop.Step) {
+	f.Watch(func(step *loop.Step) {
 		if shown == nil {
 			return
 		}
-		metres, degrees := apart(*shown, o.truth.Pose())
-		shownOff, shownAskew = append(shownOff, 1000*metres), append(shownAskew, degrees)
-		metres, degrees = apart(s.State.Pose, o.truth.Pose())
-		off, askew, shown = append(off, 1000*metres), append(askew, degrees), nil
+		shownErrors.add(*shown, f.truth.Pose())
+		estimateErrors.add(step.State.Pose, f.truth.Pose())
+		shown = nil
 	})
-	o.play(randommovement.Bot, lasts, func(pose hal.Pose) { shown = &pose })
-	h.millimetres.add(shownOff.rms())
-	h.degrees.add(shownAskew.rms())
-	h.estimateMillimetres.add(off.rms())
-	h.estimateDegrees.add(askew.rms())
-	h.wallContacts, h.thingContacts, h.putBack = h.wallContacts+o.truth.WallContacts(), h.thingContacts+o.truth.ThingContacts(), h.putBack+o.body.PutBack
+	f.play(randommovement.Bot, promisedDuration, func(pose hal.Pose) { shown = &pose })
+	s.shown.addRMS(shownErrors)
+	s.estimate.addRMS(estimateErrors)
+	s.wallContacts += f.truth.WallContacts()
+	s.thingContacts += f.truth.ThingContacts()
+	s.putBack += f.body.PutBack
 }
 
 func TestHoldsItsPosition(t *testing.T) {
 	need.Long(t)
+	t.Parallel()
 	for _, c := range conditions {
-		var h holding
-		h.try(t, 1, 10*time.Minute, c.sets) // as long as the promise
-		t.Logf("%s: %.0f mm, %.2f degrees", c.name, h.millimetres[0], h.degrees[0])
-		if h.millimetres[0] > c.millimetres || h.degrees[0] > 1 || h.wallContacts+h.thingContacts+h.putBack > 0 {
-			t.Errorf("%s: %+v", c.name, h)
-		}
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			var s localisationStats
+			s.addRun(t, calibratedChassis, c.settings)
+			millimetres, degrees := s.shown.millimetres[0], s.shown.degrees[0]
+			t.Logf("%.0f mm, %.2f degrees", millimetres, degrees)
+			mishaps := s.wallContacts + s.thingContacts + s.putBack
+			accurate := millimetres <= c.maxMillimetres && degrees <= 1
+			if !accurate || mishaps > 0 {
+				t.Errorf("%+v", s)
+			}
+		})
 	}
 }
 
 func BenchmarkHolding(b *testing.B) {
 	for _, c := range conditions {
 		b.Run(c.name, func(b *testing.B) {
-			var h holding
+			var s localisationStats
 			for chassis := range *chassisCount {
-				h.try(b, chassis+1, 10*time.Minute, c.sets)
+				s.addRun(b, chassis+1, c.settings)
 			}
-			b.Logf("shown, by chassis: %.0f mm, %.1f degrees", h.millimetres, h.degrees)
-			b.ReportMetric(h.millimetres.percentile(95), "shown-mm")
-			b.ReportMetric(h.degrees.percentile(95), "shown-deg")
-			b.ReportMetric(h.estimateMillimetres.percentile(95), "estimate-mm")
-			b.ReportMetric(h.estimateDegrees.percentile(95), "estimate-deg")
-			b.ReportMetric(float64(h.wallContacts), "wall-contacts")
-			b.ReportMetric(float64(h.thingContacts), "thing-contacts")
-			b.ReportMetric(float64(h.putBack), "put-back")
+			b.Logf("shown, by chassis: %.0f mm, %.1f degrees", s.shown.millimetres, s.shown.degrees)
+			b.ReportMetric(s.shown.millimetres.percentile(95), "shown-mm")
+			b.ReportMetric(s.shown.degrees.percentile(95), "shown-deg")
+			b.ReportMetric(s.estimate.millimetres.percentile(95), "estimate-mm")
+			b.ReportMetric(s.estimate.degrees.percentile(95), "estimate-deg")
+			b.ReportMetric(float64(s.wallContacts), "wall-contacts")
+			b.ReportMetric(float64(s.thingContacts), "thing-contacts")
+			b.ReportMetric(float64(s.putBack), "put-back")
 		})
 	}
 }
 
-// carry puts the tank down anywhere clear, up to 25 degrees askew, with its gyro none the wiser. It returns the seconds
-// until the estimate is within 20 mm and a degree, which are infinite after ten.
-func (o *outing) carry(random *rand.Rand) float64 {
-	o.tb.Helper()
-	o.wait(time.Duration(1e9 * (0.5 + 0.1*random.Float64())))
-	believed := o.Latest().State.Pose
-	var to plane.Point
-	for clear := false; !clear; {
-		to, clear = plane.Point{X: 0.35 + 4.1*random.Float64(), Y: 0.35 + 3.1*random.Float64()}, true
-		for _, thing := range o.truth.Things() {
-			clear = clear && to.To(plane.Of(thing.Pose)) > 0.4
+// randomFreePosition is clear of the default arena's walls, and of the things in it.
+func (f *fixture) randomFreePosition(random *rand.Rand) plane.Point {
+	for {
+		p := plane.Point{X: 0.35 + 4.1*random.Float64(), Y: 0.35 + 3.1*random.Float64()}
+		tooClose := func(thing sim.Thing) bool { return p.To(plane.Of(thing.Pose)) <= 0.4 }
+		if !slices.ContainsFunc(f.truth.Things(), tooClose) {
+			return p
 		}
 	}
-	o.truth.Place(to.Facing(believed.Heading + hal.Radians(25*plane.Degree*(2*random.Float64()-1))))
-	for began := o.now(); o.now() < began+10*time.Second; o.wait(control.Period) {
-		metres, degrees := o.off()
+}
+
+// carry puts the tank down at a random free position, turned by up to 25 degrees that its gyro does not sense. It
+// returns the seconds until the estimate is within 20 mm and a degree, which are infinite after ten.
+func (f *fixture) carry(random *rand.Rand) float64 {
+	f.tb.Helper()
+	f.wait(time.Duration(float64(time.Second) * (0.5 + 0.1*random.Float64())))
+	before := f.Latest().State.Pose
+	position := f.randomFreePosition(random)
+	turn := hal.Radians(25 * plane.Degree * (2*random.Float64() - 1))
+	f.truth.Place(position.Facing(before.Heading + turn))
+
+	began := f.now()
+	for f.now() < began+10*time.Second {
+		metres, degrees := f.estimateError()
 		if metres < 0.02 && degrees < 1 {
-			return (o.now() - began).Seconds()
+			return (f.now() - began).Seconds()
 		}
-		if strayed, _ := apart(o.Latest().State.Pose, believed); strayed > 0.1 && metres > 0.1 {
-			o.tb.Errorf("seed %d: jumped from %+v to %+v, and is at %+v", o.seed, believed, o.Latest().State.Pose, o.truth.Pose())
+		estimate := f.Latest().State.Pose
+		jump, _ := poseError(estimate, before)
+		jumpedToWrongPlace := jump > 0.1 && metres > 0.1
+		if jumpedToWrongPlace {
+			f.tb.Errorf("seed %d: jumped from %+v to %+v, and is at %+v", f.seed, before, estimate, f.truth.Pose())
 			break
 		}
+		f.wait(control.Period)
 	}
 	return math.Inf(1)
 }
 
 func TestFindsItselfAfterBeingCarried(t *testing.T) {
+	t.Parallel()
 	// This arena has shallow clutter, which offers false fits close to the true one.
-	o, random := newOuting(t, 0, 3, cluttered...), rand.New(rand.NewPCG(2, 1))
+	f := newFixture(t, defaultChassis, 3, cluttered...)
+	random := rand.New(rand.NewPCG(2, 1))
 	for range 25 {
-		if seconds := o.carry(random); seconds > 2 {
-			t.Errorf("took %.1f s at %+v", seconds, o.truth.Pose())
+		seconds := f.carry(random)
+		if seconds > 2 {
+			t.Errorf("took %.1f s at %+v", seconds, f.truth.Pose())
 		}
 	}
 }
@@ -131,53 +171,66 @@ func TestFindsItselfAfterBeingCarried(t *testing.T) {
 func BenchmarkCarried(b *testing.B) {
 	for _, c := range conditions {
 		b.Run(c.name, func(b *testing.B) {
-			var seconds tally
+			var times samples
+			late := 0
 			for chassis := range *chassisCount {
-				o, random := newOuting(b, chassis+1, chassis+1, c.sets...), rand.New(rand.NewPCG(chassis, 1))
+				f := newFixture(b, chassis+1, chassis+1, c.settings...)
+				random := rand.New(rand.NewPCG(chassis, 1))
 				for range 10 {
-					seconds.add(o.carry(random))
+					seconds := f.carry(random)
+					times.add(seconds)
+					if seconds > 2 {
+						late++
+					}
 				}
 			}
-			b.ReportMetric(seconds.percentile(95), "s")
-			b.ReportMetric(float64(len(slices.DeleteFunc(seconds, func(s float64) bool { return s <= 2 }))), "over-2s")
+			b.ReportMetric(times.percentile(95), "s")
+			b.ReportMetric(float64(late), "over-2s")
 		})
 	}
 }
 
 // BenchmarkSurvey starts the tank anywhere on the field.
 func BenchmarkSurvey(b *testing.B) {
-	for name, sets := range map[string][]string{"clear": nil, "cluttered": cluttered} {
+	for name, settings := range map[string][]string{"clear": nil, "cluttered": cluttered} {
 		b.Run(name, func(b *testing.B) {
-			var millimetres tally
-			refused, random := 0.0, rand.New(rand.NewPCG(1, 1))
+			var millimetres samples
+			refused := 0
+			random := rand.New(rand.NewPCG(1, 1))
 			for seed := range 4 * *chassisCount {
-				mark := []string{fmt.Sprint("field.mark_x=", 18+764*random.Float64()), fmt.Sprint("field.mark_y=", 18+564*random.Float64())}
-				r := rig.Simulated(configured(b, slices.Concat(sets, mark)...), rig.Simulation{Seed: seed})
-				if floor := r.Config.Floor; r.Surveyed {
-					millimetres.add(1000 * max(math.Abs(float64(floor.Width)-4.8), math.Abs(float64(floor.Height)-3.8)))
-				} else {
-					refused++
+				mark := []string{
+					fmt.Sprint("field.mark_x=", 18+764*random.Float64()),
+					fmt.Sprint("field.mark_y=", 18+564*random.Float64()),
 				}
+				r := rig.Simulated(configWithLidar(b, slices.Concat(settings, mark)...), rig.Simulation{Seed: seed})
+				if !r.Surveyed {
+					refused++
+					continue
+				}
+				widthError := math.Abs(float64(r.Config.Floor.Width) - 4.8)
+				heightError := math.Abs(float64(r.Config.Floor.Height) - 3.8)
+				millimetres.add(1000 * max(widthError, heightError))
 			}
 			b.ReportMetric(millimetres.percentile(95), "mm")
 			b.ReportMetric(millimetres.percentile(100), "worst-mm")
-			b.ReportMetric(refused, "refused")
+			b.ReportMetric(float64(refused), "refused")
 		})
 	}
 }
 
 // A sofa or a board that is pushed in beside the tank looks like a wall, and the wall across from it may be hidden.
 func TestALongThingIsNotTakenForTheWallBehindIt(t *testing.T) {
-	for _, length := range []hal.Metres{1.6, 2.4, 3.2} {
-		for _, screened := range []hal.Metres{0.1, 0.4, 0.7, 1.2} {
-			o := newOuting(t, 0, 1)
-			o.truth.Place(hal.Pose{X: 0.8, Y: 1.9, Heading: math.Pi / 2})
-			o.wait(time.Second)
-			o.truth.Add(sim.Thing{Pose: hal.Pose{X: 0.4, Y: 1.9}, Length: 0.1, Width: length})
-			o.truth.Add(sim.Thing{Form: sim.Disc, Pose: hal.Pose{X: 1.3 + screened/2, Y: 1.9}, Width: screened})
-			o.wait(3 * time.Second)
-			if metres, _ := o.off(); metres > 0.02 {
-				t.Errorf("beside %.1f m, and behind %.1f m, it is %.2f m out", length, screened, metres)
+	t.Parallel()
+	for _, boardLength := range []hal.Metres{1.6, 2.4, 3.2} {
+		for _, discWidth := range []hal.Metres{0.1, 0.4, 0.7, 1.2} {
+			f := newFixture(t, defaultChassis, 1)
+			f.truth.Place(hal.Pose{X: 0.8, Y: 1.9, Heading: math.Pi / 2})
+			f.wait(time.Second)
+			f.truth.Add(sim.Thing{Pose: hal.Pose{X: 0.4, Y: 1.9}, Length: 0.1, Width: boardLength})
+			f.truth.Add(sim.Thing{Form: sim.Disc, Pose: hal.Pose{X: 1.3 + discWidth/2, Y: 1.9}, Width: discWidth})
+			f.wait(3 * time.Second)
+			if metres, _ := f.estimateError(); metres > 0.02 {
+				t.Errorf("by a %.1f m board and a %.1f m disc, it is %.2f m off", boardLength, discWidth, metres)
 			}
 		}
 	}

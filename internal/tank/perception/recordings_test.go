@@ -15,7 +15,8 @@ import (
 	"tankd/internal/testkit/need"
 )
 
-func table(t *testing.T, name string) (rows [][]float64) {
+// readTable reads a CSV file of numbers, without its header.
+func readTable(t *testing.T, name string) (rows [][]float64) {
 	t.Helper()
 	file, err := os.Open(need.Data(t, "recordings/"+name))
 	if err != nil {
@@ -29,7 +30,8 @@ func table(t *testing.T, name string) (rows [][]float64) {
 	for _, record := range records[1:] {
 		row := make([]float64, len(record))
 		for i, text := range record {
-			if row[i], err = strconv.ParseFloat(text, 64); err != nil {
+			row[i], err = strconv.ParseFloat(text, 64)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -38,88 +40,114 @@ func table(t *testing.T, name string) (rows [][]float64) {
 	return rows
 }
 
-// recorded is a recording's scans by their numbers. None says when each beam was taken.
-func recorded(t *testing.T, folder, times string) map[int]hal.Scan {
+// readScans gives a recording's scans by their numbers. No recording says when each beam was taken.
+func readScans(t *testing.T, folder, timesFile string) map[int]hal.Scan {
 	t.Helper()
-	scans, seconds := map[int]hal.Scan{}, table(t, folder+"/"+times)
-	for _, row := range table(t, folder+"/scans.csv") {
-		n := int(row[0])
-		at := time.Duration(seconds[n][1] * 1e9)
-		scans[n] = hal.Scan{At: at, Beams: append(scans[n].Beams, hal.Beam{At: at, Angle: hal.Radians(row[1] * plane.Degree), Range: hal.Metres(row[2])})}
+	times := readTable(t, folder+"/"+timesFile)
+	scans := map[int]hal.Scan{}
+	for _, row := range readTable(t, folder+"/scans.csv") {
+		n, degrees, metres := int(row[0]), row[1], row[2]
+		at := time.Duration(times[n][1] * float64(time.Second))
+		beam := hal.Beam{At: at, Angle: hal.Radians(degrees * plane.Degree), Range: hal.Metres(metres)}
+		scans[n] = hal.Scan{At: at, Beams: append(scans[n].Beams, beam)}
 	}
 	return scans
 }
 
-func atRest(s Setup, scan hal.Scan) objects.Sweep { return s.unsmear(scan, &trail{count: 1}) }
+func sweepAtRest(s Setup, scan hal.Scan) objects.Sweep { return s.deskew(scan, stationaryHistory()) }
 
 // Yannik Motzet's RPLIDAR A2, in a furnished room that is not a rectangle.
 func TestFitsTheWallsOfARealRoom(t *testing.T) {
-	reference := [4]float64{2.464, 2.339, 2.336, 3.438} // the first faces 39.9 degrees
-	var mean [4]float64
-	worst, scans := 0.0, recorded(t, "lidar-room", "times.csv")
+	const referenceDegrees = -39.9
+	referenceDistances := [4]float64{2.464, 2.339, 2.336, 3.438}
+	scans := readScans(t, "lidar-room", "times.csv")
+	var meanMillimetres [4]float64
+	worst := 0.0
 	for n, scan := range scans {
-		walls := locate.FindWalls(atRest(Setup{}, scan).Points, -20*plane.Degree)
+		walls := locate.FindWalls(sweepAtRest(Setup{}, scan).Points, -20*plane.Degree)
+		headingError := walls.Heading/plane.Degree - referenceDegrees
 		for side, distance := range walls.Distance {
-			off := distance - reference[side]
-			mean[side], worst = mean[side]+1000*off/float64(len(scans)), max(worst, math.Abs(off))
-			if math.Abs(off) > 0.02 || math.Abs(walls.Heading/plane.Degree+39.9) > 1 {
+			distanceError := distance - referenceDistances[side]
+			meanMillimetres[side] += 1000 * distanceError / float64(len(scans))
+			worst = max(worst, math.Abs(distanceError))
+			if math.Abs(distanceError) > 0.02 || math.Abs(headingError) > 1 {
 				t.Errorf("scan %d, side %d: %+v", n, side, walls)
 			}
 		}
 	}
-	t.Logf("mean errors %.1f mm; the worst of any wall in any of %d scans %.1f mm", mean, len(scans), 1000*worst)
+	t.Logf("mean errors %.1f mm; the worst of any wall in any of %d scans %.1f mm",
+		meanMillimetres, len(scans), 1000*worst)
+}
+
+// legoMove is the Lego robot's odometry between two rows of its log, which have the encoder counts of both tracks.
+func legoMove(from, to []float64) hal.Pose {
+	const metresPerCount, trackWidth = 0.000349, 0.150
+	left := (to[2] - from[2]) * metresPerCount
+	right := (to[3] - from[3]) * metresPerCount
+	turn := (right - left) / trackWidth
+	return plane.UnitVector(turn / 2).Times((left + right) / 2).Facing(hal.Radians(turn))
 }
 
 // Claus Brenner's Lego robot, which has no gyro, and whose odometry turns 15% too far.
 func TestFollowsARealRobotRoundItsArena(t *testing.T) {
-	const perTick, width = 0.000349, 0.150
-	scans, drive := recorded(t, "arena-lego", "drive.csv"), table(t, "arena-lego/drive.csv")
-	setup := Setup{Mount: hal.Pose{X: 0.03}, TurnDoubt: 0.15}
+	scans := readScans(t, "arena-lego", "drive.csv")
+	drive := readTable(t, "arena-lego/drive.csv")
+	setup := Setup{Mount: hal.Pose{X: 0.03}, TurnErrorShare: 0.15}
+	// The reference follows the lidar, not the middle of the robot.
+	lidarPosition := func(robot hal.Pose) plane.Point { return plane.Of(plane.After(robot, setup.Mount)) }
 	start := plane.After(hal.Pose{X: 1.85, Y: 1.897, Heading: 213 * plane.Degree}, hal.Pose{X: -0.03})
 
 	var standing [][]plane.Point
 	for n := range 10 {
-		standing = append(standing, atRest(setup, scans[n]).Points)
+		standing = append(standing, sweepAtRest(setup, scans[n]).Points)
 	}
 	arena, err := locate.Measure(standing, start.Heading)
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := viewer{Setup: setup, arena: arena}
+	processor := scanProcessor{Setup: setup, arena: arena}
 	// It is told only which way it roughly faces.
-	placed := placing{pose: hal.Pose{X: 1, Y: 1, Heading: 200 * plane.Degree}, odometry: start}
+	placed := placement{pose: hal.Pose{X: 1, Y: 1, Heading: 200 * plane.Degree}, odometry: start}
 
-	var reckoned, located, reference []plane.Point
+	var byOdometry, byLidar, reference []plane.Point
 	var view *View
-	odometry, fitted := start, 0
+	odometry := start
+	fitted := 0
 	for n, row := range drive {
 		if n > 0 {
-			left, right := (row[2]-drive[n-1][2])*perTick, (row[3]-drive[n-1][3])*perTick
-			turn := (right - left) / width
-			odometry = plane.After(odometry, plane.Toward(turn/2).Times((left+right)/2).Facing(hal.Radians(turn)))
+			odometry = plane.After(odometry, legoMove(drive[n-1], row))
 		}
-		if scan, kept := scans[n]; kept {
-			j := job{scan: scan, placing: placed}
-			j.trail.add(mark{scan.At, odometry})
-			if view = w.look(&j); view.Fits {
+		if scan, ok := scans[n]; ok {
+			in := scanInput{scan: scan, placement: placed}
+			in.history.add(scan.At, odometry)
+			view = processor.process(&in)
+			if view.Fits {
 				fitted++
 			}
 		}
 		if fitted > 0 {
 			pose := plane.After(view.Pose, plane.Between(view.odometry, odometry))
-			located, reckoned = append(located, plane.Of(plane.After(pose, setup.Mount))), append(reckoned, plane.Of(plane.After(odometry, setup.Mount)))
+			byLidar = append(byLidar, lidarPosition(pose))
+			byOdometry = append(byOdometry, lidarPosition(odometry))
 			reference = append(reference, plane.Point{X: row[4], Y: row[5]})
 		}
 	}
-	alone, aligned := rms(reckoned, reference), rms(align(located, reference), reference)
+	odometryError := rmsDistance(byOdometry, reference)
+	lidarError := rmsDistance(align(byLidar, reference), reference)
 	t.Logf("arena %.3f; %d of %d scans fit; %.3f m RMS over %d of %d rows, against %.3f m by odometry alone",
-		arena, fitted, len(scans), aligned, len(located), len(drive), alone)
-	if aligned > 0.1 || math.Abs(alone-0.73) > 0.01 || len(located) < len(drive)-5 {
+		arena, fitted, len(scans), lidarError, len(byLidar), len(drive), odometryError)
+	if lidarError > 0.1 {
 		t.Error("the path is too far from the reference")
+	}
+	if math.Abs(odometryError-0.73) > 0.01 {
+		t.Error("odometry alone should be 0.73 m off")
+	}
+	if len(byLidar) < len(drive)-5 {
+		t.Error("the first fit came too late")
 	}
 }
 
-func rms(a, b []plane.Point) float64 {
+func rmsDistance(a, b []plane.Point) float64 {
 	squares := 0.0
 	for i := range a {
 		squares += math.Pow(a[i].To(b[i]), 2)
@@ -127,17 +155,16 @@ func rms(a, b []plane.Point) float64 {
 	return math.Sqrt(squares / float64(len(a)))
 }
 
-// align turns and shifts a path to lie closest to another.
-func align(path, to []plane.Point) (aligned []plane.Point) {
-	var from, onto, turn plane.Point
+// align rotates and shifts a path to lie closest to a target. This is the Procrustes fit.
+func align(path, target []plane.Point) (aligned []plane.Point) {
+	pathCentroid, targetCentroid := plane.Centroid(path), plane.Centroid(target)
+	var correlation plane.Point
 	for i := range path {
-		from, onto = from.Plus(path[i].Times(1/float64(len(path)))), onto.Plus(to[i].Times(1/float64(len(path))))
+		correlation = correlation.Plus(target[i].Minus(targetCentroid).Unrotated(path[i].Minus(pathCentroid)))
 	}
-	for i := range path {
-		turn = turn.Plus(to[i].Minus(onto).Unturned(path[i].Minus(from)))
-	}
+	rotation := plane.UnitVector(correlation.Angle())
 	for _, p := range path {
-		aligned = append(aligned, p.Minus(from).Turned(plane.Toward(turn.Angle())).Plus(onto))
+		aligned = append(aligned, p.Minus(pathCentroid).Rotated(rotation).Plus(targetCentroid))
 	}
 	return aligned
 }
@@ -150,28 +177,31 @@ func TestFindsRealPeople(t *testing.T) {
 		60:  {{X: 2.11, Y: -2.67}, {X: 1.42, Y: -0.26}, {X: 3.38, Y: 0.37}},
 		100: {{X: 2.37, Y: -3.00}, {X: 3.22, Y: 0.30}, {X: 1.16, Y: 0.67}},
 	}
-	scans := recorded(t, "lidar-people", "times.csv")
+	scans := readScans(t, "lidar-people", "times.csv")
+	noWalls := func(plane.Point) float64 { return math.Inf(1) }
 	var tracker objects.Tracker
 	for n := range len(scans) {
-		tracker.See(atRest(Setup{}, scans[n]), func(plane.Point) float64 { return math.Inf(1) })
+		tracker.Update(sweepAtRest(Setup{}, scans[n]), noWalls)
 		if reference[n] == nil {
 			continue
 		}
-		tracked, people := tracker.Objects(scans[n].At), map[int]bool{}
+		tracked := tracker.Objects(scans[n].At)
+		isPerson := map[int]bool{}
 		for _, want := range reference[n] {
-			nearest, off := objects.Object{}, math.Inf(1)
+			nearest, metres := objects.Object{}, math.Inf(1)
 			for _, o := range tracked {
-				if d := want.To(plane.Of(o.Pose)); d < off {
-					nearest, off = o, d
+				if distance := want.To(plane.Of(o.Pose)); distance < metres {
+					nearest, metres = o, distance
 				}
 			}
-			people[nearest.ID] = true
-			if t.Logf("scan %d: %.0f mm from %v, at %.2f m/s", n, 1000*off, want, nearest.Speed); off > 0.2 {
+			isPerson[nearest.ID] = true
+			t.Logf("scan %d: %.0f mm from %v, at %.2f m/s", n, 1000*metres, want, nearest.Speed)
+			if metres > 0.2 {
 				t.Error("that is too far")
 			}
 		}
 		for _, o := range tracked {
-			if o.Speed != 0 && !people[o.ID] {
+			if o.Speed != 0 && !isPerson[o.ID] {
 				t.Errorf("scan %d: %+v moves, and is nobody", n, o)
 			}
 		}

@@ -11,7 +11,6 @@ import (
 	"tankd/bots/sample"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/game/driven"
 	"tankd/internal/tank/loop"
 	"tankd/internal/tank/perception"
 	"tankd/internal/tank/plane"
@@ -19,8 +18,11 @@ import (
 	"tankd/sim"
 )
 
-// slipRun is a simulated tank with a lidar, encoders and no accelerometer.
-type slipRun struct {
+// walker is a person who walks about at random.
+var walker = sim.Thing{Form: sim.Legs, Length: 0.11, Width: 0.32, Speed: 0.6, Roams: true}
+
+// slipFixture is a simulated tank with a lidar, encoders and no accelerometer.
+type slipFixture struct {
 	*rig.Rig
 	truth *sim.Tank
 	start hal.Pose
@@ -28,10 +30,10 @@ type slipRun struct {
 	touchedAt time.Duration
 }
 
-func newSlipRun(tb testing.TB, s rig.Simulation, sets ...string) *slipRun {
+func newSlipFixture(tb testing.TB, s rig.Simulation, settings ...string) *slipFixture {
 	tb.Helper()
 	s.NoAccelerometer = true
-	r := &slipRun{Rig: rig.Simulated(configured(tb, sets...), s)}
+	r := &slipFixture{Rig: rig.Simulated(configWithLidar(tb, settings...), s)}
 	r.truth = r.World.Truth
 	r.start = r.truth.Pose()
 	r.Watch(func(s *loop.Step) {
@@ -42,7 +44,7 @@ func newSlipRun(tb testing.TB, s rig.Simulation, sets ...string) *slipRun {
 	return r
 }
 
-func (r *slipRun) move(tb testing.TB, distance hal.Metres, speed hal.MetresPerSecond) error {
+func (r *slipFixture) move(tb testing.TB, distance hal.Metres, speed hal.MetresPerSecond) error {
 	tb.Helper()
 	r.World.Stand(r.start)
 	must(tb, r.Arm(tb.Context()))
@@ -53,20 +55,25 @@ func (r *slipRun) move(tb testing.TB, distance hal.Metres, speed hal.MetresPerSe
 // timeToStop drives a tank into something low, in a room whose size it may not know.
 func timeToStop(tb testing.TB, seed uint64, surveyed bool, speed hal.MetresPerSecond) (time.Duration, error) {
 	tb.Helper()
-	r := newSlipRun(tb, rig.Simulation{Seed: seed, Chassis: seed % 2 * seed, OpenFloor: !surveyed}, "floor.clutter=33%")
+	// The seed also chooses the chassis, the heading, the direction, the distance, and whether people walk about.
+	simulation := rig.Simulation{Seed: seed, OpenFloor: !surveyed}
+	if seed%2 == 1 {
+		simulation.Chassis = seed
+	}
+	r := newSlipFixture(tb, simulation, "floor.clutter=33%")
 	if !surveyed {
 		r.World.WallIn()
 	}
 	r.start = plane.After(r.truth.Pose(), hal.Pose{Heading: hal.Radians(seed) * 0.4})
-	way := hal.Metres(1 - 2*float64(seed/2%2))
-	ledge := plane.After(r.start, hal.Pose{X: way * (0.5 + 0.007*hal.Metres(seed%10))})
+	direction := [...]hal.Metres{1, -1}[seed/2%2]
+	ledge := plane.After(r.start, hal.Pose{X: direction * (0.5 + 0.007*hal.Metres(seed%10))})
 	r.truth.Add(sim.Thing{Pose: ledge, Length: 0.1, Width: 0.6, Unseen: true})
 	if seed%3 == 0 {
 		for range 3 {
-			r.truth.Scatter(sim.Thing{Form: sim.Legs, Length: 0.11, Width: 0.32, Speed: 0.6, Roams: true}, r.start)
+			r.truth.Scatter(walker, r.start)
 		}
 	}
-	err := r.move(tb, way*1.2, speed)
+	err := r.move(tb, direction*1.2, speed)
 	if r.touchedAt == 0 && err == nil {
 		return 0, errNoContact
 	}
@@ -76,12 +83,16 @@ func timeToStop(tb testing.TB, seed uint64, surveyed bool, speed hal.MetresPerSe
 var errNoContact = errors.New("someone stood in its way")
 
 func TestTracksThatSpinAgainstSomethingUnseenStopTheTank(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(12) {
 		for _, speed := range []hal.MetresPerSecond{0.15, 0.3} {
 			for _, surveyed := range []bool{false, true} {
 				took, err := timeToStop(t, seed, surveyed, speed)
-				named := errors.Is(err, control.Collision) || errors.Is(err, control.Stalled)
-				if !errors.Is(err, errNoContact) && (!named || took > 500*time.Millisecond) {
+				if errors.Is(err, errNoContact) {
+					continue
+				}
+				rightCause := errors.Is(err, control.Collision) || errors.Is(err, control.Stalled)
+				if !rightCause || took > 500*time.Millisecond {
 					t.Errorf("seed %d at %v m/s, surveyed %v: after %v: %v", seed, speed, surveyed, took, err)
 				}
 			}
@@ -92,7 +103,7 @@ func TestTracksThatSpinAgainstSomethingUnseenStopTheTank(t *testing.T) {
 func BenchmarkSlip(b *testing.B) {
 	for _, speed := range []hal.MetresPerSecond{0.05, 0.15, 0.3} {
 		b.Run(fmt.Sprint(speed, "mps"), func(b *testing.B) {
-			var times tally
+			var times samples
 			var late, otherCause int
 			for seed := range uint64(200) {
 				took, err := timeToStop(b, seed, seed%8 < 4, speed)
@@ -119,17 +130,17 @@ func BenchmarkSlip(b *testing.B) {
 	}
 }
 
-func TestScansThatCannotShowHeadwayStopNothing(t *testing.T) {
+func TestScansThatCannotShowMotionStopNothing(t *testing.T) {
+	t.Parallel()
 	const speed = 0.2
-	walker := sim.Thing{Form: sim.Legs, Length: 0.11, Width: 0.32, Speed: 0.6, Roams: true}
-	corridor := func(r *slipRun) {
+	corridor := func(r *slipFixture) {
 		r.truth.Enclose(60, 1.6)
 		r.start = hal.Pose{X: 30, Y: 0.8}
 	}
-	for name, furnish := range map[string]func(*slipRun){
-		"open space": func(*slipRun) {},
+	for name, furnish := range map[string]func(*slipFixture){
+		"open space": func(*slipFixture) {},
 		"a corridor": corridor,
-		"a ramp, a threshold and a rug in a hall": func(r *slipRun) {
+		"a ramp, a threshold and a rug in a hall": func(r *slipFixture) {
 			r.truth.Enclose(7, 3)
 			r.start = hal.Pose{X: 1, Y: 1.5}
 			r.truth.Lay(sim.Ground{Strips: []sim.Strip{
@@ -138,26 +149,31 @@ func TestScansThatCannotShowHeadwayStopNothing(t *testing.T) {
 				{From: 4, To: 5, Drag: 0.1},
 			}})
 		},
-		"a crowd in the open": func(r *slipRun) {
+		"a crowd in the open": func(r *slipFixture) {
 			for i := range 8 {
-				walker.Pose = plane.Toward(float64(i)).Times(1 + 0.2*float64(i)).Facing(hal.Radians(2 * i))
-				r.truth.Add(walker)
+				person := walker
+				person.Pose = plane.UnitVector(float64(i)).Times(1 + 0.2*float64(i)).Facing(hal.Radians(2 * i))
+				r.truth.Add(person)
 			}
 		},
-		"a corridor, in step with a tank and a person": func(r *slipRun) {
+		"a corridor, in step with a tank and a person": func(r *slipFixture) {
 			corridor(r)
 			r.truth.Add(sim.Thing{Pose: hal.Pose{X: 30.4, Y: 0.8}, Length: 0.23, Width: 0.2, Speed: speed})
 			behind := hal.Pose{X: 29, Y: 0.8}
 			r.truth.Add(sim.Thing{Pose: behind, Form: sim.Legs, Length: 0.11, Width: 0.32, Speed: speed})
 		},
 	} {
-		for seed := range uint64(4) {
-			r := newSlipRun(t, rig.Simulation{Seed: seed, OpenFloor: true})
-			furnish(r)
-			if err := r.move(t, 5, speed); err != nil || r.Perception.Status() != perception.Scanning {
-				t.Errorf("%s, seed %d: %v, and the lidar is %v", name, seed, err, r.Perception.Status())
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for seed := range uint64(4) {
+				r := newSlipFixture(t, rig.Simulation{Seed: seed, OpenFloor: true})
+				furnish(r)
+				err := r.move(t, 5, speed)
+				if err != nil || r.Perception.Status() != perception.Scanning {
+					t.Errorf("seed %d: %v, and the lidar is %v", seed, err, r.Perception.Status())
+				}
 			}
-		}
+		})
 	}
 }
 
@@ -165,17 +181,15 @@ func TestScansThatCannotShowHeadwayStopNothing(t *testing.T) {
 func BenchmarkFalseSlips(b *testing.B) {
 	stops := 0
 	for seed := range *chassisCount {
-		r := newSlipRun(b, rig.Simulation{Chassis: seed, Seed: seed}, cluttered...)
+		r := newSlipFixture(b, rig.Simulation{Chassis: seed, Seed: seed}, cluttered...)
 		r.truth.Lay(sim.Ground{Grip: 0.25})
 		r.Watch(func(s *loop.Step) {
 			if s.Orders.Stop == control.Collision && r.touchedAt == 0 {
 				stops++
 			}
 		})
-		body, err := driven.Simulated(b.Context(), r.Rig)
-		must(b, err)
-		o := outing{Rig: r.Rig, tb: b, truth: r.truth, body: body, seed: seed}
-		o.play([]bots.Bot{randommovement.Bot, sample.Crazy, sample.SpinBot}[seed%3], 2*time.Minute, func(hal.Pose) {})
+		bot := []bots.Bot{randommovement.Bot, sample.Crazy, sample.SpinBot}[seed%3]
+		fixtureOf(b, r.Rig, seed).play(bot, 2*time.Minute, nil)
 	}
 	b.ReportMetric(float64(stops), "false_stops")
 }

@@ -5,14 +5,17 @@ import (
 	"time"
 )
 
-// Status is what good the lidar is doing.
+// Status says whether the lidar works, and whether it gives the tank's position.
 type Status int32
 
-// A lookout is Scanning while it has no arena to find the tank in, or has only just begun.
 const (
+	// Scanning means that there is no arena to find the tank in, or that the scans have only just begun.
 	Scanning Status = iota
+	// Located means that scans fit the arena.
 	Located
+	// Misfit means that scans arrive, but do not fit the arena.
 	Misfit
+	// Silent means that no scans arrive.
 	Silent
 )
 
@@ -21,53 +24,59 @@ func (s Status) String() string { return [...]string{"scanning", "located", "mis
 // Change is a new status.
 type Change struct {
 	Status Status
-	// Err is the driver's complaint about a lidar that is Silent, if it has one.
+	// Err is the driver's error for a lidar that is Silent, if it has one.
 	Err error
 }
 
 // Status is as of the last step.
-func (k *Pipeline) Status() Status { return Status(k.status.current.Load()) }
+func (p *Pipeline) Status() Status { return p.status.load() }
 
-// Changes has each change of status, for one reader. Those that find it full are dropped.
-func (k *Pipeline) Changes() <-chan Change { return k.status.changes }
+// Changes has each change of status, for one reader. A change is dropped if the channel is full.
+func (p *Pipeline) Changes() <-chan Change { return p.status.changes }
 
-type statusBoard struct {
+// statusMonitor derives the status from how long ago a scan arrived, and how long ago one fitted.
+type statusMonitor struct {
 	current atomic.Int32
 	changes chan Change
 
-	begun           bool
-	scanned, fitted time.Duration
+	// The rest belongs to whoever steps the loop.
+	started               bool
+	lastScanAt, lastFitAt time.Duration
 }
 
-func (b *statusBoard) update(now time.Duration, v *View, enclosed bool, err error) {
-	// Someone who walks close by spoils a few scans, which is no news.
-	const silence, misfit = 500 * time.Millisecond, time.Second
-	if !b.begun {
-		b.begun, b.scanned, b.fitted = true, now, now
+func (m *statusMonitor) load() Status { return Status(m.current.Load()) }
+
+func (m *statusMonitor) update(now time.Duration, v *View, hasArena bool, lidarErr error) {
+	// Someone who walks close by spoils a few scans, which is not worth a report.
+	const scanTimeout, fitTimeout = 500 * time.Millisecond, time.Second
+	if !m.started {
+		m.started = true
+		m.lastScanAt = now
+		m.lastFitAt = now
 	}
-	b.scanned = max(b.scanned, v.Scan.At)
-	was := Status(b.current.Load())
-	status := was
+	m.lastScanAt = max(m.lastScanAt, v.Scan.At)
+	status := m.load()
 	switch {
-	case now-b.scanned > silence:
-		status, b.fitted = Silent, now
-	case !enclosed:
+	case now-m.lastScanAt > scanTimeout:
+		status = Silent
+		m.lastFitAt = now // scans that come back have the whole timeout in which to fit
+	case !hasArena:
 		status = Scanning
 	case v.Fits:
-		status, b.fitted = Located, now
-	case now-b.fitted > misfit:
+		status = Located
+		m.lastFitAt = now
+	case now-m.lastFitAt > fitTimeout:
 		status = Misfit
 	}
-	if status == was {
-		return
+	if status != m.load() {
+		m.current.Store(int32(status))
+		m.publish(Change{Status: status, Err: lidarErr})
 	}
-	b.current.Store(int32(status))
-	b.tell(Change{status, err})
 }
 
-func (b *statusBoard) tell(change Change) {
+func (m *statusMonitor) publish(change Change) {
 	select {
-	case b.changes <- change:
+	case m.changes <- change:
 	default:
 	}
 }

@@ -7,19 +7,19 @@ import (
 	"tankd/hal"
 )
 
-// Degree is one, in radians.
+// Degree is one degree, in radians.
 const Degree = math.Pi / 180
 
-// Point is a place or a displacement, in metres.
+// Point is a position or a vector, in metres.
 type Point struct{ X, Y float64 }
 
-// Toward is the displacement of length 1 in a direction.
-func Toward(angle float64) Point {
+// UnitVector is the vector of length 1 at an angle from the X axis.
+func UnitVector(angle float64) Point {
 	sin, cos := math.Sincos(angle)
 	return Point{cos, sin}
 }
 
-// Of is where a pose is.
+// Of is the position of a pose.
 func Of(p hal.Pose) Point { return Point{float64(p.X), float64(p.Y)} }
 
 // Facing is the pose at p with a heading.
@@ -39,7 +39,7 @@ func (p Point) Times(k float64) Point { return Point{p.X * k, p.Y * k} }
 // Dot is the scalar product.
 func (p Point) Dot(q Point) float64 { return p.X*q.X + p.Y*q.Y }
 
-// Cross is positive if q points to the left of p.
+// Cross is the cross product. It is positive if q points to the left of p.
 func (p Point) Cross(q Point) float64 { return p.X*q.Y - p.Y*q.X }
 
 // Length is the distance from the origin.
@@ -51,30 +51,40 @@ func (p Point) To(q Point) float64 { return p.Minus(q).Length() }
 // Angle is the direction from the origin.
 func (p Point) Angle() float64 { return math.Atan2(p.Y, p.X) }
 
-// Turned is p rotated by the angle of a displacement of length 1.
-func (p Point) Turned(by Point) Point { return Point{p.X*by.X - p.Y*by.Y, p.X*by.Y + p.Y*by.X} }
+// Rotated is p rotated anticlockwise by the angle of a unit vector. It is the product of two complex numbers.
+func (p Point) Rotated(by Point) Point { return Point{p.X*by.X - p.Y*by.Y, p.X*by.Y + p.Y*by.X} }
 
-// Unturned undoes Turned.
-func (p Point) Unturned(by Point) Point { return Point{by.Dot(p), by.Cross(p)} }
+// Unrotated undoes Rotated. Its X is the part of p along the unit vector, and its Y the part to the left of it.
+func (p Point) Unrotated(by Point) Point { return Point{by.Dot(p), by.Cross(p)} }
 
-// Frame converts between the coordinates of something that has a pose, and those that the pose is given in.
-type Frame struct{ origin, axis Point }
+// Centroid is the mean of some points.
+func Centroid(points []Point) Point {
+	var sum Point
+	for _, p := range points {
+		sum = sum.Plus(p)
+	}
+	return sum.Times(1 / float64(len(points)))
+}
+
+// Frame is a rigid transform between the local coordinates of something that has a pose, and the parent coordinates
+// that the pose is given in.
+type Frame struct{ origin, xAxis Point }
 
 // FrameOf is the frame of whatever has this pose.
-func FrameOf(p hal.Pose) Frame { return Frame{Of(p), Toward(float64(p.Heading))} }
+func FrameOf(p hal.Pose) Frame { return Frame{Of(p), UnitVector(float64(p.Heading))} }
 
-// Out converts from the frame's own coordinates.
-func (f Frame) Out(p Point) Point { return p.Turned(f.axis).Plus(f.origin) }
+// Out converts from local coordinates to parent coordinates.
+func (f Frame) Out(p Point) Point { return p.Rotated(f.xAxis).Plus(f.origin) }
 
-// In converts to the frame's own coordinates.
-func (f Frame) In(p Point) Point { return p.Minus(f.origin).Unturned(f.axis) }
+// In converts from parent coordinates to local coordinates.
+func (f Frame) In(p Point) Point { return p.Minus(f.origin).Unrotated(f.xAxis) }
 
-// After is where a move, given from the mover's point of view, leads from a pose.
+// After composes two poses. It is where a move leads, with the move given in the frame of its starting pose.
 func After(from, move hal.Pose) hal.Pose {
 	return FrameOf(from).Out(Of(move)).Facing(from.Heading + move.Heading)
 }
 
-// Between is the move that leads from one pose to another.
+// Between is the relative pose: the move that leads from one pose to another, in the frame of the first.
 func Between(from, to hal.Pose) hal.Pose {
 	return FrameOf(from).In(Of(to)).Facing(to.Heading - from.Heading)
 }

@@ -15,12 +15,14 @@ type Arena struct{ Width, Height float64 }
 // ErrNoArena says that scans do not show a walled rectangle.
 var ErrNoArena = errors.New("the lidar does not see four straight walls at right angles")
 
-// Measure finds the arena's size from several scans. The hint of the tank's heading says which way is its width.
-func Measure(scans [][]plane.Point, hint hal.Radians) (Arena, error) {
+// Measure finds the arena's size as the median of several scans, of which more than a third must show it. The hint of
+// the tank's heading says which way is the width.
+func Measure(scans [][]plane.Point, headingHint hal.Radians) (Arena, error) {
 	var widths, heights []float64
 	for _, points := range scans {
-		if a, found := measure(points, hint); found {
-			widths, heights = append(widths, a.Width), append(heights, a.Height)
+		if a, ok := measureScan(points, headingHint); ok {
+			widths = append(widths, a.Width)
+			heights = append(heights, a.Height)
 		}
 	}
 	if 3*len(widths) <= len(scans) {
@@ -28,82 +30,101 @@ func Measure(scans [][]plane.Point, hint hal.Radians) (Arena, error) {
 	}
 	slices.Sort(widths)
 	slices.Sort(heights)
-	return Arena{widths[len(widths)/2], heights[len(heights)/2]}, nil
+	return Arena{Width: widths[len(widths)/2], Height: heights[len(heights)/2]}, nil
 }
 
-func measure(points []plane.Point, hint hal.Radians) (Arena, bool) {
-	// A line shorter than this share of its side may as well be a chair.
-	const leastSeen = 0.08
-	w := FindWalls(points, hint)
-	// From beside a wall, more may be seen of the clutter than of the wall. Then a shorter line lies just behind.
-	const glimpse, clutterDepth = 0.2, 0.3
-	outer := outlineOf(points, hint).walls(points, glimpse)
+func measureScan(points []plane.Point, headingHint hal.Radians) (Arena, bool) {
+	const (
+		// From beside a wall, more may be seen of the clutter than of the wall. Then the wall is a line of at least
+		// this share of the clutter's length, at most this far behind it.
+		minShareBehindClutter, clutterDepth = 0.2, 0.3
+		// A line that is shorter than this share of its side could be a chair.
+		minVisibleShare = 0.08
+	)
+	candidates := findCandidates(points, headingHint)
+	w := fitWalls(points, candidates, minWallShare)
+	outer := fitWalls(points, candidates, minShareBehindClutter)
 	for side := range sides {
 		if outer.Distance[side] < w.Distance[side]+clutterDepth {
-			w.Distance[side], w.Seen[side] = outer.Distance[side], outer.Seen[side]
+			w.Distance[side] = outer.Distance[side]
+			w.VisibleLength[side] = outer.VisibleLength[side]
 		}
 	}
-	w.refine(points, onWall)
-	a := Arena{w.Distance[east] + w.Distance[west], w.Distance[north] + w.Distance[south]}
-	return a, min(w.Seen[east], w.Seen[west]) > leastSeen*a.Height && min(w.Seen[north], w.Seen[south]) > leastSeen*a.Width &&
-		w.tally(points, onWall).fits(len(points))
+	w.refine(points, wallGate)
+
+	a := Arena{Width: w.Distance[east] + w.Distance[west], Height: w.Distance[north] + w.Distance[south]}
+	seesEastAndWest := min(w.VisibleLength[east], w.VisibleLength[west]) > minVisibleShare*a.Height
+	seesNorthAndSouth := min(w.VisibleLength[north], w.VisibleLength[south]) > minVisibleShare*a.Width
+	return a, seesEastAndWest && seesNorthAndSouth && w.associate(points, wallGate).fits(len(points))
 }
 
-// Inside is how far a point is from the nearest wall, which is negative outside.
-func (a Arena) Inside(p plane.Point) float64 { return min(p.X, a.Width-p.X, p.Y, a.Height-p.Y) }
+// WallClearance is how far a point is from the nearest wall. It is negative outside the arena.
+func (a Arena) WallClearance(p plane.Point) float64 { return min(p.X, a.Width-p.X, p.Y, a.Height-p.Y) }
 
-// from is the walls as they would look from a pose.
-func (a Arena) from(p hal.Pose) Walls {
+// wallsFrom is the measurement model: the walls as they would look from a pose.
+func (a Arena) wallsFrom(p hal.Pose) Walls {
 	x, y := float64(p.X), float64(p.Y)
-	return Walls{Heading: float64(p.Heading), Distance: [sides]float64{a.Width - x, a.Height - y, x, y}}
-}
-
-// witnesses counts the walls that give each coordinate of a pose.
-type witnesses struct{ x, y int }
-
-func (w witnesses) all() int { return w.x + w.y }
-
-// place is where an outline puts the tank, and which walls say so. None do if they leave it open, or are not
-// this arena's.
-func (a Arena) place(o outline) (hal.Pose, witnesses) {
-	x, acrossX := between(o.lines[west], o.lines[east], a.Width, a.Height)
-	y, acrossY := between(o.lines[south], o.lines[north], a.Height, a.Width)
-	if acrossX == 0 || acrossY == 0 {
-		return hal.Pose{}, witnesses{}
+	return Walls{
+		Heading:  float64(p.Heading),
+		Distance: [sides]float64{east: a.Width - x, north: a.Height - y, west: x, south: y},
 	}
-	return plane.Point{X: x, Y: y}.Facing(hal.Radians(o.heading)), witnesses{acrossX, acrossY}
 }
 
-// between places the tank between two opposite walls, which are a distance apart and have a length.
-func between(lows, highs []line, apart, length float64) (at float64, walls int) {
-	// Nothing in the arena is as far apart as its walls, so two lines that are need not be long.
-	most := 0.0
-	for _, low := range lows {
-		for _, high := range highs {
-			if seen := low.seen + high.seen; seen > most && math.Abs(low.distance+high.distance-apart) < onWall+0.005*apart {
-				at, most = (low.distance*low.seen+(apart-high.distance)*high.seen)/seen, seen
-			}
-		}
+// wallCount is how many walls give each coordinate of a pose: 0, 1 or 2.
+type wallCount struct{ x, y int }
+
+func (c wallCount) total() int { return c.x + c.y }
+
+// coarsePose is where the wall candidates alone put the tank, and how many walls say so. The count is zero if they
+// leave a coordinate unknown, or are not this arena's walls.
+func (a Arena) coarsePose(c wallCandidates) (hal.Pose, wallCount) {
+	x, wallsX := coordinateBetween(c.lines[west], c.lines[east], a.Width, a.Height)
+	y, wallsY := coordinateBetween(c.lines[south], c.lines[north], a.Height, a.Width)
+	if wallsX == 0 || wallsY == 0 {
+		return hal.Pose{}, wallCount{}
+	}
+	return plane.Point{X: x, Y: y}.Facing(hal.Radians(c.heading)), wallCount{x: wallsX, y: wallsY}
+}
+
+// coordinateBetween places the tank between two opposite walls, from the candidates for the wall at 0 (lows) and for
+// the wall at separation (highs). It also returns how many walls it used.
+func coordinateBetween(lows, highs []line, separation, wallLength float64) (coordinate float64, walls int) {
+	if coordinate, ok := coordinateFromPair(lows, highs, separation); ok {
+		return coordinate, 2
 	}
 	// One wall alone is believed if it is too long for furniture, and nothing as long stands across from it.
-	const tooLong = 0.35
-	low, high := furthest(lows, long), furthest(highs, long)
-	longLow, longHigh := low.seen > tooLong*length, high.seen > tooLong*length
+	const maxFurnitureShare = 0.35
+	low, high := furthestLine(lows, minWallShare), furthestLine(highs, minWallShare)
+	lowIsLong := low.visibleLength > maxFurnitureShare*wallLength
+	highIsLong := high.visibleLength > maxFurnitureShare*wallLength
 	switch {
-	case most > 0:
-		return at, 2
-	case longLow && !longHigh && low.distance < apart:
+	case lowIsLong == highIsLong:
+		return 0, 0
+	case lowIsLong && low.distance < separation:
 		return low.distance, 1
-	case longHigh && !longLow && high.distance < apart:
-		return apart - high.distance, 1
+	case highIsLong && high.distance < separation:
+		return separation - high.distance, 1
 	}
 	return 0, 0
 }
 
-// fits reports whether a scan of so many points pins the tank both ways, and is not belied by what lies beyond the walls.
-func (t tally) fits(points int) bool {
-	const leastEachWay, leastOn, mostBeyond = 10, 0.15, 0.15
-	acrossX, acrossY := t.on[east]+t.on[west], t.on[north]+t.on[south]
-	return min(acrossX, acrossY) >= leastEachWay && float64(acrossX+acrossY) >= leastOn*float64(points) &&
-		float64(t.beyond) <= mostBeyond*float64(acrossX+acrossY)
+// coordinateFromPair uses the longest pair of lines that are as far apart as the walls. Nothing else in the arena is
+// so far apart, so the lines need not be long.
+func coordinateFromPair(lows, highs []line, separation float64) (coordinate float64, ok bool) {
+	const rangeScaleError = 0.005
+	tolerance := wallGate + rangeScaleError*separation
+	greatestLength := 0.0
+	for _, low := range lows {
+		for _, high := range highs {
+			length := low.visibleLength + high.visibleLength
+			spansArena := math.Abs(low.distance+high.distance-separation) < tolerance
+			if spansArena && length > greatestLength {
+				greatestLength = length
+				// Each line gives the coordinate, and they are weighted by their lengths.
+				fromLow, fromHigh := low.distance, separation-high.distance
+				coordinate = (fromLow*low.visibleLength + fromHigh*high.visibleLength) / length
+			}
+		}
+	}
+	return coordinate, greatestLength > 0
 }

@@ -2,7 +2,6 @@ package locate
 
 import (
 	"math"
-	"slices"
 
 	"tankd/hal"
 	"tankd/internal/tank/plane"
@@ -10,30 +9,50 @@ import (
 
 // Standing finds a tank at rest from several scans, knowing only roughly which way it faces. It reports whether
 // enough of them fit the arena and agree.
-func (a Arena) Standing(scans [][]plane.Point, hint hal.Radians) (hal.Pose, bool) {
+func (a Arena) Standing(scans [][]plane.Point, headingHint hal.Radians) (hal.Pose, bool) {
 	var poses []hal.Pose
-	l := Locator{arena: a}
 	for _, points := range scans {
-		if pose, walls := a.place(outlineOf(points, hint)); walls.all() > 0 {
-			if m := l.settle(points, pose); m.merit > 0 {
-				poses = append(poses, m.Pose)
+		coarse, walls := a.coarsePose(findCandidates(points, headingHint))
+		if walls.total() == 0 {
+			continue
+		}
+		if match := a.matchWithRestarts(points, coarse); match.fits() {
+			poses = append(poses, match.Pose)
+		}
+	}
+	// A scan that someone walked through is an outlier, and must not move the mean.
+	consensus := largestConsensus(poses)
+	overAThirdOfScans := 3*len(consensus) > len(scans)
+	overTwoThirdsOfMatches := 3*len(consensus) > 2*len(poses)
+	return meanPose(consensus), overAThirdOfScans && overTwoThirdsOfMatches
+}
+
+// largestConsensus is the largest set of poses that are all close to one of them.
+func largestConsensus(poses []hal.Pose) (largest []hal.Pose) {
+	const positionTolerance, headingTolerance = wallGate / 3, plane.Degree / 2
+	for _, p := range poses {
+		var consensus []hal.Pose
+		for _, q := range poses {
+			positionAgrees := plane.Of(p).To(plane.Of(q)) <= positionTolerance
+			headingAgrees := math.Abs(float64(p.Heading-q.Heading)) <= headingTolerance
+			if positionAgrees && headingAgrees {
+				consensus = append(consensus, q)
 			}
 		}
-	}
-	// The pose is the mean of the largest group, so a scan that someone walked through has no say.
-	var group []hal.Pose
-	for _, p := range poses {
-		near := slices.DeleteFunc(slices.Clone(poses), func(q hal.Pose) bool {
-			return plane.Of(p).To(plane.Of(q)) > onWall/3 || math.Abs(float64(p.Heading-q.Heading)) > plane.Degree/2
-		})
-		if len(near) > len(group) {
-			group = near
+		if len(consensus) > len(largest) {
+			largest = consensus
 		}
 	}
-	var mean hal.Pose
-	for _, p := range group {
-		share := 1 / float64(len(group))
-		mean = plane.Of(mean).Plus(plane.Of(p).Times(share)).Facing(mean.Heading + p.Heading*hal.Radians(share))
+	return largest
+}
+
+func meanPose(poses []hal.Pose) hal.Pose {
+	var position plane.Point
+	var heading hal.Radians
+	share := 1 / float64(len(poses))
+	for _, p := range poses {
+		position = position.Plus(plane.Of(p).Times(share))
+		heading += p.Heading * hal.Radians(share)
 	}
-	return mean, 3*len(group) > len(scans) && 3*len(group) > 2*len(poses)
+	return position.Facing(heading)
 }

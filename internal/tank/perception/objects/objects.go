@@ -1,4 +1,12 @@
 // Package objects tracks the things that a lidar sees on the floor. It has no clock and no goroutine.
+//
+// The steps from a scan to objects are:
+//  1. Clustering groups the points that are clear of the walls (clusters.go).
+//  2. Each cluster gives a detection, which estimates the centre of the thing behind the points (detection.go).
+//  3. Association gives each detection to a track, and starts and ends tracks (tracker.go).
+//  4. Each track fits a constant velocity to its latest detections (track.go, motion.go).
+//
+// Ray casting tells what is occluded and where there is free space (sweep.go). Lengths are in metres.
 package objects
 
 import (
@@ -12,7 +20,7 @@ import (
 type Object struct {
 	// ID counts from 1. An object that is lost and soon found again keeps it.
 	ID int
-	// At is the time at which its middle is at Pose. The heading is the way that it moves, or last moved.
+	// At is the time at which its centre is at Pose. The heading is the way that it moves, or last moved.
 	At   time.Duration
 	Pose hal.Pose
 	// Speed is exactly 0 for an object that stands still.
@@ -21,43 +29,22 @@ type Object struct {
 	Radius hal.Metres
 }
 
-// After is where the object will be at a later time, if it keeps on.
+// After is where the object will be at a later time, if it keeps its velocity.
 func (o Object) After(now time.Duration) hal.Pose {
-	return plane.After(o.Pose, hal.Pose{X: hal.Metres(float64(o.Speed) * (now - o.At).Seconds())})
+	travel := hal.Metres(float64(o.Speed) * (now - o.At).Seconds())
+	return plane.After(o.Pose, hal.Pose{X: travel})
 }
 
-// outline is how far outside an object's circle a point of it may be.
-const outline = 0.08
+// radiusMargin is how far outside an object's circle a point of it may be.
+const radiusMargin = 0.08
 
-// At is the ID of the object that a point is part of, or 0.
-func At(objects []Object, p plane.Point) (id int) {
-	nearest := outline
+// IDAt is the ID of the object that a point is part of, or 0.
+func IDAt(objects []Object, p plane.Point) (id int) {
+	nearest := radiusMargin
 	for _, o := range objects {
-		if outside := p.To(plane.Of(o.Pose)) - float64(o.Radius); outside < nearest {
-			id, nearest = o.ID, outside
+		if gap := p.To(plane.Of(o.Pose)) - float64(o.Radius); gap < nearest {
+			id, nearest = o.ID, gap
 		}
 	}
 	return id
-}
-
-// Sweep is a scan on the floor.
-type Sweep struct {
-	// At is when it ended, and From where the lidar was then.
-	At   time.Duration
-	From plane.Point
-	// Points are in the order of their beams, and Times says when each was taken.
-	Points []plane.Point
-	Times  []time.Duration
-	// Body is where beams met the tank itself. Nothing was seen in those directions.
-	Body []plane.Point
-}
-
-// Lay takes a sweep that is in the tank's frame out onto the floor.
-func (s *Sweep) Lay(tank plane.Frame) {
-	s.From = tank.Out(s.From)
-	for _, points := range [...][]plane.Point{s.Points, s.Body} {
-		for i, p := range points {
-			points[i] = tank.Out(p)
-		}
-	}
 }

@@ -9,14 +9,10 @@ import (
 )
 
 const (
-	// A thing is an object once it has been seen this often.
-	confirmations = 3
-	// It is lost when it has been missing from a place in plain view for this long,
-	missing = 450 * time.Millisecond
-	// or hidden for this long, if it was moving and if it had stopped. What has never moved is taken to stay.
-	hiddenMoving, hiddenStill = 700 * time.Millisecond, 5 * time.Second
-	// Things seldom come and go in a walled arena, so for this long a new one is taken to be a lost one.
-	remembered = time.Minute
+	// A track is confirmed, and becomes an object, once it has this many detections.
+	detectionsToConfirm = 3
+	// Things seldom come and go in a walled arena. So for this long after a track is lost, a new one takes its ID.
+	reidentificationTime = time.Minute
 )
 
 // Tracker follows objects from scan to scan. Its zero value is ready.
@@ -28,116 +24,123 @@ type Tracker struct {
 	sweeps []Sweep
 }
 
-// See takes a scan, and keeps it. The function tells how far inside the walls a point is.
-func (t *Tracker) See(s Sweep, inside func(plane.Point) float64) {
-	t.sweeps = append(t.sweeps[max(0, len(t.sweeps)+1-longestCourse):], s)
-	var sightings []sighting
-	for _, b := range blobs(&s, inside, func(p plane.Point) *track { return t.owner(p, s.At) }) {
-		sightings = append(sightings, b.sighting(&s))
+// Update takes a sweep in the floor's frame, and keeps it. wallClearance tells how far inside the walls a point is.
+func (t *Tracker) Update(s Sweep, wallClearance func(plane.Point) float64) {
+	if len(t.sweeps) == maxFitWindow {
+		t.sweeps = t.sweeps[1:]
 	}
-	t.lose(&s)
-	for i, k := range t.match(sightings) {
-		if k == nil {
-			k = new(track)
-			t.tracks = append(t.tracks, k)
+	t.sweeps = append(t.sweeps, s)
+
+	trackAt := func(p plane.Point) *track { return t.rigidTrackAt(p, s.At) }
+	var detections []detection
+	for _, c := range findClusters(&s, wallClearance, trackAt) {
+		detections = append(detections, detect(c, &s))
+	}
+	t.dropLostTracks(&s)
+	t.dropDuplicateTracks(s.At)
+	for i, tr := range t.associate(detections) {
+		if tr == nil {
+			tr = new(track)
+			t.tracks = append(t.tracks, tr)
 		}
-		if k.add(sightings[i], t.sweeps); k.id == 0 && len(k.sightings) >= confirmations {
-			k.id = t.name(k)
+		tr.update(detections[i], t.sweeps)
+		if !tr.confirmed() && len(tr.detections) >= detectionsToConfirm {
+			t.confirm(tr)
 		}
 	}
 }
 
-// owner is the solid thing that a point is part of, or nil.
-func (t *Tracker) owner(p plane.Point, now time.Duration) (found *track) {
-	nearest := outline
-	for _, k := range t.tracks {
-		if outside := p.To(k.course.on(now)) - k.radius(); outside < nearest && k.solid() {
-			found, nearest = k, outside
+// Objects is the confirmed tracks, predicted to a time, in the order of their first detections.
+func (t *Tracker) Objects(now time.Duration) (all []Object) {
+	for _, tr := range t.tracks {
+		if tr.confirmed() {
+			all = append(all, tr.object(now))
+		}
+	}
+	return all
+}
+
+// rigidTrackAt is the rigid thing that a point is part of, or nil.
+func (t *Tracker) rigidTrackAt(p plane.Point, now time.Duration) (found *track) {
+	nearest := radiusMargin
+	for _, tr := range t.tracks {
+		gap := p.To(tr.motion.positionAt(now)) - tr.radius()
+		if gap < nearest && tr.rigid() {
+			found, nearest = tr, gap
 		}
 	}
 	return found
 }
 
-func (t *Tracker) lose(s *Sweep) {
-	t.lost = slices.DeleteFunc(t.lost, func(k *track) bool { return s.At-k.seen > remembered })
-	t.tracks = slices.DeleteFunc(t.tracks, func(k *track) bool {
-		gone := k.gone(s)
-		if gone && k.id != 0 {
-			t.lost = append(t.lost, k)
+// dropLostTracks ends the tracks that are lost, and remembers the confirmed ones for a while.
+func (t *Tracker) dropLostTracks(s *Sweep) {
+	t.lost = slices.DeleteFunc(t.lost, func(tr *track) bool { return s.At-tr.lastSeen > reidentificationTime })
+	kept := t.tracks[:0]
+	for _, tr := range t.tracks {
+		if !tr.isLost(s) {
+			kept = append(kept, tr)
+		} else if tr.confirmed() {
+			t.lost = append(t.lost, tr)
 		}
-		return gone
-	})
-	// Two things cannot be in one place, so the later track is of a piece of the earlier.
+	}
+	t.tracks = kept
+}
+
+// dropDuplicateTracks ends each track that overlaps an older, rigid one. Two things cannot be in one place, so the
+// newer track follows a piece of the older one's object.
+func (t *Tracker) dropDuplicateTracks(now time.Duration) {
 	for i := len(t.tracks) - 1; i > 0; i-- {
-		if k := t.tracks[i]; slices.ContainsFunc(t.tracks[:i], func(earlier *track) bool { return earlier.solid() && earlier.overlaps(k, s.At) }) {
+		newer := t.tracks[i]
+		covers := func(older *track) bool { return older.rigid() && older.overlaps(newer, now) }
+		if slices.ContainsFunc(t.tracks[:i], covers) {
 			t.tracks = slices.Delete(t.tracks, i, i+1)
 		}
 	}
 }
 
-// name gives a new track the ID of the nearest thing that was lost, or else one of its own.
-func (t *Tracker) name(k *track) int {
+// confirm gives a track the ID of the nearest one that was lost, or else a new ID.
+func (t *Tracker) confirm(tr *track) {
 	if len(t.lost) == 0 {
 		t.lastID++
-		return t.lastID
+		tr.id = t.lastID
+		return
 	}
-	was := slices.MinFunc(t.lost, func(a, b *track) int {
-		return cmp.Compare(a.last().front.To(k.last().front), b.last().front.To(k.last().front))
-	})
-	t.lost = slices.DeleteFunc(t.lost, func(l *track) bool { return l == was })
-	return was.id
+	distance := func(lost *track) float64 { return lost.latest().front.To(tr.latest().front) }
+	nearest := slices.MinFunc(t.lost, func(a, b *track) int { return cmp.Compare(distance(a), distance(b)) })
+	t.lost = slices.DeleteFunc(t.lost, func(lost *track) bool { return lost == nearest })
+	tr.id = nearest.id
 }
 
-// match gives each sighting its track, or nil. The closest pairs go first.
-func (t *Tracker) match(sightings []sighting) []*track {
+// associate gives each detection its track, or nil. It is a greedy nearest-neighbour association, within each track's
+// gate.
+func (t *Tracker) associate(detections []detection) []*track {
+	// This is wider than any gate, so that a fragment of an object never takes over from the object's own track.
+	const unconfirmedPenalty = 1
 	type pair struct {
-		track    *track
-		sighting int
-		apart    float64
+		track     *track
+		detection int
+		cost      float64
 	}
 	var pairs []pair
-	for _, k := range t.tracks {
-		for i := range sightings {
-			if apart := k.middle(&sightings[i]).To(k.course.on(sightings[i].at)); apart < k.reach(sightings[i].at) {
-				if k.id == 0 {
-					apart++ // a fragment of an object must not take over from it
+	for _, tr := range t.tracks {
+		for i := range detections {
+			d := &detections[i]
+			cost := tr.residual(d).Length()
+			if cost < tr.gate(d.at) {
+				if !tr.confirmed() {
+					cost += unconfirmedPenalty
 				}
-				pairs = append(pairs, pair{k, i, apart})
+				pairs = append(pairs, pair{track: tr, detection: i, cost: cost})
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.apart, b.apart) })
-	matched := make([]*track, len(sightings))
+	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.cost, b.cost) })
+	assigned := make([]*track, len(detections))
 	for _, p := range pairs {
-		if matched[p.sighting] == nil && !slices.Contains(matched, p.track) {
-			matched[p.sighting] = p.track
+		bothFree := assigned[p.detection] == nil && !slices.Contains(assigned, p.track)
+		if bothFree {
+			assigned[p.detection] = p.track
 		}
 	}
-	return matched
-}
-
-func (t *track) gone(s *Sweep) bool {
-	v := t.last()
-	switch unseen := s.At - t.seen; {
-	case t.id == 0:
-		return unseen > missing/2
-	case unseen < missing:
-		return false
-	case !s.hides(v.front.Plus(t.course.velocity.Times(unseen.Seconds())), v.width/2):
-		return true
-	case t.moving():
-		return unseen > hiddenMoving
-	default:
-		return unseen > hiddenStill && (t.hasMoved || !t.solid())
-	}
-}
-
-// Objects is what is tracked, as of a time, in the order of their first sightings.
-func (t *Tracker) Objects(now time.Duration) (all []Object) {
-	for _, k := range t.tracks {
-		if k.id != 0 {
-			all = append(all, k.object(now))
-		}
-	}
-	return all
+	return assigned
 }

@@ -1,0 +1,78 @@
+package perception
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"tankd/control"
+	"tankd/hal"
+	"tankd/internal/tank/perception/locate"
+	"tankd/internal/tank/plane"
+	"tankd/sim"
+)
+
+var (
+	typicalSetup = Setup{Mount: hal.Pose{X: 0.05, Heading: 1}, Length: 0.23, Width: 0.2, TurnErrorShare: 0.03}
+	typicalArena = locate.Arena{Width: 4.8, Height: 3.8}
+)
+
+// scansWhileSpinning takes scans from a tank that turns at a rate. Its odometry is the truth.
+func scansWhileSpinning(tank *sim.Tank, perSecond hal.Radians, duration time.Duration) (inputs []scanInput) {
+	tank.Enclose(4.8, 3.8)
+	tank.Place(hal.Pose{X: 2, Y: 1.5})
+	tank.FitLidar(typicalSetup.Mount)
+	tank.Twist(perSecond*hal.Radians(duration.Seconds()), duration)
+	in := scanInput{placement: placement{pose: tank.Pose(), odometry: tank.Pose()}}
+	devices := tank.Devices()
+	for devices.Clock.Now() < duration {
+		in.history.add(devices.Clock.Now(), tank.Pose())
+		if scan, _ := devices.Lidar.Scan(); scan.At != in.scan.At {
+			in.scan = scan
+			inputs = append(inputs, in)
+		}
+		tank.Advance(control.Period)
+	}
+	return inputs
+}
+
+func TestASpinSkewsAScanAndOdometryUndoesThat(t *testing.T) {
+	in := scansWhileSpinning(sim.New(sim.Numbered(0), 1), math.Pi, time.Second)[5]
+	pointsOffWalls := func(history *odometryHistory) (count int) {
+		sweep := typicalSetup.deskew(in.scan, history)
+		sweep.ToFloor(plane.FrameOf(in.history.poseAt(in.scan.At)))
+		for _, p := range sweep.Points {
+			if math.Abs(typicalArena.WallClearance(p)) > 0.04 {
+				count++
+			}
+		}
+		return count
+	}
+	raw, deskewed := pointsOffWalls(stationaryHistory()), pointsOffWalls(&in.history)
+	if raw < 250 || deskewed > 5 {
+		t.Errorf("%d points are off the walls as taken, and %d once deskewed", raw, deskewed)
+	}
+}
+
+// BenchmarkScan is all the work on one scan, in a cluttered arena with people in it.
+func BenchmarkScan(b *testing.B) {
+	tank := sim.New(sim.Numbered(0), 1)
+	tank.Enclose(4.8, 3.8)
+	tank.Clutter(1.0 / 3)
+	walker := sim.Thing{Form: sim.Legs, Length: 0.11, Width: 0.32, Speed: 0.6, Roams: true}
+	for range 3 {
+		tank.Scatter(walker, hal.Pose{X: 2, Y: 1.5})
+	}
+	inputs := scansWhileSpinning(tank, 0.5, 10*time.Second)
+	var processor scanProcessor
+	b.ReportAllocs()
+	for i := 0; b.Loop(); i = (i + 1) % len(inputs) {
+		if i == 0 {
+			processor = scanProcessor{Setup: typicalSetup, footprint: footprintOf(&typicalSetup), arena: typicalArena}
+		}
+		view := processor.process(&inputs[i])
+		if !view.Fits {
+			b.Fatalf("scan %d does not fit", i)
+		}
+	}
+}
