@@ -42,8 +42,8 @@ func TestATankThatLosesTheHostStopsIsAvoidedAndRejoins(t *testing.T) {
 		time.Sleep(5 * time.Second)
 		_, poweredAt, _ := a.look()
 		t.Logf("power went after %.2f ticks", poweredAt.Sub(cutAt).Seconds()/usualTick.Seconds())
-		if poweredAt.Sub(cutAt) > 2*usualTick || !a.Rig.Armed() || !c.noted("a: the host is lost") {
-			t.Errorf("it had power for %v, and is armed: %v", poweredAt.Sub(cutAt), a.Rig.Armed())
+		if poweredAt.Sub(cutAt) > 2*usualTick || !a.Armed() || !c.noted("a: the host is lost") {
+			t.Errorf("it had power for %v, and is armed: %v", poweredAt.Sub(cutAt), a.Armed())
 		}
 		lost.cut.Store(false)
 		c.untilNoted("round 1: b")
@@ -138,7 +138,7 @@ func TestAFaultPutsOneTankOutUntilItIsPlacedAgain(t *testing.T) {
 		c.join("a", dasher, a.Tank)
 		h := c.host(host.Options{Seats: 1, Against: entries(sample.RamFire), Rounds: 2, Seed: 1})
 		c.until("speed", a.fast)
-		a.Rig.Stop(control.Tipped)
+		a.Stop(control.Tipped)
 		s := h.must(t).Standings[0]
 		if _, _, puts := a.look(); puts < 2 || s.Faults != 1 || !strings.Contains(s.Fault.Error(), "tipped over") {
 			t.Errorf("put down %d times: %+v", puts, s)
@@ -161,12 +161,12 @@ func TestOneStopStopsEveryTank(t *testing.T) {
 				case "the host":
 					h.cancel(control.StopCommand)
 				case "a real tank":
-					a.Rig.Stop(control.StopButton)
+					a.Stop(control.StopButton)
 				default:
-					simulated.Rig.Stop(control.StopCommand)
+					simulated.Stop(control.StopCommand)
 				}
 				time.Sleep(6 * control.Period)
-				if a.Rig.Armed() || b.Rig.Armed() || simulated.Rig.Armed() {
+				if a.Armed() || b.Armed() || simulated.Armed() {
 					t.Error("a tank is still armed")
 				}
 				_, hostErr := h.wait()

@@ -244,16 +244,16 @@ func (c *testMatch) real(chassis uint64) *realTank {
 		r.mu.Unlock()
 		return person.Put(ctx, at)
 	})
-	r.Rig.Watch(func(s *loop.Step) {
+	r.Watch(func(s *loop.Step) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.truth = r.Rig.World.Truth.Pose()
+		r.truth = r.World.Truth.Pose()
 		if s.Outputs.Left != 0 || s.Outputs.Right != 0 {
 			r.poweredAt = time.Now()
 		}
 	})
-	r.Rig.Start()
-	c.t.Cleanup(func() { _ = r.Rig.Close() })
+	r.Start()
+	c.t.Cleanup(func() { _ = r.Close() })
 	return r
 }
 
@@ -263,7 +263,7 @@ func (r *realTank) look() (truth hal.Pose, poweredAt time.Time, puts int) {
 	return r.truth, r.poweredAt, r.puts
 }
 
-func (r *realTank) fast() bool { return math.Abs(float64(r.Rig.Latest().State.Speed)) > 0.15 }
+func (r *realTank) fast() bool { return math.Abs(float64(r.Latest().State.Speed)) > 0.15 }
 
 type personFunc func(context.Context, hal.Pose) error
 
@@ -272,7 +272,7 @@ func (f personFunc) Put(ctx context.Context, at hal.Pose) error { return f(ctx, 
 // watchApart fails the test if the circles round two real hulls ever meet, from now until the test ends.
 func (c *testMatch) watchApart(a, b *realTank) {
 	corner := func(r *realTank) float64 {
-		return math.Hypot(float64(r.Rig.Config.Tank.Length), float64(r.Rig.Config.Tank.Width)) / 2
+		return math.Hypot(float64(r.Config.Tank.Length), float64(r.Config.Tank.Width)) / 2
 	}
 	quit, done := make(chan struct{}), make(chan struct{})
 	go func() {
