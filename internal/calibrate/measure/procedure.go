@@ -16,8 +16,8 @@ import (
 	"tankd/hal"
 )
 
-// Tank is an armed tank under a running controller, whose guard stays in charge throughout.
-type Tank interface {
+// Controller drives an armed tank. Its guard stays in charge throughout.
+type Controller interface {
 	// Do follows a plan to its end, or until the tank is stopped.
 	Do(context.Context, control.Plan) error
 	// Adopt gives the controller a better model, and the pose that follows from it.
@@ -46,7 +46,7 @@ type Surveyor interface {
 
 // Procedure measures a tank that stands in the middle of a clear square of 1.5 m, lined up with something straight.
 type Procedure struct {
-	Tank     Tank
+	Tank     Controller
 	Surveyor Surveyor
 	// ByLidar says that the surveyor is a lidar, which measures an angle finely, but only to within a quarter turn.
 	ByLidar bool
