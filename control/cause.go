@@ -65,7 +65,8 @@ var explanations = map[Cause]string{
 	TimeLimit: "the time limit is up: arm again, or raise safety.time_limit",
 	NotStill:  "the gyro's bias is not yet known: leave the tank still for a few seconds",
 	Collision: "the tracks run and the tank does not move: it has hit something, so free it and clear its way",
-	GyroWild:  "the gyro keeps giving readings that no tank could have: check its wires, or the serial link",
+	GyroWild: "the gyro keeps giving readings that no tank could have: " +
+		"check its wires or the serial link; if it happens in every turn, its scale is far too large",
 	EncoderWild: "an encoder keeps counting faster than any track runs: " +
 		"check its wires, and encoders.counts_per_turn",
 	BatteryWild: "the battery monitor keeps giving impossible voltages: check its wires, or the serial link",

@@ -1,13 +1,18 @@
 package control
 
-import "math"
+import (
+	"math"
+	"time"
+)
 
 const (
 	// A turn takes each track at least once round a circle of their spacing, and skidding only adds to that. Skid
 	// factors of 1.15 to 2.5 have been measured. These leave room for errors of size, slip and the gyro's own 3%.
 	leastSkid, mostSkid = 0.85, 3.5
 	// judgedTurn is large beside backlash, and beside the 10 degrees by which a slow gyro lags a brisk spin.
-	judgedTurn, gyroLag = 45 * degree, 15 * degree
+	judgedTurn = 45 * degree
+	// smallTurn is what backlash and vibration can add up to.
+	smallTurn = 5 * degree
 )
 
 // gyroScale finds a gyro that turns the right way, but by an angle that no skid reconciles with the tracks.
@@ -16,6 +21,8 @@ type gyroScale struct {
 	halfSpacing float64
 	// travelError is of the mean of two tracks, which seldom err most at once.
 	travelError float64
+	// lag is the most by which the gyro is behind the encoders, in seconds.
+	lag float64
 	// start is where the present spin began, and farthest the most that it has come to.
 	start    odometry
 	farthest float64
@@ -23,11 +30,11 @@ type gyroScale struct {
 	stretch odometry
 }
 
-func (g *gyroScale) check(at odometry, powered bool) Cause {
+func (g *gyroScale) check(at odometry, turnRate float64, powered bool) Cause {
 	since := at.since(g.start)
 	turned := math.Abs(since.heading)
 	g.farthest = max(g.farthest, turned)
-	reversed := turned < g.farthest-gyroLag/2
+	reversed := turned < g.farthest-1.5*smallTurn
 	if g.leftTheSpot(at) || !powered || reversed || turned > 4*judgedTurn {
 		g.start, g.farthest = at, 0
 		return ""
@@ -38,7 +45,8 @@ func (g *gyroScale) check(at odometry, powered bool) Cause {
 	slack := g.travelError / g.halfSpacing
 	// Without the tracks' help it is a hand that turns the hull, and a gyro that reads nothing is a dead one.
 	readsTooMuch := turned > judgedTurn && byTracks > turned/10 && byTracks+slack < leastSkid*turned
-	readsTooLittle := turned > gyroLag/3 && byTracks-slack > mostSkid*(turned+gyroLag)
+	unseen := math.Abs(turnRate)*g.lag + smallTurn/2
+	readsTooLittle := turned > smallTurn && byTracks-slack > mostSkid*(turned+unseen)
 	if readsTooMuch || readsTooLittle {
 		return GyroScale
 	}
@@ -54,4 +62,24 @@ func (g *gyroScale) leftTheSpot(at odometry) bool {
 	}
 	g.stretch = at
 	return ahead > 0.7*turn
+}
+
+// strayTurn finds a sudden turn that the tracks did not make, by a slow gyro. Two garbled samples give one, and so does
+// a kick. Such a gyro cannot measure either, so the heading is lost in both cases.
+type strayTurn struct {
+	// byGyro and byTracks are the turns of about the last half second, the latter as if there were no skid.
+	byGyro, byTracks float64
+	last             odometry
+}
+
+func (s *strayTurn) check(at odometry, halfSpacing float64) bool {
+	// The limit is clear of a gyro that lags a reversed spin by 15 degrees, and of coarse encoders' 8.
+	const memory, limit = 500 * time.Millisecond, 30 * degree
+	const kept = 1 - float64(Period)/float64(memory)
+	step := at.since(s.last)
+	s.last = at
+	s.byGyro = s.byGyro*kept + step.heading
+	s.byTracks = s.byTracks*kept + step.turn()/halfSpacing
+	explained := max(0, s.byTracks*sign(s.byGyro)) / leastSkid
+	return math.Abs(s.byGyro)-explained > limit
 }

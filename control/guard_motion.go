@@ -34,6 +34,7 @@ type motion struct {
 	leftCreep, rightCreep creepCheck
 	oneSided              heldFor
 	gyroScale             gyroScale
+	strayTurn             strayTurn
 	turned                float64 // by the gyro, less its bias
 	last                  hal.Rotation
 }
@@ -55,7 +56,11 @@ func newMotion(model Model, setup Setup) motion {
 		left:        track,
 		right:       track,
 		hull:        response{least: leastTurn, firmDuty: contraryTurnDuty, lag: gyroLate, startLag: 2 * gyroLate},
-		gyroScale:   gyroScale{halfSpacing: float64(spacing) / 2, travelError: float64(setup.TravelError) / 2},
+		gyroScale: gyroScale{
+			halfSpacing: float64(spacing) / 2,
+			travelError: float64(setup.TravelError) / 2,
+			lag:         2 * setup.imuPeriod().Seconds(),
+		},
 	}
 }
 
@@ -148,17 +153,29 @@ func (c *creepCheck) heldFor(travel, duty, drift float64, now time.Duration) tim
 	return c.creeping.update(creeps, now)
 }
 
+func (m *motion) travel(t hal.Travel) sides {
+	return sides{float64(t.Left) * m.perCount.left, float64(t.Right) * m.perCount.right}
+}
+
 func (m *motion) check(r *Readings, given Outputs, bias float64) Cause {
 	m.turned += float64(r.Rotation.Turned-m.last.Turned) - bias*(r.Rotation.At-m.last.At).Seconds()
 	m.last = r.Rotation
-	travel := sides{float64(r.Travel.Left) * m.perCount.left, float64(r.Travel.Right) * m.perCount.right}
-	at := odometry{travel, m.turned}
+	at := odometry{m.travel(r.Travel), m.turned}
 	duty := sides{float64(given.Left), float64(given.Right)}
 
 	if !m.encoders {
 		return m.checkHull(at, duty, r.Now)
 	}
-	return cmp.Or(m.checkTracks(at, duty, r.Now), m.checkHull(at, duty, r.Now), m.gyroScale.check(at, given.Powered))
+	cause := cmp.Or(
+		m.checkTracks(at, duty, r.Now),
+		m.checkHull(at, duty, r.Now),
+		m.gyroScale.check(at, float64(r.Rotation.Rate)-bias, given.Powered))
+	strayed := m.strayTurn.check(at, m.gyroScale.halfSpacing)
+	slowGyro := m.hull.lag > 4*Period
+	if cause == "" && strayed && slowGyro && given.Powered {
+		return GyroScale
+	}
+	return cause
 }
 
 func (m *motion) checkTracks(at odometry, duty sides, now time.Duration) Cause {

@@ -43,6 +43,13 @@ func from(alter func(r, sound *control.Readings)) func(*bench) {
 	}
 }
 
+// slowIMU has the timing of a stock Waveshare base.
+var slowIMU = fitting{reportPeriod: 20 * time.Millisecond, imuPeriod: 70 * time.Millisecond}
+
+func staleIMU(r, sound *control.Readings) {
+	r.Rotation, r.Acceleration = sound.Rotation, sound.Acceleration
+}
+
 func oneOf(causes ...control.Cause) []control.Cause { return causes }
 
 var faults = []struct {
@@ -147,6 +154,7 @@ var faults = []struct {
 		80,
 		oneOf(control.OutputFailed),
 	},
+	{"stale stock IMU", slowIMU, anyWay, from(staleIMU), 300, oneOf(control.GyroStale)},
 	{"tipped", fitting{}, anyWay, func(b *bench) { b.tank.Tip(70 * degree) }, 80, oneOf(control.Tipped)},
 	{
 		"paused",

@@ -10,6 +10,10 @@ import (
 // maxSpikeAngle is the most heading that one unnoticed spike may add. It puts a tank 5 cm wide in a metre.
 const maxSpikeAngle = 3 * degree
 
+// A hand or a kick changes the rate of turn by less than this at once, in radians a second, and by less than
+// maxTurnAcceleration more for each second.
+const maxRateStep, maxTurnAcceleration = 6.0, 20.0
+
 type gyroCheck struct {
 	sampleRecord
 	period time.Duration
@@ -25,7 +29,9 @@ func (c *gyroCheck) take(believed *hal.Rotation, sample hal.Rotation) {
 	c.raw = sample
 	inRange := math.Abs(rate) <= maxTurnRate && math.Abs(float64(sample.Turned)) <= maxTotal &&
 		sample.Tilt >= 0 && sample.Tilt <= math.Pi
-	if !inRange {
+	reach := maxRateStep + maxTurnAcceleration*(sample.At-believed.At).Seconds()
+	reachable := *believed == (hal.Rotation{}) || math.Abs(rate-float64(believed.Rate)) <= reach
+	if !inRange || !reachable {
 		c.bridging = true
 		c.judge(true)
 		return

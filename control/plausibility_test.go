@@ -137,7 +137,7 @@ func TestWhateverOneSampleHoldsTheTankKeepsToItsPlanOrSaysWhy(t *testing.T) {
 	})
 	values := rapid.OneOf(sizes, sizes, rapid.Float64(), rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), 1164000}))
 	fittings := rapid.SampledFrom(
-		[]fitting{{}, {gyroAlone: true}, {reportPeriod: 20 * time.Millisecond, imuPeriod: 70 * time.Millisecond}},
+		[]fitting{{}, {gyroAlone: true}, slowIMU},
 	)
 	rapid.Check(t, func(r *rapid.T) {
 		fit := fittings.Draw(r, "fitting")
@@ -238,13 +238,14 @@ func TestCountsThatABusyKernelHeldBackAreBelieved(t *testing.T) {
 }
 
 func TestFaultsOfAGyroWithAGrosslyWrongScale(t *testing.T) {
-	// These are what a chip gives that is left in another of its ranges.
-	for _, scale := range []float64{0.125, 0.25, 2, 4} {
-		for _, fit := range []fitting{{}, {reportPeriod: 20 * time.Millisecond, imuPeriod: 70 * time.Millisecond}} {
+	// These are what a chip gives that is left in another of its ranges, or mounted on a steep slant.
+	for scale, mostDegrees := range map[float64]float64{0.125: 120, 0.25: 120, 0.36: 200, 2: 45, 4: 45} {
+		for _, fit := range []fitting{{}, slowIMU} {
 			b := armedBench(t, fit)
 			from(func(r, sound *control.Readings) { scaleGyro(r, sound, scale) })(b)
 			b.do(b.model.Turn(hal.Pose{}, -90*degree, 1))
-			if why := b.State().Stopped; why != control.GyroScale || askew(b.tank.Pose(), hal.Pose{}) > 120 {
+			if why := b.State().Stopped; why != control.GyroScale ||
+				askew(b.tank.Pose(), hal.Pose{}) > mostDegrees {
 				t.Errorf("scale %v, %+v: stopped by %q at %+v", scale, fit, string(why), b.tank.Pose())
 			}
 		}
@@ -263,5 +264,47 @@ func TestAGyroMountedAnotherWayUpIsNotATippedTank(t *testing.T) {
 	}
 	if !slices.Equal(causes, []control.Cause{control.GyroMounting, control.Tipped}) {
 		t.Errorf("from the start, and later: %q", causes)
+	}
+}
+
+// The property test may not draw the errors that are just too small to be obvious, and just large enough to matter.
+func TestModerateErrorsAreDroppedToo(t *testing.T) {
+	counts := corruption{takenAt: travelAt, spoil: addCounts, lasting: true}
+	for name, tamper := range map[string]func(after time.Duration) func(*control.Readings){
+		"a spike of 6 degrees": func(after time.Duration) func(*control.Readings) {
+			return integratedSpike(after, slowIMU.imuPeriod, 1.5)
+		},
+		"6 cm of counts": func(after time.Duration) func(*control.Readings) { return counts.spoilOnce(after, 0.05) },
+	} {
+		b := armedBench(t, slowIMU)
+		b.tamper = tamper(b.readings.Now + time.Second)
+		goal := b.do(b.model.Move(hal.Pose{}, 0.6, 1))
+		if state := b.State(); state.Dropped != 1 || !state.Armed || apart(b.tank.Pose(), goal) > 0.02 {
+			t.Errorf("%s: at %+v, %+v", name, b.tank.Pose(), state)
+		}
+	}
+}
+
+// Such samples bear each other out, so they are no lone spike.
+func TestAFewWildRatesInARowCannotTurnATankFarOffCourse(t *testing.T) {
+	for _, fit := range []fitting{{}, slowIMU} {
+		for _, rate := range []float64{4, -5.5, 8.5, 17} {
+			for _, samples := range []time.Duration{2, 3, 5} {
+				b := armedBench(t, fit)
+				period := max(fit.imuPeriod, control.Period)
+				from := (b.readings.Now + time.Second).Truncate(period)
+				b.tamper = func(r *control.Readings) {
+					lasted := max(0, min(r.Rotation.At-from, samples*period))
+					addTurn(r, rate*lasted.Seconds())
+					if r.Rotation.At > from && r.Rotation.At <= from+samples*period {
+						r.Rotation.Rate += hal.RadiansPerSecond(rate)
+					}
+				}
+				b.do(b.model.Move(hal.Pose{}, 0.6, 1))
+				if off := askew(b.tank.Pose(), hal.Pose{}); (b.State().Armed && off > 35) || off > 60 {
+					t.Errorf("%d samples of %v every %v: %.0f degrees off, %+v", samples, rate, period, off, b.State())
+				}
+			}
+		}
 	}
 }

@@ -10,9 +10,11 @@ func (c *Controller) Remodel(model Model) {
 	c.tracker = tracker{model: model, tuning: tuning, target: old.pose}
 	c.phase = unplanned
 
+	// The odometry starts afresh, from the gyro's last sample.
 	last := c.guard.motion.last
 	c.guard.motion = newMotion(model, c.setup)
 	c.guard.motion.last = last
+	c.guard.motion.strayTurn.last.sides = c.guard.motion.travel(c.plausibility.believed.Travel)
 	c.guard.collision = newCollision(model, c.setup)
 	c.plausibility.useModel(model)
 }

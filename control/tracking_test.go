@@ -8,6 +8,7 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/testkit/need"
+	"tankd/sim"
 )
 
 func TestNominalAccuracyOnTheDefaultChassis(t *testing.T) {
@@ -237,5 +238,39 @@ func BenchmarkStep(b *testing.B) {
 	b.ResetTimer()
 	for steps := 0; steps < b.N; {
 		steps += replay()
+	}
+}
+
+func TestAnExactModelReckonsTightCirclesExactly(t *testing.T) {
+	const radius, step = 0.1, 0.25
+	b := armedBench(t, fitting{build: func(c *sim.Chassis) { c.GyroScale, c.CentreOfMass = 1.03, 0 }})
+	b.Remodel(exact(b))
+	onCircle := func(angle float64) hal.Pose {
+		sin, cos := math.Sincos(angle)
+		return hal.Pose{X: hal.Metres(radius * sin), Y: hal.Metres(radius * (1 - cos)), Heading: hal.Radians(angle)}
+	}
+	for angle := 0.0; angle < 3*math.Pi; angle += step {
+		b.do(
+			control.Plan{
+				From:   onCircle(angle),
+				To:     onCircle(angle + step),
+				Lasts:  200 * time.Millisecond,
+				Linger: time.Second,
+			},
+		)
+	}
+	state := b.State()
+	if !state.Armed || apart(state.Pose, b.tank.Pose()) > 0.01 || askew(state.Pose, b.tank.Pose()) > 1 {
+		t.Errorf("%+v, truly %+v", state, b.tank.Pose())
+	}
+}
+
+// An uncertainty that is far too large holds the truth too, and has the tank ask for its mark for nothing.
+func TestAMinuteAtRestAddsUnderADegreeOfDoubt(t *testing.T) {
+	b := armedBench(t, fitting{})
+	before := b.State().HeadingUncertainty
+	b.run(time.Minute)
+	if added := (b.State().HeadingUncertainty - before) / degree; added > 1 {
+		t.Errorf("%.1f degrees", added)
 	}
 }

@@ -82,10 +82,10 @@ func unnoticedWalls(setup control.Setup, lidar bool) []string {
 		return nil
 	case feelsJolts:
 		return []string{"a wall may not be noticed by a tank that creeps into it on a slick floor, " +
-			"or that starts against it"}
+			"or that starts very near it"}
 	default:
 		return []string{"this tank's IMU cannot feel a collision: a wall is noticed after about a second, " +
-			"and not at all on a slick floor such as tile, or if the tank starts against it"}
+			"and not at all on a slick floor such as tile, or within 10 cm of the start before calibration"}
 	}
 }
 
