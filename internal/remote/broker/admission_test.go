@@ -68,6 +68,29 @@ func TestAFullStoreKeepsNobodyOut(t *testing.T) {
 	}
 }
 
+func TestReplacedRetainedMessagesCountAgainstAClientThatNeverConfirms(t *testing.T) {
+	log, logged := newLog()
+	b := start(t, Options{Log: log})
+	sender, hoarder := logIn(t, b.Address(), "sender"), logIn(t, b.Address(), "hoarder")
+	const size = 900_000
+	for range (maxRetained+smallReserve)/size + maxBehind/size + 1 {
+		publish(sender, "big", strings.Repeat("x", size), true)
+		subscribe(hoarder, "big", 1)
+		mqtttest.Expect[*packets.PublishPacket](hoarder)
+		hoarder.Send(mqtttest.Encode(&packets.UnsubscribePacket{
+			FixedHeader: packets.FixedHeader{
+				MessageType: packets.Unsubscribe,
+				Qos:         1,
+			},
+			MessageID: 1,
+			Topics:    []string{"big"},
+		}))
+		mqtttest.Expect[*packets.UnsubackPacket](hoarder)
+	}
+	subscribe(hoarder, "big", 1)
+	logged.Await(t, "too far behind")
+}
+
 func TestLargeRetainedMessagesLeaveRoomForAnotherTanksStatus(t *testing.T) {
 	b := start(t, Options{Listen: anyPort})
 	client := connect(t, b)

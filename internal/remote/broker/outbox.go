@@ -49,6 +49,12 @@ func (o *outbox) put(packet packets.ControlPacket, weight int) bool {
 	return true
 }
 
+func (o *outbox) empty() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return len(o.queue) == 0
+}
+
 func (o *outbox) take() (packets.ControlPacket, bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -100,11 +101,33 @@ func (r *router) deliver(s *session, m message, qos byte) {
 
 // subscribe answers the request, and then sends the retained messages that it matches.
 func (r *router) subscribe(s *session, request *packets.SubscribePacket) {
+	granted, topics := r.grant(s, request)
+	// Many filters against many topics take a second, for which a new client and its stop cannot wait on the lock.
+	matched := map[string]byte{}
+	for _, topic := range topics {
+		if qos, ok := highestQoS(granted, topic); ok {
+			matched[topic] = qos
+		}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for topic, qos := range matched {
+		if m, ok := r.retained.messages[topic]; ok {
+			r.deliver(s, m, qos)
+		}
+	}
+}
+
+// grant answers a subscription. It returns the filters granted, and the topics that have a retained message.
+func (r *router) grant(s *session, request *packets.SubscribePacket) (granted map[string]byte, topics []string) {
 	const refused = 0x80
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if s.caughtUp() {
+		s.replayed = 0
+	}
 	answer := &packets.SubackPacket{FixedHeader: header(packets.Suback), MessageID: request.MessageID}
-	granted := map[string]byte{}
+	granted = map[string]byte{}
 	for i, filter := range request.Topics {
 		_, known := s.filters[filter]
 		hasRoom := known || len(s.filters) < maxFilters
@@ -119,11 +142,7 @@ func (r *router) subscribe(s *session, request *packets.SubscribePacket) {
 		answer.ReturnCodes = append(answer.ReturnCodes, code)
 	}
 	s.client.send(answer, len(answer.ReturnCodes))
-	for topic, m := range r.retained.messages {
-		if qos, ok := highestQoS(granted, topic); ok {
-			r.deliver(s, m, qos)
-		}
-	}
+	return granted, slices.Collect(maps.Keys(r.retained.messages))
 }
 
 func (r *router) unsubscribe(s *session, filters []string) {
@@ -148,7 +167,7 @@ func (r *router) confirm(s *session, id uint16) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if d, ok := s.unconfirmed[id]; ok {
-		s.held -= d.weight() + packetOverhead
+		s.held -= d.weight + packetOverhead
 		delete(s.unconfirmed, id)
 	}
 }

@@ -19,6 +19,8 @@ type session struct {
 	unconfirmed map[uint16]*delivery
 	held        int
 	deliveries  uint64
+	// replayed is the bytes of retained messages that it has been sent since it was last caught up.
+	replayed int
 
 	// received has the identifiers of the client's own messages of QoS 2, until it releases them. Only the client's
 	// goroutine uses it, so it needs no lock.
@@ -29,6 +31,7 @@ type session struct {
 type delivery struct {
 	message
 	number         uint64 // gives the order, and its low bits are the packet identifier
+	weight         int
 	sent, released bool
 }
 
@@ -54,17 +57,17 @@ func highestQoS(filters map[string]byte, topic string) (highest byte, matched bo
 // deliver sends a message, or keeps it for an absent client if its QoS asks for that. It reports false if the
 // session is too far behind to take it.
 func (s *session) deliver(m message) bool {
-	d := &delivery{message: m}
+	d := &delivery{message: m, weight: s.weigh(m)}
 	if m.qos > 0 {
 		if s.held > maxBehind {
 			return false
 		}
 		d.number = s.nextNumber()
 		s.unconfirmed[d.id()] = d
-		s.held += d.weight() + packetOverhead
+		s.held += d.weight + packetOverhead
 	}
 	if s.client != nil {
-		d.sendTo(s.client, d.weight())
+		d.sendTo(s.client, d.weight)
 	}
 	return true
 }
@@ -91,14 +94,18 @@ func (s *session) resume(c *client) {
 
 func (d *delivery) id() uint16 { return uint16(d.number) }
 
-// weight is the memory that a delivery ties up. A retained message is in memory anyway, and a new subscriber must be
-// able to take them all at once.
-func (d *delivery) weight() int {
-	if d.retain {
-		return 0
+// weigh returns the memory that delivering a message ties up. A new subscriber must be able to take the whole retained
+// store at once, and that is in memory anyway. Anything more can only be messages that have been replaced since.
+func (s *session) weigh(m message) int {
+	if !m.retain || s.replayed+m.size() > maxRetained+smallReserve {
+		return m.size()
 	}
-	return d.size()
+	s.replayed += m.size()
+	return 0
 }
+
+// caughtUp reports whether the client has taken and confirmed all that it was sent.
+func (s *session) caughtUp() bool { return len(s.unconfirmed) == 0 && s.client.outbox.empty() }
 
 func (d *delivery) sendTo(c *client, weight int) {
 	if d.released {
