@@ -81,7 +81,7 @@ func Play(ctx context.Context, o Options) (protocol.Result, error) {
 	defer end()
 	// Armed from the start, a simulated tank shows a stop that comes while it waits for the host.
 	if o.Tank != nil && o.Tank.Stepped {
-		if err := o.Tank.Rig.Arm(ctx); err != nil {
+		if err := o.Tank.Arm(ctx); err != nil {
 			return protocol.Result{}, fmt.Errorf("the tank cannot be armed: %w", err)
 		}
 	}
@@ -216,7 +216,7 @@ func (g *guest) hear(payload []byte) error {
 		g.outcome = a.Result
 	case protocol.Stopped:
 		if g.scheduler != nil {
-			g.scheduler.Rig.Stop(control.StopCommand)
+			g.scheduler.Stop(control.StopCommand)
 		}
 		return fmt.Errorf("the host stopped the match: %.*q", protocol.MaxText, a.Reason)
 	}

@@ -157,13 +157,13 @@ func (s *scheduler) supervise(silence time.Duration) error {
 		// It has been braking since its plan ran out. Left to expire, that plan would be a fault, and disarm it.
 		s.cutPower()
 	}
-	if s.abandon != nil || s.Rig.Armed() {
+	if s.abandon != nil || s.Armed() {
 		return nil
 	}
 	if s.Stepped {
-		_ = s.Rig.NextStep(s.ctx) // for a stop to take effect; if ctx has ended, the caller sees that
+		_ = s.NextStep(s.ctx) // for a stop to take effect; if ctx has ended, the caller sees that
 	}
-	step := s.Rig.Latest()
+	step := s.Latest()
 	switch cause := step.State.Stopped; {
 	case cause == control.StopCommand || cause == control.StopButton:
 		return fmt.Errorf("the tank stopped: %w", cause)
@@ -183,6 +183,6 @@ func (s *scheduler) lastDone() uint64 {
 func (s *scheduler) cutPower() {
 	if !s.plannedAt.IsZero() {
 		s.plannedAt, s.next = time.Time{}, nil
-		s.Rig.Follow(control.Plan{OpenLoop: true, Last: true})
+		s.Follow(control.Plan{OpenLoop: true, Last: true})
 	}
 }

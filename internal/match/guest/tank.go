@@ -43,9 +43,9 @@ func NewTank(r *rig.Rig, ask func(context.Context, hal.Pose) error) *Tank {
 func Simulated(r *rig.Rig) *Tank { return NewTank(r, nil) }
 
 func (t *Tank) describe() *protocol.Tank {
-	c, motor := t.Rig.Config, t.Rig.Model.Left.Forward
+	c, motor := t.Config, t.Model.Left.Forward
 	// Without power a tank rolls for its time constant at most. That is doubled, as the model may be a guess.
-	stopping := 2*motor.KA/motor.KV + t.Rig.Model.Delay.Seconds()
+	stopping := 2*motor.KA/motor.KV + t.Model.Delay.Seconds()
 	return &protocol.Tank{
 		Simulated: t.Stepped, Length: float64(c.Tank.Length), Width: float64(c.Tank.Width), Stopping: stopping,
 		FloorWidth: float64(c.Floor.Width), FloorHeight: float64(c.Floor.Height), Margin: float64(c.Floor.Margin),
@@ -103,7 +103,7 @@ func (e *executor) do(ctx context.Context, w work) work {
 	if w.err != nil {
 		return w
 	}
-	state := e.Rig.Latest().State
+	state := e.Latest().State
 	if call.Plan == nil {
 		report.Pose = e.scale.InGame(state.Pose)
 	}
@@ -120,7 +120,7 @@ func (e *executor) do(ctx context.Context, w work) work {
 
 // agree lays the field as the host says, and returns what the tank needs on it.
 func (e *executor) agree(terms *protocol.Terms) (*protocol.Needs, error) {
-	config := e.Rig.Config
+	config := e.Config
 	const surveyError = 0.025 // a lidar measures a floor a little differently each time
 	tooWide := terms.FloorWidth > float64(config.Floor.Width)+surveyError
 	tooHigh := terms.FloorHeight > float64(config.Floor.Height)+surveyError
@@ -130,7 +130,7 @@ func (e *executor) agree(terms *protocol.Terms) (*protocol.Needs, error) {
 	}
 	config.Floor.Width, config.Floor.Height = quantity.Length(terms.FloorWidth), quantity.Length(terms.FloorHeight)
 	config.Field.Width, config.Field.Height, config.Field.Unit = terms.Width, terms.Height, quantity.Length(terms.Unit)
-	scale, err := field.NewScale(config, e.Rig.Model, e.Rig.SpeedLimit)
+	scale, err := field.NewScale(config, e.Model, e.SpeedLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -157,12 +157,12 @@ func (e *executor) renewBody() {
 	unaided := e.scale
 	unaided.Allowance = hal.Metres(math.Inf(1))
 	e.body = driven.New(e.ctx, driven.Setup{
-		Tank: e, Person: e.Person, Scale: unaided, Model: e.Rig.Model, SpeedLimit: e.Rig.SpeedLimit,
+		Tank: e, Person: e.Person, Scale: unaided, Model: e.Model, SpeedLimit: e.SpeedLimit,
 	})
 }
 
 func (e *executor) place(at arena.Pose) error {
-	if e.Rig.Armed() {
+	if e.Armed() {
 		if err := e.body.Rest(); err != nil {
 			return err
 		}
@@ -171,7 +171,7 @@ func (e *executor) place(at arena.Pose) error {
 	if err := e.body.PutDown(at); err != nil {
 		return err
 	}
-	return e.Rig.NextStep(e.ctx) // so that the latest step knows the place
+	return e.NextStep(e.ctx) // so that the latest step knows the place
 }
 
 // drive follows one plan. Plans that come early wait, which evens out the network's jitter, and a tank that has fallen
