@@ -70,7 +70,7 @@ func TestAFullStoreKeepsNobodyOut(t *testing.T) {
 
 func TestReplacedRetainedMessagesCountAgainstAClientThatNeverConfirms(t *testing.T) {
 	log, logged := newLog()
-	b := start(t, Options{Log: log})
+	b, _ := tapped(t, Options{Log: log})
 	sender, hoarder := logIn(t, b.Address(), "sender"), logIn(t, b.Address(), "hoarder")
 	const size = 900_000
 	for range (maxRetained+smallReserve)/size + maxBehind/size + 1 {
