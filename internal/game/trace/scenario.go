@@ -10,6 +10,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,13 +21,19 @@ import (
 )
 
 const (
-	maxBytes = 16 << 20
-	maxTicks = 1_000_000
-	version  = 1
+	maxBytes      = 16 << 20
+	maxTicks      = 1_000_000
+	maxNameLength = 64
+	version       = 1
 )
 
 // Names go into CSV unquoted, and so must be nothing that a spreadsheet would take for a formula.
-var validName = regexp.MustCompile(`^[\pL\pN_]{1,64}$`)
+var nameCharacters = regexp.MustCompile(`^[\pL\pN_]+$`)
+
+// validName counts apart from the pattern, where a count would cost every start of tankd 2 MB of memory.
+func validName(name string) bool {
+	return nameCharacters.MatchString(name) && utf8.RuneCountInString(name) <= maxNameLength
+}
 
 // Scenario is a field, and the start and the orders of each tank on it.
 type Scenario struct {
@@ -107,8 +114,8 @@ func (s *Scenario) addTank(raw json.RawMessage) error {
 	switch err := decode(raw, &tank); {
 	case err != nil:
 		return err
-	case !validName.MatchString(tank.Name):
-		return fmt.Errorf(`"name" must be 1 to 64 letters, digits or _, not %.70q`, tank.Name)
+	case !validName(tank.Name):
+		return fmt.Errorf(`"name" must be 1 to %d letters, digits or _, not %.70q`, maxNameLength, tank.Name)
 	case slices.ContainsFunc(s.tanks, func(o script) bool { return o.name == tank.Name }):
 		return fmt.Errorf("an earlier tank is also named %q; rename one", tank.Name)
 	case tank.X == nil || tank.Y == nil || tank.Heading == nil:

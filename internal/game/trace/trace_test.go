@@ -107,6 +107,13 @@ func TestOneTickIsTheStartAlone(t *testing.T) {
 	}
 }
 
+func TestANameMayHave64LettersOfAnyAlphabet(t *testing.T) {
+	name := strings.Repeat("é", 64)
+	if got := play(t, strings.Replace(small, `"b"`, `"`+name+`"`, 1)); !strings.Contains(got, ","+name+",") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	for _, c := range []struct{ old, typo, want string }{
 		{small, "", "line 1, column 1"},
@@ -125,6 +132,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`{"tick":0,`, `{"tick":0},{"tick":0,`, "two commands are for tick 0"},
 		{`"name":"b"`, `"name":"a"`, `tank 2: an earlier tank is also named "a"`},
 		{`"name":"b"`, `"name":"=1+1"`, `"name" must be`},
+		{`"name":"b"`, `"name":"` + strings.Repeat("é", 65) + `"`, `"name" must be 1 to 64`},
 		{`"x":600,`, ``, `tank 2: it needs "x"`},
 		{`"x":600`, `"x":790`, `tank "b" cannot start at (790, 400)`},
 		{`"x":600,"y":400`, `"x":120,"y":120`, `tank "b" starts inside "a"`},
