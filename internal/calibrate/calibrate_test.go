@@ -34,7 +34,7 @@ func newBench(t *testing.T, chassis uint64, sets ...string) *bench {
 	c, err := config.Default().With(sets...)
 	must(t, err)
 	r := rig.Simulated(c, rig.Simulation{Chassis: chassis, Seed: 1, OpenFloor: true})
-	return &bench{Rig: r, person: calibrate.SimulatedPerson(r, 1), during: func(int, time.Duration) {}}
+	return &bench{Rig: r, person: calibrate.ReadyAssistant(r, 1), during: func(int, time.Duration) {}}
 }
 
 func (b *bench) run(ctx context.Context) (measure.Outcome, error) {

@@ -25,7 +25,7 @@ import (
 
 // bystander measures a mock-up exactly, and takes a person's time over it.
 type bystander struct {
-	*fakepi.Tank
+	*fakepi.Kit
 	mark hal.Pose
 }
 
@@ -52,7 +52,7 @@ func apart(a, b hal.Pose) hal.Metres {
 }
 
 // calibratedOnChips calibrates through the production drivers, saves the result, and arms the tank after a restart.
-func calibratedOnChips(t *testing.T, v fakepi.Variant, number uint64, sets ...string) (*fakepi.Tank, *rig.Rig) {
+func calibratedOnChips(t *testing.T, v fakepi.Variant, number uint64, sets ...string) (*fakepi.Kit, *rig.Rig) {
 	chassis := sim.Numbered(number)
 	sets = append(sets, "calibration.folder="+t.TempDir())
 	tank := fakepi.New(t, v.Preset, fakepi.Options{Chassis: &chassis, Board: v.Board, Sets: sets})
@@ -61,7 +61,7 @@ func calibratedOnChips(t *testing.T, v fakepi.Variant, number uint64, sets ...st
 	defer r.Close()
 	attached := calibrate.Attach(r)
 	r.Start()
-	var surveyor measure.Surveyor = &bystander{Tank: tank}
+	var surveyor measure.Surveyor = &bystander{Kit: tank}
 	if r.Perception != nil {
 		tank.Do(func(tank *sim.Tank) {
 			tank.Enclose(3.5, 2.6)
@@ -155,7 +155,7 @@ func TestACalibratedStockBaseMostlyEndsAMoveOnTarget(t *testing.T) {
 				}
 				// A tank turns about its centre of mass, so that is the point that can follow the plan.
 				balance := hal.Pose{X: sim.Numbered(number).CentreOfMass}
-				moved := plane.Between(balance, plane.After(tank.Pose(), balance))
+				moved := plane.Relative(balance, plane.Compose(tank.Pose(), balance))
 				off := float64(apart(moved, hal.Pose{X: 1, Y: -0.5}))
 				askew := math.Abs(float64(tank.Pose().Heading)/degree + 90)
 				offSquares += off * off

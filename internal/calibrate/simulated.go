@@ -30,8 +30,8 @@ func SimulatedAssistant(r *rig.Rig, seed uint64) Assistant {
 	return &simulatedAssistant{rig: r, random: rand.New(rand.NewPCG(seed, 0x7a9e))}
 }
 
-// SimulatedPerson is a [SimulatedAssistant] that has just lined the tank up.
-func SimulatedPerson(r *rig.Rig, seed uint64) measure.Surveyor {
+// ReadyAssistant is a [SimulatedAssistant] that has just lined the tank up.
+func ReadyAssistant(r *rig.Rig, seed uint64) measure.Surveyor {
 	assistant := SimulatedAssistant(r, seed)
 	_ = assistant.Prepare(context.Background(), true) // it cannot fail
 	return assistant
@@ -44,7 +44,7 @@ func (p *simulatedAssistant) Clear(context.Context, bool) error {
 
 func (p *simulatedAssistant) Prepare(context.Context, bool) error {
 	at := p.rig.World.Truth.Pose()
-	p.middle = plane.Of(at)
+	p.middle = plane.PositionOf(at)
 	p.line = at.Heading + hal.Radians(lineError*p.random.NormFloat64())
 	return nil
 }
@@ -60,8 +60,8 @@ func (p *simulatedAssistant) LineUp(ctx context.Context) (hal.Pose, error) {
 		}
 	}
 	const noticed = 0.03 // metres from the middle
-	if at := truth.Pose(); plane.Of(at).To(p.middle) > noticed {
-		truth.Place(p.middle.Facing(at.Heading))
+	if at := truth.Pose(); plane.PositionOf(at).DistanceTo(p.middle) > noticed {
+		truth.Place(p.middle.WithHeading(at.Heading))
 	}
 	return hal.Pose{}, nil
 }

@@ -27,13 +27,13 @@ func onSlope(t *testing.T, chassis uint64, ground sim.Ground, sets ...string) (m
 	if b.Perception != nil {
 		b.World.WallIn()
 	}
-	start := plane.Of(truth.Pose()).Facing(hal.Radians(chassis) * 45 * degree)
+	start := plane.PositionOf(truth.Pose()).WithHeading(hal.Radians(chassis) * 45 * degree)
 	truth.Place(start)
 	truth.Lay(ground)
-	b.person = calibrate.SimulatedPerson(b.Rig, chassis)
+	b.person = calibrate.ReadyAssistant(b.Rig, chassis)
 	reach, corner := 0.0, math.Hypot(float64(b.Config.Tank.Length), float64(b.Config.Tank.Width))/2
 	b.during = func(int, time.Duration) {
-		at := plane.Of(plane.Between(start, truth.Pose()))
+		at := plane.PositionOf(plane.Relative(start, truth.Pose()))
 		reach = max(reach, corner+math.Abs(at.X), corner+math.Abs(at.Y))
 	}
 	outcome, err := b.run(t.Context())

@@ -27,7 +27,7 @@ type lidarSurveyor struct {
 // Walls has a tank with a lidar look round, standing where it is to start.
 // The error says why it needs a person instead.
 func (s *Session) Walls(ctx context.Context) (measure.Surveyor, error) {
-	scans, err := s.rig.Gather(ctx)
+	scans, err := s.rig.CollectScans(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -55,12 +55,12 @@ func (s *Session) turnedSoFar() hal.Radians {
 func (w *lidarSurveyor) look(ctx context.Context) (hal.Pose, error) {
 	const tries = 5
 	for range tries {
-		scans, err := w.session.rig.Gather(ctx)
+		scans, err := w.session.rig.CollectScans(ctx)
 		if err != nil {
 			return hal.Pose{}, err
 		}
 		turned := w.session.turnedSoFar()
-		if pose, found := w.arena.Standing(scans, turned+w.lead); found {
+		if pose, found := w.arena.LocateAtRest(scans, turned+w.lead); found {
 			w.lead, w.last, w.lookedAt = pose.Heading-turned, pose, w.session.plans
 			return pose, nil
 		}
@@ -80,7 +80,7 @@ func (w *lidarSurveyor) lookAgain(ctx context.Context) (hal.Pose, error) {
 
 func (w *lidarSurveyor) LineUp(ctx context.Context) (hal.Pose, error) {
 	pose, err := w.lookAgain(ctx)
-	return plane.Between(w.start, pose), err
+	return plane.Relative(w.start, pose), err
 }
 
 func (w *lidarSurveyor) Mark(ctx context.Context) (err error) {
@@ -94,5 +94,5 @@ func (w *lidarSurveyor) Mark(ctx context.Context) (err error) {
 
 func (w *lidarSurveyor) Distance(ctx context.Context, _ bool) (hal.Metres, error) {
 	pose, err := w.lookAgain(ctx)
-	return hal.Metres(plane.Of(pose).To(plane.Of(w.mark))), err
+	return hal.Metres(plane.PositionOf(pose).DistanceTo(plane.PositionOf(w.mark))), err
 }

@@ -19,7 +19,7 @@ import (
 
 // base is a modelled serial base on a real pseudo-terminal, for real tankd processes to drive on the real clock.
 type base struct {
-	*fakepi.Tank
+	*fakepi.Kit
 	t      *testing.T
 	config string
 }
@@ -45,7 +45,7 @@ func newBase(t *testing.T) base {
 func (b base) tankd(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(b.t.Context(), "tankd", append(args, "--config", b.config)...)
 	// Each base has a lock of its own, so that tests can run side by side.
-	realm := fmt.Sprintf("TEST_REALM=%d%p", os.Getpid(), b.Tank)
+	realm := fmt.Sprintf("TEST_REALM=%d%p", os.Getpid(), b.Kit)
 	cmd.Env = append(os.Environ(), "STATE_DIRECTORY="+filepath.Dir(b.config), realm)
 	return cmd
 }

@@ -46,7 +46,7 @@ func startBlocked(t *testing.T, args ...string) (*exec.Cmd, *mqtttest.Client) {
 func wantEndedBySIGTERM(t *testing.T, cmd *exec.Cmd) {
 	t.Helper()
 	_ = cmd.Process.Signal(syscall.SIGTERM)
-	defer time.AfterFunc(mqtttest.Patience, func() { _ = cmd.Process.Kill() }).Stop()
+	defer time.AfterFunc(mqtttest.Timeout, func() { _ = cmd.Process.Kill() }).Stop()
 	_ = cmd.Wait()
 	if !cmd.ProcessState.Exited() {
 		t.Errorf("it did not end by itself: %v", cmd.ProcessState)

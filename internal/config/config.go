@@ -30,7 +30,7 @@ type Config struct {
 
 	Floor       Floor       `key:"floor"`
 	Field       Field       `key:"field"`
-	Tank        Tank        `key:"tank"`
+	Tank        Chassis     `key:"tank"`
 	Motors      Motors      `key:"motors"`
 	Base        Base        `key:"base"`
 	I2C         I2C         `key:"i2c"`

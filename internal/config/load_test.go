@@ -46,7 +46,7 @@ func TestReadsTheFrozenSample(t *testing.T) {
 		Width: 600, Height: 400, Unit: 0.004, Tick: 0.25, Leash: 8, LeashAngle: 12 * degree,
 		MarkX: 100, MarkY: 200, MarkHeading: 90 * degree,
 	}
-	want.Tank = Tank{
+	want.Tank = Chassis{
 		Length: 0.25, Width: 0.19, TrackSpacing: 0.14, SprocketDiameter: 0.0508, Skid: 1.4, TopSpeed: 0.55,
 		TimeConstant: 0.15, DeadBand: 0.15, SpinDeadBand: 0.35, UncalibratedSpeed: 0.1,
 	}

@@ -2,8 +2,8 @@ package config
 
 import "tankd/internal/quantity"
 
-// Tank is the chassis as built, and its nominal model until a calibration measures a better one.
-type Tank struct {
+// Chassis is the chassis as built, and its nominal model until a calibration measures a better one.
+type Chassis struct {
 	Length            quantity.Length   `key:"length" default:"23 cm" range:"3 cm..2 m" help:"Overall length."`
 	Width             quantity.Length   `key:"width" default:"20 cm" range:"3 cm..2 m" help:"Overall width."`
 	TrackSpacing      quantity.Length   `key:"track_spacing" default:"15 cm" range:"2 cm..2 m" help:"From the middle of one track to the middle of the other."`

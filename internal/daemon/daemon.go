@@ -108,7 +108,7 @@ func assemble(o Options) *Daemon {
 }
 
 func newMonitor(o Options, commands *command.Dispatcher, state *stateMachine) *monitor.Monitor {
-	tank := monitor.Tank{
+	tank := monitor.TankSource{
 		Machine: o.Rig, Kind: o.Rig.Kind(), RealClock: !o.Rig.Stepped, Scale: o.Scale, Lidar: o.Rig.Perception,
 		Commands: commands, Recorder: o.Recorder, Bots: o.Bots, Task: state.taskName, Request: state.request,
 	}

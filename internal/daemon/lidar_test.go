@@ -19,7 +19,7 @@ import (
 	"tankd/sim"
 )
 
-func surveyed(t *testing.T) (*fakepi.Tank, *rig.Rig) {
+func surveyed(t *testing.T) (*fakepi.Kit, *rig.Rig) {
 	t.Helper()
 	hardware := fakepi.New(t, "tb6612", fakepi.Options{Sets: []string{"mqtt.url=off", "lidar.model=ld19"}})
 	hardware.Do(func(tank *sim.Tank) {

@@ -77,7 +77,7 @@ func whyMissed(lidar *perception.Pipeline, began time.Duration, at hal.Pose) str
 		return "free it, or check the tank figures in the configuration"
 	}
 	onFloor := lidar.Obstacle().Point
-	fromTank := plane.FrameOf(at).In(onFloor)
+	fromTank := plane.FrameOf(at).ToLocal(onFloor)
 	along, across := "ahead of", "left"
 	if fromTank.X < 0 {
 		along = "behind"

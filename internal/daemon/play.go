@@ -78,7 +78,7 @@ func (p *gamePlayer) Play(ctx context.Context, game driven.Game) (Outcome, error
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	setup := driven.Setup{
-		Tank: p.rig, Person: p.attendant, Scale: *p.scale, Model: p.rig.Model, SpeedLimit: p.rig.SpeedLimit,
+		Tank: p.rig, Attendant: p.attendant, Scale: *p.scale, Model: p.rig.Model, SpeedLimit: p.rig.SpeedLimit,
 		Hunting: game.Hunting,
 	}
 	body := driven.New(ctx, p.tap.beginGame(game, setup))

@@ -57,8 +57,8 @@ func (t *recorderTap) beginGame(game driven.Game, setup driven.Setup) driven.Set
 	t.recorder.Add(recording.Line{Game: &start})
 	t.games++
 	t.inGame.Store(t.games)
-	recorded := &recordedBody{rig: t.rig, attendant: setup.Person, recorder: t.recorder}
-	setup.Tank, setup.Person = recorded, recorded
+	recorded := &recordedBody{rig: t.rig, attendant: setup.Attendant, recorder: t.recorder}
+	setup.Tank, setup.Attendant = recorded, recorded
 	return setup
 }
 
@@ -81,7 +81,7 @@ func (t *recorderTap) endGame(err error) {
 
 // recordedCommands records what each command asked for, and never its text, which may hold anything.
 type recordedCommands struct {
-	tank     command.Tank
+	tank     command.Handler
 	recorder *recording.Recorder
 }
 

@@ -175,8 +175,8 @@ func TestASimulatedTankThatIsLostByHandStopsAndIsPutBack(t *testing.T) {
 		w.expect(arm, "")
 		var truly hal.Pose
 		must(t, w.Rig.Between(t.Context(), func() { truly = w.Rig.World.Truth.Pose() }))
-		mark, believed := plane.Of(w.Scale.OnFloor(w.Scale.Mark)), w.Rig.Latest().State.Pose
-		if plane.Of(truly).To(mark) > 0.01 || plane.Of(believed).To(mark) > 0.01 {
+		mark, believed := plane.PositionOf(w.Scale.OnFloor(w.Scale.Mark)), w.Rig.Latest().State.Pose
+		if plane.PositionOf(truly).DistanceTo(mark) > 0.01 || plane.PositionOf(believed).DistanceTo(mark) > 0.01 {
 			t.Errorf("it is at %+v and believes %+v, and its mark is at %+v", truly, believed, mark)
 		}
 	})

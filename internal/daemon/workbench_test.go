@@ -57,7 +57,7 @@ func (s *screen) shows(text string) bool { return strings.Contains(s.String(), t
 type workbench struct {
 	*daemon.Daemon
 	tb        testing.TB
-	hardware  *fakepi.Tank
+	hardware  *fakepi.Kit
 	screen    *screen
 	enter     chan struct{}
 	interrupt context.CancelFunc
@@ -76,7 +76,7 @@ func onModels(tb testing.TB, v fakepi.Variant, sets ...string) *workbench {
 	return onHardware(tb, fakepi.New(tb, v.Preset, options))
 }
 
-func onHardware(tb testing.TB, hardware *fakepi.Tank) *workbench {
+func onHardware(tb testing.TB, hardware *fakepi.Kit) *workbench {
 	tb.Helper()
 	r, err := rig.Real(hardware.Config, hardware.Host())
 	must(tb, err)

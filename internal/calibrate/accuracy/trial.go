@@ -107,14 +107,14 @@ func (t *trial) calibrate(ctx context.Context) (err error) {
 		t.config.Lidar.Model = "ld19"
 	}
 	r := t.rig(true)
-	tank, surveyor := calibrate.Attach(r), calibrate.SimulatedPerson(r, t.seed)
+	tank, surveyor := calibrate.Attach(r), calibrate.ReadyAssistant(r, t.seed)
 	if t.byLidar {
 		r.World.WallIn()
 	}
 	corner := hal.Metres(math.Hypot(float64(r.Config.Tank.Length), float64(r.Config.Tank.Width)) / 2)
 	start := r.World.Truth.Pose()
 	r.Watch(func(s *loop.Step) {
-		at := plane.Between(start, r.World.Truth.Pose())
+		at := plane.Relative(start, r.World.Truth.Pose())
 		t.reach = max(t.reach, corner+max(at.X, -at.X, at.Y, -at.Y))
 		t.lasts = s.Readings.Now
 	})

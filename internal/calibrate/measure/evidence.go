@@ -148,5 +148,5 @@ func (s *session) pose() hal.Pose {
 		from = s.linedUp
 	}
 	path := s.reckon(s.model(), from, s.now())
-	return plane.After(s.linedUpAt, path[len(path)-1])
+	return plane.Compose(s.linedUpAt, path[len(path)-1])
 }

@@ -32,7 +32,7 @@ func TestTheReportHoldsTheEvidence(t *testing.T) {
 	if err := tank.Arm(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	outcome, err := attached.Run(t.Context(), calibrate.SimulatedPerson(tank, 1), nil)
+	outcome, err := attached.Run(t.Context(), calibrate.ReadyAssistant(tank, 1), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -26,7 +26,7 @@ type Drivetrain interface {
 // Setup is what a Body is made of.
 type Setup struct {
 	Tank       Drivetrain
-	Person     rig.Attendant
+	Attendant  rig.Attendant
 	Scale      field.Scale
 	Model      control.Model
 	SpeedLimit hal.MetresPerSecond
@@ -65,7 +65,7 @@ func New(ctx context.Context, setup Setup) *Body { return &Body{Setup: setup, ct
 func (b *Body) PutDown(at arena.Pose) error {
 	b.goal = b.Scale.OnFloor(at)
 	b.measured = b.goal
-	return b.Person.Put(b.ctx, b.goal)
+	return b.Attendant.Put(b.ctx, b.goal)
 }
 
 // Place implements [arena.Body]. The tank drives to its start, and the attendant is asked only if it is lost.

@@ -185,7 +185,7 @@ func TestBetweenRoundsTheTankDrivesHomeAndKeepsItsDrift(t *testing.T) {
 	d := newDuel(t, named(t, "bubonic"), "sittingduck", rig.Simulation{Seed: 1})
 	jumps, before := 0, d.World.Truth.Pose()
 	d.Watch(func(s *loop.Step) {
-		if s.Orders.Place != nil || plane.Of(before).To(plane.Of(d.World.Truth.Pose())) > 0.02 {
+		if s.Orders.Place != nil || plane.PositionOf(before).DistanceTo(plane.PositionOf(d.World.Truth.Pose())) > 0.02 {
 			jumps++
 		}
 		before = d.World.Truth.Pose()

@@ -28,7 +28,7 @@ func (b *Body) Objects() (all []Object) {
 	seen, _ := b.Tank.Sighting()
 	for _, o := range seen.Objects {
 		all = append(all, Object{
-			ID: o.ID, Pose: b.Scale.InGame(o.After(b.awaited + control.Period)),
+			ID: o.ID, Pose: b.Scale.InGame(o.PoseAt(b.awaited + control.Period)),
 			Velocity: float64(o.Speed) * b.Scale.Tick.Seconds() / float64(b.Scale.Unit),
 		})
 	}
@@ -94,8 +94,8 @@ func (b *Body) atWall(p plane.Point) bool {
 func (b *Body) favourHeading(plan *control.Plan) {
 	const share = 0.75
 	most := hal.Metres(b.Scale.Leash.Distance/2) * b.Scale.Unit
-	aside := hal.Pose{Y: max(-most, min(share*plane.Between(plan.From, b.measured).Y, most))}
-	plan.From, plan.To = plane.After(plan.From, aside), plane.After(plan.To, aside)
+	aside := hal.Pose{Y: max(-most, min(share*plane.Relative(plan.From, b.measured).Y, most))}
+	plan.From, plan.To = plane.Compose(plan.From, aside), plane.Compose(plan.To, aside)
 }
 
 // awaitFix gives a lost tank's lidar time to find it: for whoever hides the walls to move on, or a plug to settle.

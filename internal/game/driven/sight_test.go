@@ -87,9 +87,11 @@ func (s *sightings) watch(h hunt, ticks int) {
 		t.OnScannedRobot(func(e bots.ScannedRobot) {
 			// A bot works the place out from its own.
 			at := t.Position().Project(t.Heading()+e.Bearing, e.Distance)
-			seen, now := plane.Of(h.Scale.OnFloor(arena.Pose{X: at.X, Y: at.Y})), history[len(history)-1]
+			seen, now := plane.PositionOf(h.Scale.OnFloor(arena.Pose{X: at.X, Y: at.Y})), history[len(history)-1]
 			thing := slices.MinFunc(now, func(a, b sim.Thing) int {
-				return int(1e6 * (seen.To(plane.Of(a.Pose)) - seen.To(plane.Of(b.Pose))))
+				return int(
+					1e6 * (seen.DistanceTo(plane.PositionOf(a.Pose)) - seen.DistanceTo(plane.PositionOf(b.Pose))),
+				)
 			})
 			names[e.Name] = true
 			i := slices.Index(now, thing)
@@ -99,7 +101,7 @@ func (s *sightings) watch(h hunt, ticks int) {
 			if len(history) <= second || slices.ContainsFunc(history[len(history)-1-second:], differs) {
 				return
 			}
-			s.millimetres = append(s.millimetres, 1000*seen.To(plane.Of(thing.Pose)))
+			s.millimetres = append(s.millimetres, 1000*seen.DistanceTo(plane.PositionOf(thing.Pose)))
 			if speed := e.Velocity * float64(h.Scale.Unit) / h.Scale.Tick.Seconds(); thing.Speed != 0 {
 				s.speedPercent = append(s.speedPercent, 100*math.Abs(speed/float64(thing.Speed)-1))
 			} else if speed != 0 {
@@ -174,7 +176,7 @@ func TestABotIsToldOnceOfWhatItWasStoppedShortOf(t *testing.T) {
 	for hunting, kind := range map[bool]seat.Kind{true: seat.HitRobot, false: seat.HitWall} {
 		h := newHunt(t, 1)
 		h.Hunting = hunting
-		ahead := plane.After(h.Scale.OnFloor(h.Scale.Mark), hal.Pose{X: 1})
+		ahead := plane.Compose(h.Scale.OnFloor(h.Scale.Mark), hal.Pose{X: 1})
 		h.truth.Add(sim.Thing{Pose: ahead, Length: 0.2, Width: 0.2})
 		var collisions []arena.Event
 		backed := false

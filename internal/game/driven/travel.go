@@ -31,7 +31,7 @@ func (b *Body) recoverPosition() (loop.Step, error) {
 		return b.travel(b.goal)
 	}
 	b.PutBack++
-	if err := b.Person.Put(b.ctx, b.Scale.OnFloor(b.Scale.Mark)); err != nil {
+	if err := b.Attendant.Put(b.ctx, b.Scale.OnFloor(b.Scale.Mark)); err != nil {
 		return loop.Step{}, err
 	}
 	step, err := b.travel(b.goal)
@@ -56,8 +56,8 @@ func (b *Body) travel(to hal.Pose) (loop.Step, error) {
 		if err != nil || !b.hasLidar() || arrived {
 			break
 		}
-		at.Heading = hal.Radians(plane.Of(to).Minus(plane.Of(at)).Angle())
-		if round := plane.After(at, hal.Pose{Y: aside}); b.Scale.Outside(round) == 0 {
+		at.Heading = hal.Radians(plane.PositionOf(to).Minus(plane.PositionOf(at)).Angle())
+		if round := plane.Compose(at, hal.Pose{Y: aside}); b.Scale.Outside(round) == 0 {
 			_, err = b.driveStraight(round)
 		}
 		if err == nil {

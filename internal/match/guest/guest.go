@@ -36,7 +36,7 @@ type Options struct {
 	Match, Name string
 	Entry       series.Entry
 	// Tank is nil for the ideal body.
-	Tank *Tank
+	Tank *Vehicle
 	// Note is told what the owner should know, as a clause.
 	Note func(string)
 	// OnTurn, if set, sees each tick once the bot has answered it, on the bot's goroutine.
@@ -89,7 +89,7 @@ func Play(ctx context.Context, o Options) (protocol.Result, error) {
 	inbox := make(chan delivery, 256)
 	will, _ := protocol.Encode(protocol.Message{Header: g.header(), Leaving: true})
 	var err error
-	g.connection, err = o.Network(protocol.Party{
+	g.connection, err = o.Network(protocol.Client{
 		Filters: []string{g.topics.Host(), g.topics.To(o.Name)},
 		Will:    &mqtt.Message{Topic: g.topics.From(o.Name), Payload: will},
 		Receive: func(topic string, payload []byte) {

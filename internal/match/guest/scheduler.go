@@ -25,7 +25,7 @@ type work struct {
 
 // scheduler gives a tank one piece of work at a time. Its methods belong to the goroutine that listens to the host.
 type scheduler struct {
-	*Tank
+	*Vehicle
 	ctx      context.Context //nolint:containedctx // as for a driven body
 	note     func(string)
 	workers  sync.WaitGroup
@@ -43,10 +43,10 @@ type scheduler struct {
 
 var errUnplaced = errors.New("has not been placed and armed")
 
-func newScheduler(ctx context.Context, tank *Tank, note func(string)) *scheduler {
+func newScheduler(ctx context.Context, tank *Vehicle, note func(string)) *scheduler {
 	return &scheduler{
-		Tank: tank, ctx: ctx, note: note, done: make(chan work, 1), fault: errUnplaced,
-		executor: executor{Tank: tank, things: map[string]int{}},
+		Vehicle: tank, ctx: ctx, note: note, done: make(chan work, 1), fault: errUnplaced,
+		executor: executor{Vehicle: tank, things: map[string]int{}},
 	}
 }
 

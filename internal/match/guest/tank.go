@@ -19,34 +19,34 @@ import (
 	"tankd/sim"
 )
 
-// Tank is a guest's body.
-type Tank struct {
+// Vehicle is a guest's body.
+type Vehicle struct {
 	*rig.Rig
-	// Person puts the tank down and arms it.
-	Person rig.Attendant
+	// Attendant puts the tank down and arms it.
+	Attendant rig.Attendant
 	// OnTerms, if set, is told how the host has laid the field, and whether the match has begun without this process.
 	OnTerms func(scale field.Scale, underWay bool)
 }
 
 // NewTank returns a rig as a guest's body. A real tank is put down by the person whom ask reaches.
 // A simulated tank waits in the middle of its floor, and places and arms itself.
-func NewTank(r *rig.Rig, ask func(context.Context, hal.Pose) error) *Tank {
+func NewTank(r *rig.Rig, ask func(context.Context, hal.Pose) error) *Vehicle {
 	r.InWorld(func(world *rig.World) {
 		middle := hal.Pose{X: hal.Metres(r.Config.Floor.Width / 2), Y: hal.Metres(r.Config.Floor.Height / 2)}
 		world.Truth.Place(middle)
 		r.Place(middle)
 	})
-	return &Tank{Rig: r, Person: r.Attendant(rig.Handling{Cause: control.Attended, Ask: ask, Rearm: true})}
+	return &Vehicle{Rig: r, Attendant: r.Attendant(rig.Handling{Cause: control.Attended, Ask: ask, Rearm: true})}
 }
 
 // Simulated is NewTank for a simulated rig, which asks nobody.
-func Simulated(r *rig.Rig) *Tank { return NewTank(r, nil) }
+func Simulated(r *rig.Rig) *Vehicle { return NewTank(r, nil) }
 
-func (t *Tank) describe() *protocol.Tank {
+func (t *Vehicle) describe() *protocol.Chassis {
 	c, motor := t.Config, t.Model.Left.Forward
 	// Without power a tank rolls for its time constant at most. That is doubled, as the model may be a guess.
 	stopping := 2*motor.KA/motor.KV + t.Model.Delay.Seconds()
-	return &protocol.Tank{
+	return &protocol.Chassis{
 		Simulated: t.Stepped, Length: float64(c.Tank.Length), Width: float64(c.Tank.Width), Stopping: stopping,
 		FloorWidth: float64(c.Floor.Width), FloorHeight: float64(c.Floor.Height), Margin: float64(c.Floor.Margin),
 	}
@@ -54,7 +54,7 @@ func (t *Tank) describe() *protocol.Tank {
 
 // executor does a scheduler's work with a driven body.
 type executor struct {
-	*Tank
+	*Vehicle
 	things map[string]int // the other seats' tanks in the simulator
 	scale  field.Scale
 	body   *driven.Body    // nil until terms are agreed
@@ -157,7 +157,7 @@ func (e *executor) renewBody() {
 	unaided := e.scale
 	unaided.Allowance = hal.Metres(math.Inf(1))
 	e.body = driven.New(e.ctx, driven.Setup{
-		Tank: e, Person: e.Person, Scale: unaided, Model: e.Model, SpeedLimit: e.SpeedLimit,
+		Tank: e, Attendant: e.Attendant, Scale: unaided, Model: e.Model, SpeedLimit: e.SpeedLimit,
 	})
 }
 

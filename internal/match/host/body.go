@@ -12,7 +12,7 @@ import (
 // remoteBody is the [arena.Body] of a remote seat. It never waits: it predicts from the tank's last report.
 type remoteBody struct {
 	*remoteSeat
-	protocol.Tank
+	protocol.Chassis
 	// reach is the sum of the distance to the hull's corner, the distance to stop from top speed, and the leash.
 	// It is in game units.
 	reach float64

@@ -31,8 +31,8 @@ func TestATankThatLosesTheHostStopsIsAvoidedAndRejoins(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newTestMatch(t)
 		a, b := c.real(0), c.real(0)
-		lost := c.join("a", sample.RamFire, a.Tank)
-		c.join("b", sample.RamFire, b.Tank)
+		lost := c.join("a", sample.RamFire, a.Vehicle)
+		c.join("b", sample.RamFire, b.Vehicle)
 		h := c.host(host.Options{Seats: 2, Rounds: 2, Seed: 1})
 		c.untilTick(1, 0)
 		c.watchApart(a, b)
@@ -71,7 +71,7 @@ func TestPowerGoesWithinTwoTicksOfTheHostsDeath(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				c := newTestMatch(t)
 				tank := c.real(0)
-				g := c.join("a", dasher, tank.Tank)
+				g := c.join("a", dasher, tank.Vehicle)
 				h := c.host(host.Options{Seats: 1, Against: entries(sample.RamFire), Rounds: 2, Seed: 1})
 				moment(c, tank)
 				diedAt := time.Now()
@@ -92,7 +92,7 @@ func TestAShortGapInThePlansIsNoFault(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newTestMatch(t)
 		tank := c.real(0)
-		g := c.join("a", sample.Walls, tank.Tank)
+		g := c.join("a", sample.Walls, tank.Vehicle)
 		h := c.host(host.Options{Seats: 1, Against: entries(sample.Crazy), Ticks: 80, Seed: 1})
 		c.until("speed", tank.fast)
 		g.cut.Store(true)
@@ -135,7 +135,7 @@ func TestAFaultPutsOneTankOutUntilItIsPlacedAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newTestMatch(t)
 		a := c.real(0)
-		c.join("a", dasher, a.Tank)
+		c.join("a", dasher, a.Vehicle)
 		h := c.host(host.Options{Seats: 1, Against: entries(sample.RamFire), Rounds: 2, Seed: 1})
 		c.until("speed", a.fast)
 		a.Stop(control.Tipped)
@@ -152,8 +152,8 @@ func TestOneStopStopsEveryTank(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				c := newTestMatch(t)
 				a, b, simulated := c.real(0), c.real(0), c.simulated(0)
-				c.join("a", sample.Walls, a.Tank)
-				other := c.join("b", sample.Walls, b.Tank)
+				c.join("a", sample.Walls, a.Vehicle)
+				other := c.join("b", sample.Walls, b.Vehicle)
 				c.join("c", sample.Walls, simulated)
 				h := c.host(host.Options{Seats: 3, Rounds: 1})
 				c.until("speed", b.fast)

@@ -132,7 +132,7 @@ type delayedMessage struct {
 // wire delays messages and keeps their order, as TCP does.
 type wire struct {
 	protocol.Connection
-	client protocol.Party
+	client protocol.Client
 	delay  time.Duration
 	cut    *atomic.Bool
 	queue  chan delayedMessage
@@ -143,7 +143,7 @@ type wire struct {
 }
 
 func (c *testMatch) connect(cut *atomic.Bool) protocol.Network {
-	return func(p protocol.Party) (protocol.Connection, error) {
+	return func(p protocol.Client) (protocol.Connection, error) {
 		w := &wire{
 			client: p, delay: c.delay, cut: cut, queue: make(chan delayedMessage, 1024), done: make(chan struct{}),
 			jitter: rand.New(rand.NewPCG(1, 2)),
@@ -153,7 +153,7 @@ func (c *testMatch) connect(cut *atomic.Bool) protocol.Network {
 				p.Receive(topic, payload)
 			}
 		}
-		w.Connection, _ = c.network.Connect(protocol.Party{Filters: p.Filters, Receive: receive})
+		w.Connection, _ = c.network.Connect(protocol.Client{Filters: p.Filters, Receive: receive})
 		go func() {
 			defer close(w.done)
 			for l := range w.queue {
@@ -207,7 +207,7 @@ func entries(entered ...bots.Bot) (all []series.Entry) {
 	return all
 }
 
-func (c *testMatch) join(name string, bot bots.Bot, tank *guest.Tank) *process[protocol.Result] {
+func (c *testMatch) join(name string, bot bots.Bot, tank *guest.Vehicle) *process[protocol.Result] {
 	return start(c, func(ctx context.Context, network protocol.Network) (protocol.Result, error) {
 		return guest.Play(ctx, guest.Options{
 			Network: network, Match: protocol.DefaultMatch, Name: name, Entry: entries(bot)[0], Tank: tank,
@@ -216,13 +216,13 @@ func (c *testMatch) join(name string, bot bots.Bot, tank *guest.Tank) *process[p
 	})
 }
 
-func (c *testMatch) simulated(chassis uint64) *guest.Tank {
+func (c *testMatch) simulated(chassis uint64) *guest.Vehicle {
 	return guest.Simulated(rig.Simulated(c.config, rig.Simulation{Chassis: chassis, Seed: 1 + chassis}))
 }
 
 // realTank keeps its own time, as hardware does, and so moves on whatever the network does.
 type realTank struct {
-	*guest.Tank
+	*guest.Vehicle
 	// absent keeps its owner from putting it down.
 	absent atomic.Bool
 
@@ -233,9 +233,9 @@ type realTank struct {
 }
 
 func (c *testMatch) real(chassis uint64) *realTank {
-	r := &realTank{Tank: c.simulated(chassis)}
-	person := r.Person
-	r.Stepped, r.Person = false, personFunc(func(ctx context.Context, at hal.Pose) error {
+	r := &realTank{Vehicle: c.simulated(chassis)}
+	person := r.Attendant
+	r.Stepped, r.Attendant = false, personFunc(func(ctx context.Context, at hal.Pose) error {
 		for r.absent.Load() && ctx.Err() == nil {
 			time.Sleep(control.Period)
 		}

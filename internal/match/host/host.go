@@ -136,7 +136,7 @@ func Run(ctx context.Context, o Options) (outcome Outcome, err error) {
 		defer endSeats()
 	}
 	filters := []string{ref.topics.From("+"), ref.topics.Host()}
-	ref.connection, err = network(protocol.Party{Filters: filters, Receive: ref.receive})
+	ref.connection, err = network(protocol.Client{Filters: filters, Receive: ref.receive})
 	if err != nil {
 		return outcome, err
 	}

@@ -96,8 +96,8 @@ func TestRealTanksKeepPlayingThroughDelayAndJitter(t *testing.T) {
 		c := newTestMatch(t)
 		c.delay = 100 * time.Millisecond // 50 to the broker and 50 from it
 		a, b := c.real(0), c.real(0)
-		c.join("a", sample.RamFire, a.Tank)
-		c.join("b", sample.RamFire, b.Tank)
+		c.join("a", sample.RamFire, a.Vehicle)
+		c.join("b", sample.RamFire, b.Vehicle)
 		h := c.host(host.Options{Seats: 2, Ticks: 300, Seed: 1})
 		c.untilTick(1, 0)
 		c.watchApart(a, b)
@@ -152,8 +152,8 @@ func TestTheMatchWaitsUntilEveryTankIsPlacedAndArmed(t *testing.T) {
 		c := newTestMatch(t)
 		early, late := c.real(0), c.real(0)
 		late.absent.Store(true)
-		c.join("early", sample.Walls, early.Tank)
-		c.join("late", sample.Walls, late.Tank)
+		c.join("early", sample.Walls, early.Vehicle)
+		c.join("late", sample.Walls, late.Vehicle)
 		h := c.host(host.Options{Seats: 2, Ticks: 10})
 		time.Sleep(time.Minute)
 		c.mu.Lock()
@@ -179,7 +179,7 @@ func TestBetweenRoundsOneTankDrivesAtATime(t *testing.T) {
 		c := newTestMatch(t)
 		tanks := map[string]*realTank{"a": c.real(0), "b": c.real(0)}
 		for name, tank := range tanks {
-			c.join(name, sample.RamFire, tank.Tank)
+			c.join(name, sample.RamFire, tank.Vehicle)
 		}
 		c.host(host.Options{Seats: 2, Rounds: 2, Seed: 4})
 		c.untilNoted("round 1:")
@@ -210,8 +210,8 @@ func TestALostSimulatedTankIsPutOnAMarkToo(t *testing.T) {
 		c := newTestMatch(t)
 		tank := c.simulated(0)
 		var puts []hal.Pose
-		person := tank.Person
-		tank.Person = personFunc(func(ctx context.Context, at hal.Pose) error {
+		person := tank.Attendant
+		tank.Attendant = personFunc(func(ctx context.Context, at hal.Pose) error {
 			puts = append(puts, at)
 			return person.Put(ctx, at)
 		})
@@ -228,8 +228,8 @@ func TestALostTankIsPutOnAMarkAndDrivesBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newTestMatch(t)
 		a, b := c.real(0), c.real(0)
-		c.join("a", sample.Walls, a.Tank)
-		c.join("b", testscene.Advanced(func(*bots.Tank) {}), b.Tank)
+		c.join("a", sample.Walls, a.Vehicle)
+		c.join("b", testscene.Advanced(func(*bots.Tank) {}), b.Vehicle)
 		h := c.host(host.Options{Seats: 2, Ticks: 260})
 		c.untilTick(1, 0)
 		c.watchApart(a, b)

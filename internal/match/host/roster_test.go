@@ -51,7 +51,7 @@ func TestASeatThatLeavesBeforeTheStartIsFreed(t *testing.T) {
 		h, never := c.host(host.Options{Seats: 2, Ticks: 5}), c.real(0)
 		never.absent.Store(true)
 		c.join("a", sample.Walls, c.simulated(0))
-		quitter := c.join("b", sample.Walls, never.Tank)
+		quitter := c.join("b", sample.Walls, never.Vehicle)
 		c.untilNoted("put b")
 		quitter.kill()
 		c.untilNoted("b is out")
@@ -74,7 +74,7 @@ func TestATankThatCannotKeepTheTermsIsToldWhy(t *testing.T) {
 func (c *testMatch) rawSeat(name, hello string, reply func(protocol.Call) []string) {
 	calls := make(chan protocol.Call, 1024)
 	filters := []string{topics.To(name)}
-	connection, _ := c.network.Connect(protocol.Party{Filters: filters, Receive: func(_ string, payload []byte) {
+	connection, _ := c.network.Connect(protocol.Client{Filters: filters, Receive: func(_ string, payload []byte) {
 		call, _ := protocol.Parse[protocol.Call](payload)
 		calls <- call
 	}})
@@ -106,7 +106,7 @@ func TestAnotherVersionIsRefusedOnEitherSide(t *testing.T) {
 		h.kill()
 
 		g := c.join("old", sample.Walls, nil)
-		future, _ := c.network.Connect(protocol.Party{})
+		future, _ := c.network.Connect(protocol.Client{})
 		time.Sleep(time.Second)
 		future.Publish(topics.Host(), []byte(`{"protocol":2,"host":"h","phase":7}`))
 		wantRefused(t, g, "the host speaks version 2")

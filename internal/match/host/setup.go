@@ -87,7 +87,7 @@ func (ref *referee) gather() {
 	}
 	for _, r := range ref.remotes {
 		if tank := r.hello.Tank; tank != nil {
-			r.body = &remoteBody{remoteSeat: r, Tank: *tank}
+			r.body = &remoteBody{remoteSeat: r, Chassis: *tank}
 			ref.tanks = append(ref.tanks, r.body)
 		}
 	}

@@ -12,10 +12,10 @@ import (
 )
 
 // A Network connects a host or a seat to a match.
-type Network func(Party) (Connection, error)
+type Network func(Client) (Connection, error)
 
-// Party is a host or a seat, as a network sees it.
-type Party struct {
+// Client is a host or a seat, as a network sees it.
+type Client struct {
 	// Filters are topics, whose last level may be +.
 	Filters []string
 	// Receive must not block.
@@ -44,7 +44,7 @@ func (b brokered) Publish(topic string, payload []byte) {
 
 // Broker is the network of an MQTT broker.
 func Broker(endpoint mqtt.Endpoint, log *slog.Logger) Network {
-	return func(p Party) (Connection, error) {
+	return func(p Client) (Connection, error) {
 		// With a client id of its own, a namesake is refused by the host and cannot cut off the seat's calls.
 		clientID := "tankd-" + rand.Text()[:16]
 		link, err := mqtt.New(mqtt.Options{Endpoint: endpoint, ClientID: clientID, Will: p.Will, Log: log})
@@ -71,12 +71,12 @@ type Local struct {
 }
 
 type port struct {
-	Party
+	Client
 	local *Local
 }
 
 // Connect is a [Network].
-func (l *Local) Connect(p Party) (Connection, error) {
+func (l *Local) Connect(p Client) (Connection, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	added := &port{p, l}
@@ -113,7 +113,7 @@ func (p *port) Close() {
 
 // Beside returns the network of a host whose seats are on both this network and another.
 func (l *Local) Beside(far Network) Network {
-	return func(p Party) (Connection, error) {
+	return func(p Client) (Connection, error) {
 		outer, err := far(p)
 		if err != nil {
 			return nil, err

@@ -134,11 +134,11 @@ type Hello struct {
 	Bot    string `json:"bot"`
 	Simple bool   `json:"simple,omitempty"`
 	// Tank is nil for a bot with the ideal body.
-	Tank *Tank `json:"tank,omitempty"`
+	Tank *Chassis `json:"tank,omitempty"`
 }
 
-// Tank describes a chassis, and the floor as its owner knows it.
-type Tank struct {
+// Chassis describes a chassis, and the floor as its owner knows it.
+type Chassis struct {
 	// Simulated says that it moves only when it is given a plan, at any pace, and places itself.
 	Simulated bool    `json:"simulated,omitempty"`
 	Length    float64 `json:"length_m"`

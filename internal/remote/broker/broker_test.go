@@ -57,7 +57,7 @@ func TestTheNetworkNeedsAPassword(t *testing.T) {
 		options := paho.NewClientOptions().AddBroker(b.Address()).SetUsername("tankd").SetPassword(password)
 		client := paho.NewClient(options)
 		token := client.Connect()
-		if got := token.WaitTimeout(mqtttest.Patience) && token.Error() == nil; got != want {
+		if got := token.WaitTimeout(mqtttest.Timeout) && token.Error() == nil; got != want {
 			t.Errorf("password %q admitted: %v", password, got)
 		}
 		client.Disconnect(100)

@@ -42,7 +42,7 @@ func sendAndClose(t *testing.T, b *Broker, sent ...[]byte) {
 		t.Fatal(err)
 	}
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(mqtttest.Patience))
+	_ = conn.SetDeadline(time.Now().Add(mqtttest.Timeout))
 	if _, err := conn.Write(slices.Concat(sent...)); err != nil {
 		t.Fatal(err)
 	}

@@ -16,14 +16,14 @@ const MaxDrive = 300 * time.Millisecond
 // MaxSize is the size in bytes of the largest command.
 const MaxSize = 4 << 10
 
-// Tank is what commands act on.
+// Handler is what commands act on.
 //
 // The methods that take a context are called one at a time, should return promptly, and refuse by returning an error,
 // which is sent as the reply. A stop cancels the context before it calls Stop. So a method that checks ctx.Err under
 // the lock that Stop takes can never act after a later stop. One that does not check is followed by a second Stop.
 // The context also ends when the command expires, so a method must check it last of all before it acts.
 // It is for the call alone, not for the run or the drive that it starts.
-type Tank interface {
+type Handler interface {
 	// Stop removes power and disarms. It must not block, and is called from any goroutine.
 	Stop()
 	Arm(ctx context.Context) error

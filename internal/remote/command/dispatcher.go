@@ -33,7 +33,7 @@ var (
 // Dispatcher carries out commands in the order of their arrival, except that a stop acts at once and cancels all that
 // came before it. Give every transport the same one, so that a stop from one cancels commands from the others.
 type Dispatcher struct {
-	tank  Tank
+	tank  Handler
 	queue chan job
 	done  chan struct{}
 
@@ -57,7 +57,7 @@ type job struct {
 }
 
 // NewDispatcher returns a dispatcher, which must be closed.
-func NewDispatcher(tank Tank) *Dispatcher {
+func NewDispatcher(tank Handler) *Dispatcher {
 	d := &Dispatcher{
 		tank: tank, queue: make(chan job, 2*burst), done: make(chan struct{}),
 		limiter: rate.NewLimiter(perSecond, burst), backlog: newBacklog(),

@@ -23,7 +23,7 @@ type request struct {
 }
 
 // An action carries out a command that has waited in the queue for so long.
-type action func(ctx context.Context, tank Tank, waited time.Duration) error
+type action func(ctx context.Context, tank Handler, waited time.Duration) error
 
 var (
 	verbs   = []string{"arm", "stop", "start", "drive", "pose"}
@@ -82,7 +82,7 @@ func salvage(payload []byte, cause error) (request, error) {
 }
 
 func readArm(*fields) action {
-	return func(ctx context.Context, tank Tank, _ time.Duration) error { return tank.Arm(ctx) }
+	return func(ctx context.Context, tank Handler, _ time.Duration) error { return tank.Arm(ctx) }
 }
 
 func readStart(f *fields) action {
@@ -96,7 +96,7 @@ func readStart(f *fields) action {
 	if float64(s.Rounds) != rounds {
 		f.failf("rounds must be a whole number")
 	}
-	return func(ctx context.Context, tank Tank, _ time.Duration) error { return tank.Start(ctx, s) }
+	return func(ctx context.Context, tank Handler, _ time.Duration) error { return tank.Start(ctx, s) }
 }
 
 func readDrive(f *fields) action {
@@ -111,7 +111,7 @@ func readDrive(f *fields) action {
 	if ms, ok := f.number("duration_ms", 1, float64(MaxDrive.Milliseconds())); ok {
 		lasts = time.Duration(ms * float64(time.Millisecond))
 	}
-	return func(ctx context.Context, tank Tank, waited time.Duration) error {
+	return func(ctx context.Context, tank Handler, waited time.Duration) error {
 		if waited >= lasts {
 			return ErrDriveOver
 		}
@@ -128,5 +128,5 @@ func readPose(f *fields) action {
 		f.failf("pose needs x_m, y_m and heading_rad")
 	}
 	pose := hal.Pose{X: hal.Metres(x), Y: hal.Metres(y), Heading: hal.Radians(heading)}
-	return func(ctx context.Context, tank Tank, _ time.Duration) error { return tank.SetPose(ctx, pose) }
+	return func(ctx context.Context, tank Handler, _ time.Duration) error { return tank.SetPose(ctx, pose) }
 }

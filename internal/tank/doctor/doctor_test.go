@@ -52,8 +52,8 @@ func TestEachFailureComesWithItsRemedy(t *testing.T) {
 	built := func(sets ...string) fakepi.Options { return fakepi.Options{Miswired: sets} }
 	booted := func(text string) fakepi.Options { return fakepi.Options{Board: board.Options{BootConfig: text}} }
 	everyLine := strings.Join(wiring.BootLines(fakepi.New(t, "tb6612", fakepi.Options{}).Description()), "\n") + "\n"
-	drain := func(m *fakepi.Tank) { m.Do(func(t *sim.Tank) { t.SetCharge(0) }) }
-	silence := func(m *fakepi.Tank) { m.Inject(board.SilentBase) }
+	drain := func(m *fakepi.Kit) { m.Do(func(t *sim.Tank) { t.SetCharge(0) }) }
+	silence := func(m *fakepi.Kit) { m.Inject(board.SilentBase) }
 	headerLidar := on(board.Pi4WithSerialConsole)
 	headerLidar.Sets = []string{"lidar.model=ld19", "lidar.port=/dev/serial0"}
 	pi5Base := on(board.Pi5Kernel612)
@@ -61,7 +61,7 @@ func TestEachFailureComesWithItsRemedy(t *testing.T) {
 	for _, test := range []struct {
 		preset  string
 		options fakepi.Options
-		damage  func(*fakepi.Tank)
+		damage  func(*fakepi.Kit)
 		check   string
 		verdict Verdict
 		remedy  string
@@ -114,7 +114,7 @@ func TestEachFailureComesWithItsRemedy(t *testing.T) {
 
 // fakeOperator answers as an operator would, from what the tank really does.
 type fakeOperator struct {
-	tank          *fakepi.Tank
+	tank          *fakepi.Kit
 	consent, save string
 	onRun         func()
 	moved         chan [2]hal.Duty

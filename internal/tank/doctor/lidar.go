@@ -15,8 +15,8 @@ import (
 
 // checkLidar looks at what a lidar that gives scans can see.
 func (r *Report) checkLidar(tank hal.Tank, c config.Config) {
-	setup := perception.Configured(c)
-	scans, err := setup.Gather(context.Background(), tank, func() { time.Sleep(10 * time.Millisecond) })
+	setup := perception.SetupOf(c)
+	scans, err := setup.CollectScans(context.Background(), tank, func() { time.Sleep(10 * time.Millisecond) })
 	if err != nil {
 		r.add("lidar's view", Failed, "%v: check its wires and its 5 V supply", err)
 		return

@@ -18,7 +18,7 @@ const selfFilterMargin = 0.01
 func (s *Setup) deskew(scan hal.Scan, history *odometryHistory) objects.Sweep {
 	sweep := objects.Sweep{
 		At:     scan.At,
-		Origin: plane.Of(s.Mount),
+		Origin: plane.PositionOf(s.Mount),
 		Points: make([]plane.Point, 0, len(scan.Beams)),
 		Times:  make([]time.Duration, 0, len(scan.Beams)),
 	}
@@ -29,11 +29,11 @@ func (s *Setup) deskew(scan hal.Scan, history *odometryHistory) objects.Sweep {
 		if !returned || isolated(scan.Beams, i) {
 			continue
 		}
-		fromTank := lidarFrame.Out(plane.UnitVector(float64(beam.Angle)).Times(float64(beam.Range)))
+		fromTank := lidarFrame.ToParent(plane.UnitVector(float64(beam.Angle)).Times(float64(beam.Range)))
 		beamPose := history.poseAt(beam.At)
 		if s.outsideBody(fromTank) {
-			inOdometryFrame := plane.FrameOf(beamPose).Out(fromTank)
-			sweep.Points = append(sweep.Points, endFrame.In(inOdometryFrame))
+			inOdometryFrame := plane.FrameOf(beamPose).ToParent(fromTank)
+			sweep.Points = append(sweep.Points, endFrame.ToLocal(inOdometryFrame))
 			sweep.Times = append(sweep.Times, beam.At)
 		} else {
 			// The body goes along with the lidar, so only the direction of its shadow has changed.
@@ -46,7 +46,7 @@ func (s *Setup) deskew(scan hal.Scan, history *odometryHistory) objects.Sweep {
 	turned := float64(endPose.Heading - history.poseAt(first.At).Heading)
 	for unswept := turned; unswept > plane.Degree; unswept -= plane.Degree {
 		direction := plane.UnitVector(float64(first.Angle) - unswept + plane.Degree/2)
-		sweep.Blind = append(sweep.Blind, lidarFrame.Out(direction.Times(selfFilterMargin)))
+		sweep.Blind = append(sweep.Blind, lidarFrame.ToParent(direction.Times(selfFilterMargin)))
 	}
 	return sweep
 }

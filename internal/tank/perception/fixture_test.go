@@ -65,7 +65,7 @@ func sharedCalibration(tb testing.TB, key calibrationKey) *calibration.Calibrati
 		r := rig.Simulated(c, rig.Simulation{Chassis: key.chassis, Seed: 1000 + key.chassis, OpenFloor: true})
 		tank := calibrate.Attach(r)
 		must(tb, r.Arm(tb.Context()))
-		outcome, err := tank.Run(tb.Context(), calibrate.SimulatedPerson(r, key.chassis), nil)
+		outcome, err := tank.Run(tb.Context(), calibrate.ReadyAssistant(r, key.chassis), nil)
 		must(tb, err)
 		calibrations[key] = &outcome.Calibration
 	}
@@ -127,7 +127,13 @@ func (f *fixture) estimateError() (metres, degrees float64) {
 }
 
 func poseError(a, b hal.Pose) (metres, degrees float64) {
-	return plane.Of(a).To(plane.Of(b)), math.Abs(rules.Relative(float64(a.Heading-b.Heading))) / plane.Degree
+	return plane.PositionOf(
+			a,
+		).DistanceTo(
+			plane.PositionOf(b),
+		), math.Abs(
+			rules.Relative(float64(a.Heading-b.Heading)),
+		) / plane.Degree
 }
 
 // play lets a bot drive against RandomMovementBot. It calls onTick, if there is one, with the pose that the bot is

@@ -37,8 +37,8 @@ func (f *footprint) nearbyPoints(points []plane.Point, tank plane.Frame) (nearby
 	var previous plane.Point
 	for _, p := range points {
 		inRange := p.Length() < f.standoff+maxClearance
-		if inRange && p.To(previous) > minSpacing {
-			nearby = append(nearby, tank.Out(p))
+		if inRange && p.DistanceTo(previous) > minSpacing {
+			nearby = append(nearby, tank.ToParent(p))
 			previous = p
 		}
 	}
@@ -65,7 +65,7 @@ func (f *footprint) clearance(points []plane.Point, pose hal.Pose) (room control
 	}
 	tank := plane.FrameOf(pose)
 	for _, p := range points {
-		p = tank.In(p)
+		p = tank.ToLocal(p)
 		inPath := math.Abs(p.Y) < f.halfWidth
 		if inPath && p.X > 0 {
 			limit(control.Ahead, p.X-f.standoff, p)

@@ -19,7 +19,7 @@ func TestClearanceEndsBeforeTheFootprintMeetsAnything(t *testing.T) {
 		bearing := rapid.Float64Range(-4, 4).Draw(r, "bearing")
 		point := plane.UnitVector(bearing).Times(rapid.Float64Range(0.08, 0.4).Draw(r, "range"))
 		covered := func(pose hal.Pose, tolerance float64) bool {
-			p := plane.FrameOf(pose).In(point)
+			p := plane.FrameOf(pose).ToLocal(point)
 			return math.Abs(p.X) < f.halfLength+tolerance && math.Abs(p.Y) < f.halfWidth+tolerance
 		}
 		startsOutside := !covered(hal.Pose{}, 1e-6)

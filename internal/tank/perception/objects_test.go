@@ -82,7 +82,11 @@ func (f *fixture) speedOf(o driven.Object) float64 {
 func (f *fixture) nearestObject(tracked []driven.Object, thing sim.Thing) (nearest driven.Object, metres float64) {
 	metres = 0.25
 	for _, object := range tracked {
-		if distance := plane.Of(f.body.Scale.OnFloor(object.Pose)).To(plane.Of(thing.Pose)); distance < metres {
+		if distance := plane.PositionOf(
+			f.body.Scale.OnFloor(object.Pose),
+		).DistanceTo(
+			plane.PositionOf(thing.Pose),
+		); distance < metres {
 			nearest, metres = object, distance
 		}
 	}

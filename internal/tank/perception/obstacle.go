@@ -33,7 +33,7 @@ func (p *Pipeline) Obstacle() Obstacle {
 // recordObstacle takes a step in which the guard blocked the tank.
 func (p *Pipeline) recordObstacle(s *loop.Step) {
 	fromTank := p.limits[s.State.Blocked]
-	onFloor := plane.FrameOf(p.pose).Out(fromTank)
+	onFloor := plane.FrameOf(p.pose).ToParent(fromTank)
 	p.obstacle.Store(&Obstacle{
 		At:      s.Readings.Now,
 		Way:     s.State.Blocked,

@@ -47,7 +47,7 @@ func (h *odometryHistory) poseAt(when time.Duration) hal.Pose {
 	}
 	to := h.poses[i+1]
 	fraction := float64(when-from.at) / float64(to.at-from.at)
-	position := plane.Of(from.pose).Times(1 - fraction).Plus(plane.Of(to.pose).Times(fraction))
+	position := plane.PositionOf(from.pose).Times(1 - fraction).Plus(plane.PositionOf(to.pose).Times(fraction))
 	heading := from.pose.Heading + (to.pose.Heading-from.pose.Heading)*hal.Radians(fraction)
-	return position.Facing(heading)
+	return position.WithHeading(heading)
 }

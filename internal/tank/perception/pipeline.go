@@ -53,7 +53,7 @@ type Pipeline struct {
 }
 
 // Attach makes a pipeline for a loop that has yet to run. It keeps the tank clear of things at once, and finds its
-// position only after [Pipeline.Enclose].
+// position only after [Pipeline.SetArena].
 func Attach(l *loop.Loop, lidar hal.Lidar, setup Setup) *Pipeline {
 	p := &Pipeline{
 		loop:       l,
@@ -69,8 +69,8 @@ func Attach(l *loop.Loop, lidar hal.Lidar, setup Setup) *Pipeline {
 	return p
 }
 
-// Enclose says what arena the tank is in. Call it before the loop runs.
-func (p *Pipeline) Enclose(arena locate.Arena) { p.processor.arena = arena }
+// SetArena says what arena the tank is in. Call it before the loop runs.
+func (p *Pipeline) SetArena(arena locate.Arena) { p.processor.arena = arena }
 
 // Watch has each new view shown to a function, in the goroutine that made it. Call it before the loop runs.
 func (p *Pipeline) Watch(watcher func(*View)) {
@@ -145,9 +145,9 @@ func (p *Pipeline) apply(v *View, orders *loop.Orders) {
 	}
 	if v.Fits {
 		// The scan is some steps old by now, and the tank has moved on.
-		moveSinceScan := plane.Between(v.odometry, p.odometry)
+		moveSinceScan := plane.Relative(v.odometry, p.odometry)
 		p.fix = v.fix
-		p.fix.Pose = plane.After(v.fix.Pose, moveSinceScan)
+		p.fix.Pose = plane.Compose(v.fix.Pose, moveSinceScan)
 		p.pose = p.fix.Pose
 		orders.Fix = &p.fix
 	}
@@ -157,7 +157,7 @@ func (p *Pipeline) apply(v *View, orders *loop.Orders) {
 func (p *Pipeline) afterStep(s *loop.Step) {
 	now := s.Readings.Now
 	// p.pose already has this step's fix or placement, so the difference is dead reckoning alone.
-	p.odometry = plane.After(p.odometry, plane.Between(p.pose, s.State.Pose))
+	p.odometry = plane.Compose(p.odometry, plane.Relative(p.pose, s.State.Pose))
 	p.pose = s.State.Pose
 	p.history.add(now, p.odometry)
 	if !s.State.Armed {

@@ -122,7 +122,7 @@ func TestStopsShortOfAThingSaysWhichAndPlaysOn(t *testing.T) {
 	t.Parallel()
 	for _, direction := range []float64{1, -1} {
 		f := newFixture(t, defaultChassis, 1)
-		boxPose := plane.After(f.truth.Pose(), hal.Pose{X: hal.Metres(0.8 * direction), Y: 0.12})
+		boxPose := plane.Compose(f.truth.Pose(), hal.Pose{X: hal.Metres(0.8 * direction), Y: 0.12})
 		f.truth.Add(sim.Thing{Pose: boxPose, Length: 0.2, Width: 0.2})
 
 		var collisions []driven.Collision

@@ -120,7 +120,7 @@ func BenchmarkHolding(b *testing.B) {
 func (f *fixture) randomFreePosition(random *rand.Rand) plane.Point {
 	for {
 		p := plane.Point{X: 0.35 + 4.1*random.Float64(), Y: 0.35 + 3.1*random.Float64()}
-		tooClose := func(thing sim.Thing) bool { return p.To(plane.Of(thing.Pose)) <= 0.4 }
+		tooClose := func(thing sim.Thing) bool { return p.DistanceTo(plane.PositionOf(thing.Pose)) <= 0.4 }
 		if !slices.ContainsFunc(f.truth.Things(), tooClose) {
 			return p
 		}
@@ -135,7 +135,7 @@ func (f *fixture) carry(random *rand.Rand) float64 {
 	before := f.Latest().State.Pose
 	position := f.randomFreePosition(random)
 	turn := hal.Radians(25 * plane.Degree * (2*random.Float64() - 1))
-	f.truth.Place(position.Facing(before.Heading + turn))
+	f.truth.Place(position.WithHeading(before.Heading + turn))
 
 	began := f.now()
 	for f.now() < began+10*time.Second {

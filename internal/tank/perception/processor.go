@@ -75,7 +75,7 @@ func (p *scanProcessor) process(in *scanInput) *View {
 		v.slippingSince = p.slip.slippingSince(p.TravelError)
 	}
 
-	p.locator.Predict(plane.Between(p.predictedTo, v.odometry))
+	p.locator.Predict(plane.Relative(p.predictedTo, v.odometry))
 	p.predictedTo = v.odometry
 	if p.hasArena() {
 		v.Fits = p.locator.Update(sweep.Points)

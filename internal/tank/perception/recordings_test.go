@@ -85,7 +85,7 @@ func legoMove(from, to []float64) hal.Pose {
 	left := (to[2] - from[2]) * metresPerCount
 	right := (to[3] - from[3]) * metresPerCount
 	turn := (right - left) / trackWidth
-	return plane.UnitVector(turn / 2).Times((left + right) / 2).Facing(hal.Radians(turn))
+	return plane.UnitVector(turn / 2).Times((left + right) / 2).WithHeading(hal.Radians(turn))
 }
 
 // Claus Brenner's Lego robot, which has no gyro, and whose odometry turns 15% too far.
@@ -94,8 +94,8 @@ func TestFollowsARealRobotRoundItsArena(t *testing.T) {
 	drive := readTable(t, "arena-lego/drive.csv")
 	setup := Setup{Mount: hal.Pose{X: 0.03}, TurnErrorShare: 0.15}
 	// The reference follows the lidar, not the middle of the robot.
-	lidarPosition := func(robot hal.Pose) plane.Point { return plane.Of(plane.After(robot, setup.Mount)) }
-	start := plane.After(hal.Pose{X: 1.85, Y: 1.897, Heading: 213 * plane.Degree}, hal.Pose{X: -0.03})
+	lidarPosition := func(robot hal.Pose) plane.Point { return plane.PositionOf(plane.Compose(robot, setup.Mount)) }
+	start := plane.Compose(hal.Pose{X: 1.85, Y: 1.897, Heading: 213 * plane.Degree}, hal.Pose{X: -0.03})
 
 	var standing [][]plane.Point
 	for n := range 10 {
@@ -115,7 +115,7 @@ func TestFollowsARealRobotRoundItsArena(t *testing.T) {
 	fitted := 0
 	for n, row := range drive {
 		if n > 0 {
-			odometry = plane.After(odometry, legoMove(drive[n-1], row))
+			odometry = plane.Compose(odometry, legoMove(drive[n-1], row))
 		}
 		if scan, ok := scans[n]; ok {
 			in := scanInput{scan: scan, placement: placed}
@@ -126,7 +126,7 @@ func TestFollowsARealRobotRoundItsArena(t *testing.T) {
 			}
 		}
 		if fitted > 0 {
-			pose := plane.After(view.Pose, plane.Between(view.odometry, odometry))
+			pose := plane.Compose(view.Pose, plane.Relative(view.odometry, odometry))
 			byLidar = append(byLidar, lidarPosition(pose))
 			byOdometry = append(byOdometry, lidarPosition(odometry))
 			reference = append(reference, plane.Point{X: row[4], Y: row[5]})
@@ -150,7 +150,7 @@ func TestFollowsARealRobotRoundItsArena(t *testing.T) {
 func rmsDistance(a, b []plane.Point) float64 {
 	squares := 0.0
 	for i := range a {
-		squares += math.Pow(a[i].To(b[i]), 2)
+		squares += math.Pow(a[i].DistanceTo(b[i]), 2)
 	}
 	return math.Sqrt(squares / float64(len(a)))
 }
@@ -190,7 +190,7 @@ func TestFindsRealPeople(t *testing.T) {
 		for _, want := range reference[n] {
 			nearest, metres := objects.Object{}, math.Inf(1)
 			for _, o := range tracked {
-				if distance := want.To(plane.Of(o.Pose)); distance < metres {
+				if distance := want.DistanceTo(plane.PositionOf(o.Pose)); distance < metres {
 					nearest, metres = o, distance
 				}
 			}

@@ -23,8 +23,8 @@ type Setup struct {
 	TravelError hal.Metres
 }
 
-// Configured is the setup of a tank with a gyro.
-func Configured(c config.Config) Setup {
+// SetupOf is the setup of a tank with a gyro.
+func SetupOf(c config.Config) Setup {
 	const maxGyroScaleError = 0.03
 	return Setup{
 		Mount: hal.Pose{
@@ -38,9 +38,9 @@ func Configured(c config.Config) Setup {
 	}
 }
 
-// Gather takes a second and a half of scans from a tank at rest, as points in its own frame. It calls pause before
+// CollectScans takes a second and a half of scans from a tank at rest, as points in its own frame. It calls pause before
 // each poll of the lidar. It skips a scan that was begun before the call, since the tank may have been moving.
-func (s *Setup) Gather(ctx context.Context, tank hal.Tank, pause func()) ([][]plane.Point, error) {
+func (s *Setup) CollectScans(ctx context.Context, tank hal.Tank, pause func()) ([][]plane.Point, error) {
 	const wanted, timeout = 15, 5 * time.Second
 	var scans [][]plane.Point
 	var lastScanAt time.Duration

@@ -30,9 +30,9 @@ func (d *slipDetector) add(scan hal.Scan, points []plane.Point, history *odometr
 	const maxAge = 1500 * time.Millisecond
 	midTime := (scan.Beams[0].At + scan.At) / 2
 	newest := midSweepScan{at: midTime, odometry: history.poseAt(midTime), points: make([]plane.Point, len(points))}
-	endFrame := plane.FrameOf(plane.Between(newest.odometry, history.poseAt(scan.At)))
+	endFrame := plane.FrameOf(plane.Relative(newest.odometry, history.poseAt(scan.At)))
 	for i, p := range points {
-		newest.points[i] = endFrame.Out(p)
+		newest.points[i] = endFrame.ToParent(p)
 	}
 	d.recent = slices.DeleteFunc(d.recent, func(old midSweepScan) bool { return midTime-old.at > maxAge })
 	d.recent = append(d.recent, newest)
@@ -53,9 +53,9 @@ func (d *slipDetector) slippingSince(travelError hal.Metres) time.Duration {
 	newest := d.recent[last]
 	for i := last - minScansApart; i >= 0; i-- {
 		earlier := d.recent[i]
-		move := plane.Between(earlier.odometry, newest.odometry)
+		move := plane.Relative(earlier.odometry, newest.odometry)
 		travelNeeded := minTravel + float64(travelError) + maxPivotOffset*math.Abs(float64(move.Heading))
-		if plane.Of(move).Length() < travelNeeded {
+		if plane.PositionOf(move).Length() < travelNeeded {
 			continue
 		}
 		reversed := tracksReversed(d.recent[max(0, i-minScansApart):], move)
@@ -72,7 +72,7 @@ func (d *slipDetector) slippingSince(travelError hal.Metres) time.Duration {
 func tracksReversed(scans []midSweepScan, move hal.Pose) bool {
 	const jitter = 0.003
 	for i := 1; i < len(scans); i++ {
-		travel := plane.Between(scans[i-1].odometry, scans[i].odometry).X
+		travel := plane.Relative(scans[i-1].odometry, scans[i].odometry).X
 		againstMove := travel*move.X < 0
 		if againstMove && math.Abs(float64(travel)) > jitter {
 			return true

@@ -64,9 +64,9 @@ func timeToStop(tb testing.TB, seed uint64, surveyed bool, speed hal.MetresPerSe
 	if !surveyed {
 		r.World.WallIn()
 	}
-	r.start = plane.After(r.truth.Pose(), hal.Pose{Heading: hal.Radians(seed) * 0.4})
+	r.start = plane.Compose(r.truth.Pose(), hal.Pose{Heading: hal.Radians(seed) * 0.4})
 	direction := [...]hal.Metres{1, -1}[seed/2%2]
-	ledge := plane.After(r.start, hal.Pose{X: direction * (0.5 + 0.007*hal.Metres(seed%10))})
+	ledge := plane.Compose(r.start, hal.Pose{X: direction * (0.5 + 0.007*hal.Metres(seed%10))})
 	r.truth.Add(sim.Thing{Pose: ledge, Length: 0.1, Width: 0.6, Unseen: true})
 	if seed%3 == 0 {
 		for range 3 {
@@ -152,7 +152,7 @@ func TestScansThatCannotShowMotionStopNothing(t *testing.T) {
 		"a crowd in the open": func(r *slipFixture) {
 			for i := range 8 {
 				person := walker
-				person.Pose = plane.UnitVector(float64(i)).Times(1 + 0.2*float64(i)).Facing(hal.Radians(2 * i))
+				person.Pose = plane.UnitVector(float64(i)).Times(1 + 0.2*float64(i)).WithHeading(hal.Radians(2 * i))
 				r.truth.Add(person)
 			}
 		},

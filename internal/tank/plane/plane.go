@@ -19,11 +19,11 @@ func UnitVector(angle float64) Point {
 	return Point{cos, sin}
 }
 
-// Of is the position of a pose.
-func Of(p hal.Pose) Point { return Point{float64(p.X), float64(p.Y)} }
+// PositionOf is the position of a pose.
+func PositionOf(p hal.Pose) Point { return Point{float64(p.X), float64(p.Y)} }
 
-// Facing is the pose at p with a heading.
-func (p Point) Facing(heading hal.Radians) hal.Pose {
+// WithHeading is the pose at p with a heading.
+func (p Point) WithHeading(heading hal.Radians) hal.Pose {
 	return hal.Pose{X: hal.Metres(p.X), Y: hal.Metres(p.Y), Heading: heading}
 }
 
@@ -45,8 +45,8 @@ func (p Point) Cross(q Point) float64 { return p.X*q.Y - p.Y*q.X }
 // Length is the distance from the origin.
 func (p Point) Length() float64 { return math.Sqrt(p.Dot(p)) }
 
-// To is the distance to q.
-func (p Point) To(q Point) float64 { return p.Minus(q).Length() }
+// DistanceTo is the distance to q.
+func (p Point) DistanceTo(q Point) float64 { return p.Minus(q).Length() }
 
 // Angle is the direction from the origin.
 func (p Point) Angle() float64 { return math.Atan2(p.Y, p.X) }
@@ -71,20 +71,20 @@ func Centroid(points []Point) Point {
 type Frame struct{ origin, xAxis Point }
 
 // FrameOf is the frame of whatever has this pose.
-func FrameOf(p hal.Pose) Frame { return Frame{Of(p), UnitVector(float64(p.Heading))} }
+func FrameOf(p hal.Pose) Frame { return Frame{PositionOf(p), UnitVector(float64(p.Heading))} }
 
-// Out converts from local coordinates to parent coordinates.
-func (f Frame) Out(p Point) Point { return p.Rotated(f.xAxis).Plus(f.origin) }
+// ToParent converts from local coordinates to parent coordinates.
+func (f Frame) ToParent(p Point) Point { return p.Rotated(f.xAxis).Plus(f.origin) }
 
-// In converts from parent coordinates to local coordinates.
-func (f Frame) In(p Point) Point { return p.Minus(f.origin).Unrotated(f.xAxis) }
+// ToLocal converts from parent coordinates to local coordinates.
+func (f Frame) ToLocal(p Point) Point { return p.Minus(f.origin).Unrotated(f.xAxis) }
 
-// After composes two poses. It is where a move leads, with the move given in the frame of its starting pose.
-func After(from, move hal.Pose) hal.Pose {
-	return FrameOf(from).Out(Of(move)).Facing(from.Heading + move.Heading)
+// Compose composes two poses. It is where a move leads, with the move given in the frame of its starting pose.
+func Compose(from, move hal.Pose) hal.Pose {
+	return FrameOf(from).ToParent(PositionOf(move)).WithHeading(from.Heading + move.Heading)
 }
 
-// Between is the relative pose: the move that leads from one pose to another, in the frame of the first.
-func Between(from, to hal.Pose) hal.Pose {
-	return FrameOf(from).In(Of(to)).Facing(to.Heading - from.Heading)
+// Relative is the relative pose: the move that leads from one pose to another, in the frame of the first.
+func Relative(from, to hal.Pose) hal.Pose {
+	return FrameOf(from).ToLocal(PositionOf(to)).WithHeading(to.Heading - from.Heading)
 }

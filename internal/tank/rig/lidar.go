@@ -15,7 +15,7 @@ import (
 )
 
 func (r *Rig) attachPerception() {
-	setup := perception.Configured(r.Config)
+	setup := perception.SetupOf(r.Config)
 	setup.Encoders, setup.TravelError = r.Setup.Encoders, r.Setup.TravelError
 	r.Perception = perception.Attach(r.Loop, r.tank.Lidar, setup)
 }
@@ -34,8 +34,8 @@ func (r *Rig) Survey(ctx context.Context) {
 	}
 	c := &r.Config
 	var arena locate.Arena
-	setup := perception.Configured(*c)
-	scans, err := setup.Gather(ctx, r.tank, r.pass)
+	setup := perception.SetupOf(*c)
+	scans, err := setup.CollectScans(ctx, r.tank, r.pass)
 	if err == nil {
 		arena, err = locate.Measure(scans, field.Mark(*c).Heading)
 	}
@@ -56,16 +56,16 @@ func (r *Rig) Survey(ctx context.Context) {
 		return
 	}
 	c.Floor, r.Surveyed = floor, true
-	r.Perception.Enclose(arena)
+	r.Perception.SetArena(arena)
 	r.SurveyNote = fmt.Sprintf("The lidar measures the arena as %v by %v, and the margin is %v.",
 		floor.Width, floor.Height, floor.Margin)
 }
 
-// Gather takes scans from a tank at rest whose loop is running, as points in its own frame.
-func (r *Rig) Gather(ctx context.Context) ([][]plane.Point, error) {
-	setup := perception.Configured(r.Config)
+// CollectScans takes scans from a tank at rest whose loop is running, as points in its own frame.
+func (r *Rig) CollectScans(ctx context.Context) ([][]plane.Point, error) {
+	setup := perception.SetupOf(r.Config)
 	// Gather sees for itself that ctx or the scans have ended.
-	return setup.Gather(ctx, r.tank, func() { _ = r.NextStep(ctx) })
+	return setup.CollectScans(ctx, r.tank, func() { _ = r.NextStep(ctx) })
 }
 
 // lidarMargin clears the hull's corners wherever the rules allow its middle, and leaves a little for dead reckoning

@@ -61,7 +61,7 @@ func Simulated(c config.Config, s Simulation) *Rig {
 		addObjects(world.Truth, c)
 	}
 	if c.Lidar.Fitted() {
-		world.Truth.FitLidar(perception.Configured(c).Mount)
+		world.Truth.FitLidar(perception.SetupOf(c).Mount)
 	}
 	tank := world.Truth.Devices()
 	world.battery = newBatteryWatch(c, tank.Battery)

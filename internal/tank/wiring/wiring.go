@@ -40,7 +40,7 @@ func Describe(c config.Config) (pi.Description, error) {
 		},
 		Battery: pi.Battery{Enabled: c.Battery.Enabled, Address: c.Battery.Address},
 		Lidar: pi.Lidar{
-			Enabled: c.Lidar.Fitted(), Model: c.Lidar.Model, Port: c.Lidar.Port, Mount: perception.Configured(c).Mount,
+			Enabled: c.Lidar.Fitted(), Model: c.Lidar.Model, Port: c.Lidar.Port, Mount: perception.SetupOf(c).Mount,
 		},
 		Turret: pi.Turret{
 			Enabled: t.Enabled, Address: t.Address, Channel: t.Channel, OscillatorHz: int(t.Oscillator),

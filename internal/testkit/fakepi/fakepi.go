@@ -31,8 +31,8 @@ type Options struct {
 	Board   board.Options
 }
 
-// Tank is a modelled tank and its configuration. It is closed when the test ends.
-type Tank struct {
+// Kit is a modelled tank and its configuration. It is closed when the test ends.
+type Kit struct {
 	*board.Board
 	Config config.Config
 	tb     testing.TB
@@ -55,7 +55,7 @@ func Variants() []Variant {
 }
 
 // New builds a preset's tank.
-func New(tb testing.TB, name string, o Options) *Tank {
+func New(tb testing.TB, name string, o Options) *Kit {
 	tb.Helper()
 	p, err := preset.Find(name)
 	check(tb, err)
@@ -72,7 +72,7 @@ func New(tb testing.TB, name string, o Options) *Tank {
 	if wiring.Motors.Driver == pi.WaveshareUGV {
 		chassis = asUGV(chassis)
 	}
-	r := &Tank{Board: board.New(chassis, wiring, o.Board), Config: configured, tb: tb}
+	r := &Kit{Board: board.New(chassis, wiring, o.Board), Config: configured, tb: tb}
 	tb.Cleanup(r.Close)
 	return r
 }
@@ -93,7 +93,7 @@ func asUGV(c sim.Chassis) sim.Chassis {
 }
 
 // Description is the wiring as configured.
-func (r *Tank) Description() pi.Description {
+func (r *Kit) Description() pi.Description {
 	r.tb.Helper()
 	d, err := wiring.Describe(r.Config)
 	check(r.tb, err)
@@ -101,7 +101,7 @@ func (r *Tank) Description() pi.Description {
 }
 
 // Open runs the production wiring on the models. What it opens is closed when the test ends, if not before.
-func (r *Tank) Open() *pi.Board {
+func (r *Kit) Open() *pi.Board {
 	r.tb.Helper()
 	opened, err := wiring.Open(r.Host(), r.Config)
 	check(r.tb, err)

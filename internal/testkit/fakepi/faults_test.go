@@ -17,7 +17,7 @@ import (
 )
 
 // cruising returns a tank two seconds into a long drive.
-func cruising(t *testing.T, preset string, o fakepi.Options) (*fakepi.Tank, driver) {
+func cruising(t *testing.T, preset string, o fakepi.Options) (*fakepi.Kit, driver) {
 	t.Helper()
 	r := fakepi.New(t, preset, o)
 	d := start(t, r)

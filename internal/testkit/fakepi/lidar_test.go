@@ -20,7 +20,7 @@ import (
 var withLidar = []string{"lidar.model=ld19", "lidar.ahead=4cm", "lidar.facing=180deg"}
 
 // inArena stands in an arena of a size that its configuration does not know.
-func inArena(t *testing.T, preset string, o fakepi.Options) *fakepi.Tank {
+func inArena(t *testing.T, preset string, o fakepi.Options) *fakepi.Kit {
 	t.Helper()
 	o.Sets = append(withLidar[:len(withLidar):len(withLidar)], o.Sets...)
 	r := fakepi.New(t, preset, o)
@@ -107,11 +107,11 @@ func TestStrayEchoesAreNoObstacles(t *testing.T) {
 }
 
 func TestTheDoctorChecksTheLidar(t *testing.T) {
-	silence := func(r *fakepi.Tank) { r.Inject(board.SilentLidar) }
-	removeWalls := func(r *fakepi.Tank) { r.Do(func(tank *sim.Tank) { tank.Enclose(0, 0) }) }
+	silence := func(r *fakepi.Kit) { r.Inject(board.SilentLidar) }
+	removeWalls := func(r *fakepi.Kit) { r.Do(func(tank *sim.Tank) { tank.Enclose(0, 0) }) }
 	for _, test := range []struct {
 		preset, set, built string
-		damage             func(*fakepi.Tank)
+		damage             func(*fakepi.Kit)
 		check              string
 		verdict            doctor.Verdict
 		says               string

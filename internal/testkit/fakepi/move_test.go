@@ -25,7 +25,7 @@ type driver struct {
 	t *testing.T
 }
 
-func start(t *testing.T, r *fakepi.Tank) driver {
+func start(t *testing.T, r *fakepi.Kit) driver {
 	t.Helper()
 	opened, err := rig.Real(r.Config, r.Host())
 	must(t, err)
@@ -49,7 +49,7 @@ func (d driver) corner() error {
 	return nil
 }
 
-func arrives(t *testing.T, r *fakepi.Tank) {
+func arrives(t *testing.T, r *fakepi.Kit) {
 	t.Helper()
 	if err := start(t, r).corner(); err != nil {
 		t.Fatal(err)

@@ -36,14 +36,14 @@ func drive(t *testing.T, tank hal.Tank, left, right hal.Duty, lasting time.Durat
 	}
 }
 
-func powered(r *fakepi.Tank) bool {
+func powered(r *fakepi.Kit) bool {
 	synctest.Wait()
 	left, right := r.Duties()
 	return left != 0 || right != 0
 }
 
 // crashed returns a tank whose program died at half power, on a kernel that leaves the pins as they were.
-func crashed(t *testing.T, v fakepi.Variant) *fakepi.Tank {
+func crashed(t *testing.T, v fakepi.Variant) *fakepi.Kit {
 	t.Helper()
 	v.Board.KeepsOutputs = true
 	r := fakepi.New(t, v.Preset, fakepi.Options{Sets: armament, Board: v.Board})
@@ -65,7 +65,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func gun(r *fakepi.Tank) (angle hal.Radians, shots int) {
+func gun(r *fakepi.Kit) (angle hal.Radians, shots int) {
 	r.Do(func(t *sim.Tank) { angle, shots = t.Gun() })
 	return angle, shots
 }

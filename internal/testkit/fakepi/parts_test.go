@@ -13,7 +13,7 @@ import (
 )
 
 // surveyed fails the test unless every part answers, and returns what the named one said.
-func surveyed(t *testing.T, tank *fakepi.Tank, part string) (detail string) {
+func surveyed(t *testing.T, tank *fakepi.Kit, part string) (detail string) {
 	t.Helper()
 	for _, finding := range pi.Survey(tank.Host(), tank.Description()) {
 		must(t, finding.Err)

@@ -12,8 +12,8 @@ import (
 	"tankd/internal/remote/mqtt"
 )
 
-// Patience is how long a test waits for something that should take milliseconds.
-const Patience = 20 * time.Second
+// Timeout is how long a test waits for something that should take milliseconds.
+const Timeout = 20 * time.Second
 
 // Client is a user's own MQTT client. It shares no code with the link under test.
 type Client struct {
@@ -34,7 +34,7 @@ func Connect(tb testing.TB, e mqtt.Endpoint) *Client {
 
 func (c *Client) await(token paho.Token) {
 	c.tb.Helper()
-	if !token.WaitTimeout(Patience) || token.Error() != nil {
+	if !token.WaitTimeout(Timeout) || token.Error() != nil {
 		c.tb.Fatalf("the test's MQTT client failed or timed out: %v", token.Error())
 	}
 }
@@ -79,7 +79,7 @@ func (in Inbox) Next(tb testing.TB) mqtt.Message {
 // Await skips messages until one's payload contains the text.
 func (in Inbox) Await(tb testing.TB, text string) mqtt.Message {
 	tb.Helper()
-	timeout := time.After(Patience)
+	timeout := time.After(Timeout)
 	for {
 		select {
 		case m := <-in:
@@ -96,7 +96,7 @@ func (in Inbox) Await(tb testing.TB, text string) mqtt.Message {
 func Eventually(tb testing.TB, what string, holds func() bool) {
 	tb.Helper()
 	for start := time.Now(); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Since(start) > Patience {
+		if time.Since(start) > Timeout {
 			tb.Fatalf("still waiting for %s", what)
 		}
 	}

@@ -21,7 +21,7 @@ func Dial(tb testing.TB, address string) Raw {
 	conn, err := net.Dial("tcp", address)
 	check(tb, err)
 	tb.Cleanup(func() { _ = conn.Close() })
-	check(tb, conn.SetDeadline(time.Now().Add(Patience)))
+	check(tb, conn.SetDeadline(time.Now().Add(Timeout)))
 	return Raw{conn, tb}
 }
 

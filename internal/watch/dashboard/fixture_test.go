@@ -48,7 +48,7 @@ func newFakeSource() *fakeSource {
 		State: &telemetry.State{
 			Time: 10, Mode: "idle", Speed: 0.12, Battery: 7.4, Loop: telemetry.Loop{Period: 10, WorstLate: 1.5},
 		},
-		Game: &Game{Round: 2, Tick: 50, Bullets: []Bullet{bullet}, Tanks: []Tank{
+		Game: &Game{Round: 2, Tick: 50, Bullets: []Bullet{bullet}, Tanks: []TankSprite{
 			{Name: "red", Alive: true, Pose: body.Planned, Gun: 110, Radar: 120, Sweep: 20,
 				Energy: 80, Score: 120, Firsts: 1},
 			{Name: "blue", Alive: true, Pose: Pose{600, 150, 10}, Gun: 290, Radar: 290, Energy: 35, Score: 64,

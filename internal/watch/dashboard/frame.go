@@ -73,13 +73,13 @@ type Game struct {
 	Round int `json:"round"`
 	Tick  int `json:"tick"`
 	// Over says that this was the last tick, and is kept for its scores.
-	Over    bool     `json:"over,omitempty"`
-	Tanks   []Tank   `json:"tanks"`
-	Bullets []Bullet `json:"bullets,omitempty"`
+	Over    bool         `json:"over,omitempty"`
+	Tanks   []TankSprite `json:"tanks"`
+	Bullets []Bullet     `json:"bullets,omitempty"`
 }
 
-// Tank is a tank as its bot was shown it.
-type Tank struct {
+// TankSprite is a tank as its bot was shown it.
+type TankSprite struct {
 	Name  string `json:"name"`
 	Alive bool   `json:"alive"`
 	Pose

@@ -55,7 +55,7 @@ func (s *Scene) game() *dashboard.Game {
 	game := &dashboard.Game{Round: s.View.Round, Tick: s.View.Tick, Over: s.Over}
 	for i := range s.View.Tanks {
 		t := &s.View.Tanks[i]
-		game.Tanks = append(game.Tanks, dashboard.Tank{
+		game.Tanks = append(game.Tanks, dashboard.TankSprite{
 			Name: t.Name, Alive: t.Alive, Pose: poseOf(t.Pose), Speed: rounded(t.Velocity),
 			Gun: roundedDegrees(t.GunHeading), Radar: roundedDegrees(t.RadarHeading),
 			Sweep:  roundedDegrees(t.RadarSweep),
@@ -88,7 +88,7 @@ func (s *Scene) lidar() *dashboard.Lidar {
 	}
 	lidar.Points = make([]number, 0, 2*len(s.scan.Points))
 	for _, point := range s.scan.Points {
-		at := s.Scale.InGame(point.Facing(0))
+		at := s.Scale.InGame(point.WithHeading(0))
 		lidar.Points = append(lidar.Points, number(math.Round(at.X)), number(math.Round(at.Y)))
 	}
 	if s.lidarStatus != perception.Located.String() {

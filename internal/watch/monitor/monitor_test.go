@@ -83,12 +83,12 @@ func (f *fakeMachine) step(m *Monitor, step loop.Step) {
 	m.Step(&step)
 }
 
-func realTank(t *testing.T) (Tank, *fakeMachine) {
+func realTank(t *testing.T) (TankSource, *fakeMachine) {
 	machine := new(fakeMachine)
 	machine.latest.Store(new(loop.Step))
 	commands := command.NewDispatcher(command.StopOnly(func() {}))
 	t.Cleanup(commands.Close)
-	return Tank{
+	return TankSource{
 		Machine: machine, Kind: "pi", RealClock: true, Scale: testScale(), Commands: commands,
 		Task: func() string { return "run" }, Request: func() string { return "stand clear" },
 	}, machine

@@ -30,8 +30,8 @@ type Machine interface {
 	MayHavePower() bool
 }
 
-// Tank describes the tank that a monitor reports on.
-type Tank struct {
+// TankSource describes the tank that a monitor reports on.
+type TankSource struct {
 	Machine
 	// Kind is sim or pi.
 	Kind string
@@ -54,7 +54,7 @@ type Tank struct {
 
 // tankReporter carries news from the control loop and the game, which cannot wait, to a goroutine that may.
 type tankReporter struct {
-	Tank
+	TankSource
 
 	// These belong to the control loop.
 	wasArmed    bool
@@ -79,7 +79,7 @@ type tankReporter struct {
 }
 
 // ForTank returns the monitor of one tank.
-func ForTank(o Options, tank Tank) *Monitor {
+func ForTank(o Options, tank TankSource) *Monitor {
 	m := &Monitor{
 		options: o,
 		mode:    tank.Kind,
@@ -89,7 +89,7 @@ func ForTank(o Options, tank Tank) *Monitor {
 		commands: tank.Commands,
 		scene:    Scene{Floor: FloorOf(&o.Config)},
 		tank: &tankReporter{
-			Tank:          tank,
+			TankSource:    tank,
 			armingChanges: make(chan loop.Step, 64),
 			deviceErrors:  make(chan error, 1),
 			quit:          make(chan struct{}),

@@ -39,10 +39,10 @@ type Put struct {
 
 // Tick is an [arena.View], with each bot's answer to it. It is all that showing a game needs.
 type Tick struct {
-	Round   int      `json:"round"`
-	Number  int      `json:"number"`
-	Tanks   []Tank   `json:"tanks"`
-	Bullets []Bullet `json:"bullets,omitempty"`
+	Round   int        `json:"round"`
+	Number  int        `json:"number"`
+	Tanks   []TankView `json:"tanks"`
+	Bullets []Bullet   `json:"bullets,omitempty"`
 }
 
 // View is the tick without its events and log lines, which have lines of their own.
@@ -51,12 +51,12 @@ func (t *Tick) View() arena.View { return restored(t, (*Tick).link) }
 func (t *Tick) link(w way, live *arena.View) {
 	plain(w, &t.Round, &live.Round)
 	plain(w, &t.Number, &live.Tick)
-	list(w, &t.Tanks, &live.Tanks, (*Tank).link)
+	list(w, &t.Tanks, &live.Tanks, (*TankView).link)
 	list(w, &t.Bullets, &live.Bullets, (*Bullet).link)
 }
 
-// Tank is an [arena.TankView].
-type Tank struct {
+// TankView is an [arena.TankView].
+type TankView struct {
 	Name  string `json:"name"`
 	Alive bool   `json:"alive"`
 	GamePose
@@ -77,7 +77,7 @@ type Tank struct {
 	Targets  []Target  `json:"objects,omitempty" compare:"never"`
 }
 
-func (t *Tank) link(w way, live *arena.TankView) {
+func (t *TankView) link(w way, live *arena.TankView) {
 	plain(w, &t.Name, &live.Name)
 	plain(w, &t.Alive, &live.Alive)
 	t.GamePose.link(w, &live.Pose)

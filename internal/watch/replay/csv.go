@@ -37,7 +37,7 @@ type row struct {
 type gameColumns struct {
 	Round int `json:"round"`
 	Tick  int `json:"tick"`
-	recording.Tank
+	recording.TankView
 }
 
 // ExportCSV writes a row for each step, and returns how many.

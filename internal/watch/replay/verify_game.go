@@ -59,7 +59,7 @@ func (v *verifier) playAgain(ctx context.Context, start *recording.Game) error {
 	r.ctx, r.halt = context.WithCancelCause(ctx)
 	defer r.halt(nil)
 	r.body = driven.New(r.ctx, driven.Setup{
-		Tank: r, Person: r, Scale: v.header.Scale.Live(), Model: v.header.Model.Live(),
+		Tank: r, Attendant: r, Scale: v.header.Scale.Live(), Model: v.header.Model.Live(),
 		SpeedLimit: hal.MetresPerSecond(v.header.SpeedLimit), Hunting: start.Hunting,
 	})
 	b, seats, err := game.Battle(r.body)
@@ -151,10 +151,10 @@ func (r *rerun) onTick(view *arena.View) {
 // Sighting stands in for the tank's lidar.
 func (r *rerun) Sighting() (driven.Sighting, bool) { return r.sighting, r.sighted }
 
-// Follow implements [driven.Tank].
+// Follow implements [driven.Drivetrain].
 func (r *rerun) Follow(plan control.Plan) { r.plan = plan }
 
-// Await implements [driven.Tank].
+// Await implements [driven.Drivetrain].
 func (r *rerun) Await(context.Context) (loop.Step, error) {
 	line := r.expect("moves the tank", func(l *recording.Line) bool { return l.Followed != nil })
 	if line == nil {
@@ -171,7 +171,7 @@ func (r *rerun) Await(context.Context) (loop.Step, error) {
 	return seen, r.answer(line.Followed.Ending)
 }
 
-// Put implements [driven.Person].
+// Put implements [rig.Attendant].
 func (r *rerun) Put(_ context.Context, pose hal.Pose) error {
 	line := r.expect("has the tank put down", func(l *recording.Line) bool { return l.Put != nil })
 	if line == nil {

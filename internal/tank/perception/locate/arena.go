@@ -83,7 +83,7 @@ func (a Arena) coarsePose(c wallCandidates) (hal.Pose, wallCount) {
 	if wallsX == 0 || wallsY == 0 {
 		return hal.Pose{}, wallCount{}
 	}
-	return plane.Point{X: x, Y: y}.Facing(hal.Radians(c.heading)), wallCount{x: wallsX, y: wallsY}
+	return plane.Point{X: x, Y: y}.WithHeading(hal.Radians(c.heading)), wallCount{x: wallsX, y: wallsY}
 }
 
 // coordinateBetween places the tank between two opposite walls, from the candidates for the wall at 0 (lows) and for

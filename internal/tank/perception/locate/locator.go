@@ -21,7 +21,7 @@ func initialEstimate(p hal.Pose) Estimate {
 
 // withinGate reports whether a pose is within three standard deviations, with a margin for a coarse pose's own error.
 func (e Estimate) withinGate(p hal.Pose) bool {
-	positionAgrees := plane.Of(p).To(plane.Of(e.Pose)) < 3*e.PositionSigma+2*wallGate
+	positionAgrees := plane.PositionOf(p).DistanceTo(plane.PositionOf(e.Pose)) < 3*e.PositionSigma+2*wallGate
 	headingAgrees := math.Abs(float64(p.Heading-e.Pose.Heading)) < 3*e.HeadingSigma+2*plane.Degree
 	return positionAgrees && headingAgrees
 }
@@ -37,9 +37,9 @@ func (e *Estimate) predict(move hal.Pose, turnErrorShare float64) {
 		// Some uncertainty grows even at rest. Otherwise the estimate would never follow a small push.
 		positionDrift, headingDrift = 0.0002, 0.005 * plane.Degree
 	)
-	distance := plane.Of(move).Length()
+	distance := plane.PositionOf(move).Length()
 	turn := math.Abs(float64(move.Heading))
-	e.Pose = plane.After(e.Pose, move)
+	e.Pose = plane.Compose(e.Pose, move)
 	e.HeadingSigma += headingDrift + turnErrorShare*(turn+distance/metresPerRadian)
 	sidewaysErrorShare := min(1, e.HeadingSigma)
 	e.PositionSigma += positionDrift + distance*(distanceErrorShare+sidewaysErrorShare)

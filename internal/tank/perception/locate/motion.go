@@ -19,7 +19,7 @@ func Stationary(before, after []plane.Point, odometry hal.Pose) bool {
 	// A tank that covers less than this share of its tracks' travel is stationary. On loose carpet and on ramps it
 	// still covers over half.
 	const minTravelShare = 0.35
-	claimed := plane.Of(odometry)
+	claimed := plane.PositionOf(odometry)
 	patches := flatPatches(after, odometry.Heading)
 	pairs := findCorrespondences(patches, before, claimed.Length()+wallGate)
 	if !observable(pairs, claimed) {
@@ -38,7 +38,7 @@ func flatPatches(points []plane.Point, angle hal.Radians) (patches []segment) {
 			continue
 		}
 		run := points[start : i+1]
-		length := points[start].To(points[i])
+		length := points[start].DistanceTo(points[i])
 		if len(run) < minSegmentPoints || length < minSegmentLength {
 			continue
 		}

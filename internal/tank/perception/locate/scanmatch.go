@@ -99,7 +99,13 @@ func (a Arena) matchWithRestarts(points []plane.Point, coarse hal.Pose) scanMatc
 		return best
 	}
 	for _, offset := range offsets {
-		guess := plane.Of(best.Pose).Plus(plane.Of(offset)).Facing(best.Pose.Heading + offset.Heading)
+		guess := plane.PositionOf(
+			best.Pose,
+		).Plus(
+			plane.PositionOf(offset),
+		).WithHeading(
+			best.Pose.Heading + offset.Heading,
+		)
 		if match := a.matchScan(points, initialEstimate(guess), guess); match.score > best.score {
 			best = match
 		}

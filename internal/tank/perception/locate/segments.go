@@ -45,7 +45,7 @@ func extractSegments(points []plane.Point) (segments []segment) {
 // range, because beams land further apart there, and more so on a slanting wall.
 func isBreakpoint(p, next plane.Point) bool {
 	const gap, gapPerMetre = 0.05, 0.06
-	return next.To(p) > gap+gapPerMetre*next.Length()
+	return next.DistanceTo(p) > gap+gapPerMetre*next.Length()
 }
 
 // appendStraightRuns splits a run at the point furthest from its chord, until every piece is straight. This is the
@@ -58,7 +58,7 @@ func appendStraightRuns(segments []segment, run []plane.Point) []segment {
 	length := chord.Length()
 	corner, cornerDistance := 0, 0.0
 	for i, p := range run {
-		distance := p.To(run[0]) // a run that goes all the way round has too short a chord to measure from
+		distance := p.DistanceTo(run[0]) // a run that goes all the way round has too short a chord to measure from
 		if length > splitDistance {
 			distance = math.Abs(chord.Cross(p.Minus(run[0]))) / length
 		}

@@ -7,9 +7,9 @@ import (
 	"tankd/internal/tank/plane"
 )
 
-// Standing finds a tank at rest from several scans, knowing only roughly which way it faces. It reports whether
+// LocateAtRest finds a tank at rest from several scans, knowing only roughly which way it faces. It reports whether
 // enough of them fit the arena and agree.
-func (a Arena) Standing(scans [][]plane.Point, headingHint hal.Radians) (hal.Pose, bool) {
+func (a Arena) LocateAtRest(scans [][]plane.Point, headingHint hal.Radians) (hal.Pose, bool) {
 	var poses []hal.Pose
 	for _, points := range scans {
 		coarse, walls := a.coarsePose(findCandidates(points, headingHint))
@@ -33,7 +33,7 @@ func largestConsensus(poses []hal.Pose) (largest []hal.Pose) {
 	for _, p := range poses {
 		var consensus []hal.Pose
 		for _, q := range poses {
-			positionAgrees := plane.Of(p).To(plane.Of(q)) <= positionTolerance
+			positionAgrees := plane.PositionOf(p).DistanceTo(plane.PositionOf(q)) <= positionTolerance
 			headingAgrees := math.Abs(float64(p.Heading-q.Heading)) <= headingTolerance
 			if positionAgrees && headingAgrees {
 				consensus = append(consensus, q)
@@ -51,8 +51,8 @@ func meanPose(poses []hal.Pose) hal.Pose {
 	var heading hal.Radians
 	share := 1 / float64(len(poses))
 	for _, p := range poses {
-		position = position.Plus(plane.Of(p).Times(share))
+		position = position.Plus(plane.PositionOf(p).Times(share))
 		heading += p.Heading * hal.Radians(share)
 	}
-	return position.Facing(heading)
+	return position.WithHeading(heading)
 }

@@ -37,7 +37,7 @@ func (c *cluster) merge(other cluster) {
 func (c *cluster) centroid() plane.Point { return plane.Centroid(c.points) }
 func (c *cluster) first() plane.Point    { return c.points[0] }
 func (c *cluster) last() plane.Point     { return c.points[len(c.points)-1] }
-func (c *cluster) width() float64        { return c.first().To(c.last()) }
+func (c *cluster) width() float64        { return c.first().DistanceTo(c.last()) }
 
 // findClusters finds the clusters that may be objects. trackAt gives the rigid thing that a point is part of, or nil.
 func findClusters(s *Sweep, wallClearance func(plane.Point) float64, trackAt func(plane.Point) *track) []cluster {
@@ -60,7 +60,7 @@ func groupPoints(s *Sweep, wallClearance func(plane.Point) float64, trackAt func
 	connected := func(p, q plane.Point) bool {
 		// Beams land further apart with range.
 		const gap, gapInBeams = 0.08, 2.5
-		if p.To(q) >= gap+gapInBeams*beamAngle*p.To(s.Origin) {
+		if p.DistanceTo(q) >= gap+gapInBeams*beamAngle*p.DistanceTo(s.Origin) {
 			return false
 		}
 		one, other := trackAt(p), trackAt(q)
@@ -92,7 +92,7 @@ func pairLegs(clusters []cluster) []cluster {
 	for i := 0; i < len(clusters); i++ {
 		partner, nearest := -1, maxStride
 		for j := i + 1; j < len(clusters); j++ {
-			distance := clusters[i].centroid().To(clusters[j].centroid())
+			distance := clusters[i].centroid().DistanceTo(clusters[j].centroid())
 			if distance < nearest && mayBeLegs(&clusters[i], &clusters[j]) {
 				partner, nearest = j, distance
 			}

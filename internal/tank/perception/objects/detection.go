@@ -63,7 +63,7 @@ func detect(c cluster, s *Sweep) detection {
 		occlusionMarginInBeams = 3
 	)
 	centroid := c.centroid()
-	distance := centroid.To(s.Origin)
+	distance := centroid.DistanceTo(s.Origin)
 	lineOfSight := centroid.Minus(s.Origin).Times(1 / distance)
 	beamSpacing := distance * beamAngle
 	shape := silhouetteOf(c.points, centroid, lineOfSight)

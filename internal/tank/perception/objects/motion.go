@@ -113,7 +113,12 @@ func (t *track) manoeuvred(window []detection) bool {
 	}
 	early := t.fitMotion(window[:(len(window)+1)/2])
 	late := t.fitMotion(window[len(window)/2:])
-	halvesAgree := early.velocity.To(late.velocity) < maxSigmas*math.Hypot(early.velocitySigma, late.velocitySigma)
+	halvesAgree := early.velocity.DistanceTo(
+		late.velocity,
+	) < maxSigmas*math.Hypot(
+		early.velocitySigma,
+		late.velocitySigma,
+	)
 	return !halvesAgree
 }
 

@@ -29,10 +29,10 @@ type Object struct {
 	Radius hal.Metres
 }
 
-// After is where the object will be at a later time, if it keeps its velocity.
-func (o Object) After(now time.Duration) hal.Pose {
+// PoseAt is where the object will be at a later time, if it keeps its velocity.
+func (o Object) PoseAt(now time.Duration) hal.Pose {
 	travel := hal.Metres(float64(o.Speed) * (now - o.At).Seconds())
-	return plane.After(o.Pose, hal.Pose{X: travel})
+	return plane.Compose(o.Pose, hal.Pose{X: travel})
 }
 
 // radiusMargin is how far outside an object's circle a point of it may be.
@@ -42,7 +42,7 @@ const radiusMargin = 0.08
 func IDAt(objects []Object, p plane.Point) (id int) {
 	nearest := radiusMargin
 	for _, o := range objects {
-		if gap := p.To(plane.Of(o.Pose)) - float64(o.Radius); gap < nearest {
+		if gap := p.DistanceTo(plane.PositionOf(o.Pose)) - float64(o.Radius); gap < nearest {
 			id, nearest = o.ID, gap
 		}
 	}

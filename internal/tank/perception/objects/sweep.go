@@ -25,12 +25,12 @@ type Sweep struct {
 
 // ToFloor transforms a sweep, in place, from the tank's frame to the floor's.
 func (s *Sweep) ToFloor(tank plane.Frame) {
-	s.Origin = tank.Out(s.Origin)
+	s.Origin = tank.ToParent(s.Origin)
 	for i, p := range s.Points {
-		s.Points[i] = tank.Out(p)
+		s.Points[i] = tank.ToParent(p)
 	}
 	for i, p := range s.Blind {
-		s.Blind[i] = tank.Out(p)
+		s.Blind[i] = tank.ToParent(p)
 	}
 }
 
@@ -56,7 +56,7 @@ func (s *Sweep) showsVacant(points []plane.Point) bool {
 // isFreeSpace reports whether every beam near a point went well beyond it.
 func (s *Sweep) isFreeSpace(p plane.Point) bool {
 	const rangeNoise, openHalfWidth = 0.015, 0.3
-	beamSpacing := beamAngle * p.To(s.Origin)
+	beamSpacing := beamAngle * p.DistanceTo(s.Origin)
 	halfWidth := rangeNoise + 1.5*beamSpacing
 	margin := 3*rangeNoise + beamSpacing
 	if s.anyBeamEnds(p, halfWidth, margin) {
@@ -69,7 +69,7 @@ func (s *Sweep) isFreeSpace(p plane.Point) bool {
 
 // anyBeamEnds reports whether any beam toward a span ended less than a margin beyond it.
 func (s *Sweep) anyBeamEnds(centre plane.Point, halfWidth, margin float64) bool {
-	distance := centre.To(s.Origin)
+	distance := centre.DistanceTo(s.Origin)
 	lineOfSight := centre.Minus(s.Origin).Times(1 / distance)
 	endsShort := func(p plane.Point) bool {
 		p = p.Minus(s.Origin).Unrotated(lineOfSight)

@@ -46,7 +46,7 @@ func (t *track) radius() float64 {
 }
 
 func (t *track) overlaps(other *track, now time.Duration) bool {
-	distance := t.motion.positionAt(now).To(other.motion.positionAt(now))
+	distance := t.motion.positionAt(now).DistanceTo(other.motion.positionAt(now))
 	return distance < max(t.radius(), other.radius())+radiusMargin
 }
 
@@ -160,7 +160,7 @@ func (t *track) object(now time.Duration) Object {
 	return Object{
 		ID:     t.id,
 		At:     now,
-		Pose:   t.motion.positionAt(now).Facing(hal.Radians(t.heading)),
+		Pose:   t.motion.positionAt(now).WithHeading(hal.Radians(t.heading)),
 		Speed:  hal.MetresPerSecond(t.motion.velocity.Length()),
 		Radius: hal.Metres(t.radius()),
 	}

@@ -64,7 +64,7 @@ func (t *Tracker) Objects(now time.Duration) (all []Object) {
 func (t *Tracker) rigidTrackAt(p plane.Point, now time.Duration) (found *track) {
 	nearest := radiusMargin
 	for _, tr := range t.tracks {
-		gap := p.To(tr.motion.positionAt(now)) - tr.radius()
+		gap := p.DistanceTo(tr.motion.positionAt(now)) - tr.radius()
 		if gap < nearest && tr.rigid() {
 			found, nearest = tr, gap
 		}
@@ -105,7 +105,7 @@ func (t *Tracker) confirm(tr *track) {
 		tr.id = t.lastID
 		return
 	}
-	distance := func(lost *track) float64 { return lost.latest().front.To(tr.latest().front) }
+	distance := func(lost *track) float64 { return lost.latest().front.DistanceTo(tr.latest().front) }
 	nearest := slices.MinFunc(t.lost, func(a, b *track) int { return cmp.Compare(distance(a), distance(b)) })
 	t.lost = slices.DeleteFunc(t.lost, func(lost *track) bool { return lost == nearest })
 	tr.id = nearest.id
