@@ -107,6 +107,9 @@ linters:
           deny: [*cli, *daemon, *match, *watch, *calibrate, *game, *tank, *field, *remote, {pkg: tankd/internal/config}]
     gocognit:
       min-complexity: 25
+    lll:
+      line-length: 120
+      tab-width: 4
     misspell:
       ignore-rules: [mosquitto]
     nolintlint:
@@ -132,6 +135,9 @@ linters:
     rules:
       - path: _test\.go
         linters: [gocognit]
+      - path: ^internal/config/
+        source: '`key:"' # Go cannot fold a struct tag
+        linters: [lll]
 
 formatters:
   enable:
