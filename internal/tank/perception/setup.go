@@ -38,8 +38,8 @@ func SetupOf(c config.Config) Setup {
 	}
 }
 
-// CollectScans takes a second and a half of scans from a tank at rest, as points in its own frame. It calls pause before
-// each poll of the lidar. It skips a scan that was begun before the call, since the tank may have been moving.
+// CollectScans takes a second and a half of scans from a tank at rest, as points in its own frame. It calls pause
+// before each poll of the lidar. It skips a scan that was begun before the call, since the tank may have been moving.
 func (s *Setup) CollectScans(ctx context.Context, tank hal.Tank, pause func()) ([][]plane.Point, error) {
 	const wanted, timeout = 15, 5 * time.Second
 	var scans [][]plane.Point
