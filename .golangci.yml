@@ -14,6 +14,7 @@ linters:
     - gocognit
     - gocritic
     - intrange
+    - lll
     - makezero
     - misspell
     - nilerr
@@ -64,7 +65,7 @@ linters:
           files: ["${config-path}/hal/**", "!$test"]
           list-mode: lax
           deny: *layers
-          allow: [tankd/hal]
+          allow: [tankd/hal, tankd/internal/parts]
         seat:
           files: ["${config-path}/internal/seat/**", "!$test"]
           list-mode: lax

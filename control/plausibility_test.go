@@ -289,14 +289,15 @@ func TestModerateErrorsAreDroppedToo(t *testing.T) {
 func TestAFewWildRatesInARowCannotTurnATankFarOffCourse(t *testing.T) {
 	for _, fit := range []fitting{{}, slowIMU} {
 		for _, rate := range []float64{4, -5.5, 8.5, 17} {
-			for _, samples := range []time.Duration{2, 3, 5} {
+			for _, samples := range []int{2, 3, 5} {
 				b := armedBench(t, fit)
 				period := max(fit.imuPeriod, control.Period)
 				from := (b.readings.Now + time.Second).Truncate(period)
+				lasts := time.Duration(samples) * period
 				b.tamper = func(r *control.Readings) {
-					lasted := max(0, min(r.Rotation.At-from, samples*period))
+					lasted := max(0, min(r.Rotation.At-from, lasts))
 					addTurn(r, rate*lasted.Seconds())
-					if r.Rotation.At > from && r.Rotation.At <= from+samples*period {
+					if r.Rotation.At > from && r.Rotation.At <= from+lasts {
 						r.Rotation.Rate += hal.RadiansPerSecond(rate)
 					}
 				}

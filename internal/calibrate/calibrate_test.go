@@ -87,6 +87,7 @@ func countRatio(m control.Model, truth sim.Chassis) float64 {
 }
 
 func TestTheProcedureFindsTheChassis(t *testing.T) {
+	t.Parallel()
 	for _, number := range []uint64{11, 12} {
 		t.Run(fmt.Sprint(number), func(t *testing.T) {
 			outcome, err := newBench(t, number).run(t.Context())
@@ -161,6 +162,7 @@ func (a askew) LineUp(ctx context.Context) (hal.Pose, error) {
 }
 
 func TestWhatCannotBeTrustedIsRefusedWithItsCause(t *testing.T) {
+	t.Parallel()
 	const noEncoders = "encoders.enabled=false"
 	bump := func(stage int, since time.Duration) func(*bench) {
 		return func(b *bench) { b.at(stage, since, func() { b.World.Truth.Twist(25*degree, 200*time.Millisecond) }) }
@@ -208,6 +210,7 @@ func TestWhatCannotBeTrustedIsRefusedWithItsCause(t *testing.T) {
 }
 
 func TestOneSlipOfTheFingerIsAskedAgain(t *testing.T) {
+	t.Parallel()
 	b := newBench(t, 0)
 	b.misreads(0.5, 2)
 	outcome, err := b.run(t.Context())
@@ -216,6 +219,7 @@ func TestOneSlipOfTheFingerIsAskedAgain(t *testing.T) {
 }
 
 func TestTheTankIsDisarmedWhileAPersonIsNearIt(t *testing.T) {
+	t.Parallel()
 	b := newBench(t, 0)
 	person := &clumsy{Surveyor: b.person, atWork: func() {
 		if s := b.Latest(); s.State.Armed || s.Outputs.Powered {
@@ -231,6 +235,7 @@ func TestTheTankIsDisarmedWhileAPersonIsNearIt(t *testing.T) {
 }
 
 func TestItCanBeStoppedInEveryStage(t *testing.T) {
+	t.Parallel()
 	for stage := 1; stage <= 7; stage++ {
 		t.Run(fmt.Sprint(stage), func(t *testing.T) {
 			b := newBench(t, 0)
@@ -254,6 +259,7 @@ func TestItCanBeStoppedInEveryStage(t *testing.T) {
 }
 
 func TestATankThatIsHeldStopsTheCalibration(t *testing.T) {
+	t.Parallel()
 	b := newBench(t, 0)
 	b.World.Truth.Hold(true)
 	if _, err := b.run(t.Context()); err == nil || b.Latest().Readings.Now > 12*time.Second {
@@ -263,6 +269,7 @@ func TestATankThatIsHeldStopsTheCalibration(t *testing.T) {
 
 // These are beyond the numbered chassis, and the controller is not told how fast they are.
 func TestUnusualTanks(t *testing.T) {
+	t.Parallel()
 	for name, sets := range map[string][]string{
 		"fast":            {"tank.top_speed=1.2 m/s"},
 		"slow":            {"tank.top_speed=0.15 m/s"},

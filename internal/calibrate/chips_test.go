@@ -115,6 +115,7 @@ func calibrateOnChips(t *testing.T, v fakepi.Variant, number uint64, sets ...str
 }
 
 func TestEveryPresetCalibratesOnItsChipModels(t *testing.T) {
+	t.Parallel()
 	// A long coast, and reports that are out of step, can each look like a bump.
 	awkward := map[string]uint64{"l298n": 16, "waveshare-ugv-general": 18}
 	for _, v := range fakepi.Variants() {
@@ -125,6 +126,7 @@ func TestEveryPresetCalibratesOnItsChipModels(t *testing.T) {
 }
 
 func TestALidarCalibratesThroughItsDriver(t *testing.T) {
+	t.Parallel()
 	for _, preset := range []string{"l298n", "waveshare-ugv"} {
 		t.Run(preset, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -140,6 +142,7 @@ var stockBases = flag.Uint64("bases", 16, "how many random chassis to calibrate 
 // Vibration, sampled every 73 ms, walks the heading by about a degree in this move. So no calibration can bring every
 // run within the target, and the test asks that none is refused and that most are.
 func TestACalibratedStockBaseMostlyEndsAMoveOnTarget(t *testing.T) {
+	t.Parallel()
 	need.Long(t)
 	var onTarget uint64
 	var offSquares, askewSquares float64

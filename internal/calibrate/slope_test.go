@@ -41,6 +41,7 @@ func onSlope(t *testing.T, chassis uint64, ground sim.Ground, sets ...string) (m
 }
 
 func TestASlopeIsMeasuredAndWidensTheClaim(t *testing.T) {
+	t.Parallel()
 	level, _, err := onSlope(t, 0, sim.Ground{})
 	must(t, err)
 	if level.Sloping() {
@@ -60,6 +61,7 @@ func TestASlopeIsMeasuredAndWidensTheClaim(t *testing.T) {
 }
 
 func TestOnAnySlopeTheTankStaysInItsSquare(t *testing.T) {
+	t.Parallel()
 	need.Long(t)
 	for chassis := range uint64(9) {
 		for _, ground := range []sim.Ground{
@@ -69,6 +71,7 @@ func TestOnAnySlopeTheTankStaysInItsSquare(t *testing.T) {
 			sets := [][]string{nil, {"lidar.model=ld19"}, {"encoders.enabled=false"}}[chassis%3]
 			name := fmt.Sprintf("%d on %.1f° with grip %v", chassis, ground.Slope/degree, ground.Grip)
 			t.Run(name, func(t *testing.T) {
+				t.Parallel()
 				outcome, reach, err := onSlope(t, chassis, ground, sets...)
 				t.Logf("reach %.2f m, slope %.2f°, gap %.3f m: %v", reach, outcome.Slope/degree, outcome.Check.Gap, err)
 				if reach > 0.75 {

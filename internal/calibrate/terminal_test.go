@@ -15,6 +15,7 @@ import (
 )
 
 func TestDistancesAsPeopleTypeThem(t *testing.T) {
+	t.Parallel()
 	for typed, want := range map[string]hal.Metres{
 		"62.5 cm\n": 0.625, " 625MM \r\n": 0.625, "0,625 m\n": 0.625, "0\n": 0,
 		"\n62.5\n-3 cm\n62.5 m\nfar\n62.5cm\n": 0.625,
@@ -43,6 +44,7 @@ func atKeyboard(t *testing.T, test func(*testing.T, *calibrate.Terminal, io.Writ
 }
 
 func TestAnEarlyEnterDoesNotStartTheTank(t *testing.T) {
+	t.Parallel()
 	atKeyboard(t, func(t *testing.T, person *calibrate.Terminal, keys io.WriteCloser, said *strings.Builder) {
 		_, _ = io.WriteString(keys, "\n\n")
 		start := time.Now()
@@ -55,6 +57,7 @@ func TestAnEarlyEnterDoesNotStartTheTank(t *testing.T) {
 }
 
 func TestEveryQuestionWarnsOfMotionAndCanBeLeft(t *testing.T) {
+	t.Parallel()
 	atKeyboard(t, func(t *testing.T, person *calibrate.Terminal, keys io.WriteCloser, said *strings.Builder) {
 		if _, err := person.LineUp(t.Context()); err == nil || !strings.Contains(err.Error(), "nobody answered") {
 			t.Errorf("walking away gives %v", err)

@@ -22,6 +22,7 @@ func walledBench(t *testing.T, chassis uint64, sets ...string) *bench {
 }
 
 func TestALidarFindsTheScalesThatAPersonWould(t *testing.T) {
+	t.Parallel()
 	need.Long(t)
 	for name, test := range map[string]struct {
 		sets    []string
@@ -59,12 +60,14 @@ func TestALidarFindsTheScalesThatAPersonWould(t *testing.T) {
 }
 
 func TestALidarSaysWhenItNeedsAPerson(t *testing.T) {
+	t.Parallel()
 	if _, err := newBench(t, 0, "lidar.model=ld19").run(t.Context()); !errors.Is(err, locate.ErrNoArena) {
 		t.Errorf("an open floor gives %v", err)
 	}
 }
 
 func TestALidarCalibrationStopsWithItsCause(t *testing.T) {
+	t.Parallel()
 	for says, harm := range map[string]func(*bench){
 		"scans have stopped": func(b *bench) { b.World.Truth.SilenceLidar(true) },
 		"cannot tell where":  func(b *bench) { b.World.Truth.Enclose(0, 0) },
@@ -84,6 +87,7 @@ func TestALidarCalibrationStopsWithItsCause(t *testing.T) {
 }
 
 func TestAStopWhileTheLidarLooksIsNotUndone(t *testing.T) {
+	t.Parallel()
 	b := walledBench(t, 0)
 	var resting time.Duration
 	b.during = func(stage int, _ time.Duration) {

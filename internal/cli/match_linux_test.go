@@ -34,6 +34,7 @@ func TestARealTankWaitsToBeArmedAndLosesPowerWithTheHost(t *testing.T) {
 }
 
 func TestArmDoesNotVouchForATankThatRejoins(t *testing.T) {
+	t.Parallel()
 	for underWay, want := range map[bool]string{false: `"body":`, true: "put the tank"} {
 		t.Run(fmt.Sprint("under way ", underWay), func(t *testing.T) {
 			m, b := newMatchBroker(t), newBase(t)

@@ -80,6 +80,7 @@ func awaitPower(t *testing.T, states mqtttest.Inbox, powered bool) {
 }
 
 func TestFourProcessesPlayTheBattleOfOne(t *testing.T) {
+	t.Parallel()
 	// With a long tick, no pause of a busy test machine counts as a lost host.
 	const both = " --seed 5 --set field.tick=2s"
 	for body, c := range map[string]struct{ length, alone string }{

@@ -58,6 +58,7 @@ func TestEveryPresetMovesSlowlyAndArrives(t *testing.T) {
 
 // Three bots play on every preset, and the others on one each, in rotation.
 func TestEachBotPlaysARoundOnThePresets(t *testing.T) {
+	t.Parallel()
 	all, err := catalogue.New()
 	must(t, err)
 	variants, turn := fakepi.Variants(), 0

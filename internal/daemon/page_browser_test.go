@@ -32,6 +32,7 @@ func servingPage(tb testing.TB) (*workbench, string) {
 }
 
 func TestAPhoneIsAllThatATankNeeds(t *testing.T) {
+	t.Parallel()
 	browser := dashboardtest.StartBrowser(t)
 	w, url := servingPage(t)
 	tab := browser.Open(t, url, dashboardtest.Phone)

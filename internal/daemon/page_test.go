@@ -68,6 +68,7 @@ func TestATalkativeBotCannotPushNewsOffThePage(t *testing.T) {
 }
 
 func TestThePageAnswersARequestToArm(t *testing.T) {
+	t.Parallel()
 	w, url := servingPage(t)
 	asked := make(chan error)
 	go func() {

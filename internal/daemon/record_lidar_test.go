@@ -34,6 +34,7 @@ func TestAHuntOnTheRealClockVerifies(t *testing.T) {
 }
 
 func TestThePageOffersObjectsAndShowsTheLidar(t *testing.T) {
+	t.Parallel()
 	browser := dashboardtest.StartBrowser(t)
 	w := open(t, simulated(t, anyPort, "lidar.model=ld19", "floor.boxes=2"), daemon.Options{
 		Bots: []string{"tracker"}, Cast: func(command.Start) (driven.Game, error) { return driven.Game{}, nil },

@@ -69,6 +69,7 @@ var failsafes = []struct {
 }
 
 func TestFailsafesOnEveryPreset(t *testing.T) {
+	t.Parallel()
 	for _, f := range failsafes {
 		for _, v := range fakepi.Variants() {
 			if !f.where(v) {

@@ -191,6 +191,7 @@ func TestARunTakesOnlyStop(t *testing.T) {
 }
 
 func TestCommandsAndReasonsTravelOverMQTT(t *testing.T) {
+	t.Parallel()
 	w := serving(t, simulated(t, "mqtt.url=embedded", "mqtt.listen=127.0.0.1:0"))
 	client := mqtttest.Connect(t, w.Broker())
 	replies := client.Subscribe("tankd/tank/reply")

@@ -12,6 +12,7 @@ import (
 
 // The stock base's slow IMU, coarse speeds and vibration must not pass for faults.
 func TestAStockBasePlaysForTenMinutesWithoutAFalseStop(t *testing.T) {
+	t.Parallel()
 	need.Long(t)
 	for _, name := range []string{"randommovement", "bubonic", "spinbot"} {
 		t.Run(name, func(t *testing.T) {

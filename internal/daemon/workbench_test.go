@@ -22,10 +22,14 @@ import (
 	"tankd/internal/game/series"
 	"tankd/internal/tank/rig"
 	"tankd/internal/testkit/fakepi"
+	"tankd/internal/testkit/need"
 	"tankd/sim"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	need.Parallel(4)
+	goleak.VerifyTestMain(m)
+}
 
 // screen is a terminal that can be read while it is written to, and that can stop taking text.
 type screen struct {

@@ -65,6 +65,7 @@ func (d *duel) play(tb testing.TB) arena.Result {
 }
 
 func TestBubonicHitsTheFieldsWallsAndNotTheRealOnes(t *testing.T) {
+	t.Parallel()
 	need.Long(t)
 	for seed := range uint64(24) {
 		// Half on the default chassis, with and without encoders, and half on others that have not been calibrated.
@@ -82,6 +83,7 @@ func TestBubonicHitsTheFieldsWallsAndNotTheRealOnes(t *testing.T) {
 }
 
 func TestEveryBotRunsOnPWMAndAGyroAlone(t *testing.T) {
+	t.Parallel()
 	need.Long(t)
 	all, _ := catalogue.New()
 	for _, bot := range all {
@@ -95,6 +97,7 @@ func TestEveryBotRunsOnPWMAndAGyroAlone(t *testing.T) {
 }
 
 func TestWithinTheLeashABotSeesTheRulesExactly(t *testing.T) {
+	t.Parallel()
 	var ended arena.Pose
 	bot := bots.Bot{Name: "exact", Run: func(t *bots.Tank) {
 		t.Ahead(100)
@@ -111,6 +114,7 @@ func TestWithinTheLeashABotSeesTheRulesExactly(t *testing.T) {
 }
 
 func TestAHandShowsWithinATickOfPassingTheLeash(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		bot  func(*bots.Tank)
 		hand func(*duel)
@@ -159,6 +163,7 @@ func TestAHandShowsWithinATickOfPassingTheLeash(t *testing.T) {
 }
 
 func TestALostTankIsPutBackAndItsBotNoticesNothing(t *testing.T) {
+	t.Parallel()
 	d := newDuel(t, named(t, "walls"), "sittingduck", rig.Simulation{Seed: 1})
 	d.Entrants[0].Seat = bots.Bot{Name: "laps", Run: func(t *bots.Tank) {
 		for {
@@ -182,6 +187,7 @@ func TestALostTankIsPutBackAndItsBotNoticesNothing(t *testing.T) {
 }
 
 func TestBetweenRoundsTheTankDrivesHomeAndKeepsItsDrift(t *testing.T) {
+	t.Parallel()
 	d := newDuel(t, named(t, "bubonic"), "sittingduck", rig.Simulation{Seed: 1})
 	jumps, before := 0, d.World.Truth.Pose()
 	d.Watch(func(s *loop.Step) {
@@ -204,6 +210,7 @@ func TestBetweenRoundsTheTankDrivesHomeAndKeepsItsDrift(t *testing.T) {
 }
 
 func TestAFloorTooLargeForTheTanksAccuracyIsRefusedWithTheRemedy(t *testing.T) {
+	t.Parallel()
 	sets := []string{"floor.width=16m", "floor.height=12m", "floor.margin=40cm"}
 	d := newDuel(t, named(t, "walls"), "sittingduck", rig.Simulation{Seed: 1}, sets...)
 	_, err := d.Run(t.Context())
@@ -213,6 +220,7 @@ func TestAFloorTooLargeForTheTanksAccuracyIsRefusedWithTheRemedy(t *testing.T) {
 }
 
 func TestTheTurretFollowsTheGunAndTheTriggerTheShots(t *testing.T) {
+	t.Parallel()
 	bot := bots.Bot{Name: "gunner", Run: func(t *bots.Tank) {
 		t.TurnGunRight(40)
 		for {
@@ -229,6 +237,7 @@ func TestTheTurretFollowsTheGunAndTheTriggerTheShots(t *testing.T) {
 }
 
 func TestASeedFixesTheRunBitForBit(t *testing.T) {
+	t.Parallel()
 	play := func(seed uint64) (control.State, []seat.Pose) {
 		d := newDuel(t, named(t, "bubonic"), "randommovement", rig.Simulation{Seed: seed})
 		var poses []seat.Pose

@@ -35,6 +35,7 @@ func scale(t *testing.T, limit float64, sets ...string) (field.Scale, error) {
 }
 
 func TestUnitAndTickAreDerivedOrSet(t *testing.T) {
+	t.Parallel()
 	free := math.Inf(1)
 	for _, c := range []struct {
 		sets  []string
@@ -56,6 +57,7 @@ func TestUnitAndTickAreDerivedOrSet(t *testing.T) {
 }
 
 func TestImpossibleScalesNameTheKeyAndTheRemedy(t *testing.T) {
+	t.Parallel()
 	for set, want := range map[string]string{
 		"field.unit=6mm":    "field.unit: at 6 mm the field does not fit inside the floor's margin: use 5 mm at most",
 		"floor.margin=10cm": "floor.margin: 10 cm would let this tank touch the walls: set floor.margin to",
@@ -73,6 +75,7 @@ func TestImpossibleScalesNameTheKeyAndTheRemedy(t *testing.T) {
 }
 
 func TestTheFieldLiesInTheMiddleOfTheFloor(t *testing.T) {
+	t.Parallel()
 	s, _ := scale(t, 1)
 	got := s.OnFloor(arena.Pose{X: 0, Y: 600, Heading: math.Pi / 2})
 	if math.Abs(float64(got.X-0.4))+math.Abs(float64(got.Y-3.4))+math.Abs(float64(got.Heading)) > 1e-9 {
@@ -92,6 +95,7 @@ func TestTheFieldLiesInTheMiddleOfTheFloor(t *testing.T) {
 }
 
 func TestCautionsNameARemedyThatWorks(t *testing.T) {
+	t.Parallel()
 	need.Long(t)
 	cautions := func(sets ...string) string {
 		r := simulated(t, rig.Simulation{}, sets...)

@@ -130,6 +130,7 @@ func watchFloors(tb testing.TB, floors int, set string) (s sightings) {
 }
 
 func TestABotSeesBoxesStandStillAndACarMove(t *testing.T) {
+	t.Parallel()
 	need.Long(t)
 	boxes := watchFloors(t, 2, "floor.boxes=3")
 	off := percentile95(boxes.millimetres)
@@ -157,6 +158,7 @@ func bubonicKills(tb testing.TB, seed uint64) (won bool, full, hits int) {
 }
 
 func TestBubonicStopsAndFiresAtABoxUntilItIsDestroyed(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(3) {
 		if won, full, hits := bubonicKills(t, seed+1); !won || full < 5 {
 			t.Errorf("seed %d: won is %v, with %d of %d hits at full power", seed+1, won, full, hits)
@@ -165,6 +167,7 @@ func TestBubonicStopsAndFiresAtABoxUntilItIsDestroyed(t *testing.T) {
 }
 
 func TestTrackerHuntsACarDown(t *testing.T) {
+	t.Parallel()
 	need.Long(t)
 	h := newHunt(t, 1, "floor.cars=1")
 	if s := h.play(sample.Tracker, 2000, func(*arena.TankView, arena.Event) {}); s.Firsts != 1 {
@@ -173,6 +176,7 @@ func TestTrackerHuntsACarDown(t *testing.T) {
 }
 
 func TestABotIsToldOnceOfWhatItWasStoppedShortOf(t *testing.T) {
+	t.Parallel()
 	for hunting, kind := range map[bool]seat.Kind{true: seat.HitRobot, false: seat.HitWall} {
 		h := newHunt(t, 1)
 		h.Hunting = hunting
@@ -197,6 +201,7 @@ func TestABotIsToldOnceOfWhatItWasStoppedShortOf(t *testing.T) {
 }
 
 func TestTheGuardNeverStopsABotOnAClearFloor(t *testing.T) {
+	t.Parallel()
 	need.Long(t)
 	for _, bot := range []bots.Bot{sample.Walls, sample.Crazy, bubonic.Bot} {
 		h := newHunt(t, 1)

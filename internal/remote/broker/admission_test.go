@@ -46,6 +46,7 @@ func TestNeedsNoDisk(t *testing.T) {
 }
 
 func TestAFullStoreKeepsNobodyOut(t *testing.T) {
+	t.Parallel()
 	for name, fill := range map[string]struct{ count, size int }{"large": {20, 900_000}, "small": {25_000, 1}} {
 		t.Run(name, func(t *testing.T) {
 			log, logged := newLog()
@@ -104,6 +105,7 @@ func TestLargeRetainedMessagesLeaveRoomForAnotherTanksStatus(t *testing.T) {
 }
 
 func TestIdleSocketsKeepNobodyOut(t *testing.T) {
+	t.Parallel()
 	login := func(i int) *packets.ConnectPacket { return mqtttest.Login(fmt.Sprint("idle", i)) }
 	for name, idle := range map[string]func(t *testing.T, address string, i int){
 		"silent": func(t *testing.T, address string, _ int) { mqtttest.Dial(t, address) },

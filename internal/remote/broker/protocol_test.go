@@ -118,6 +118,7 @@ func TestRetainedMessages(t *testing.T) {
 }
 
 func TestAWillIsPublishedUnlessTheClientSaysGoodbye(t *testing.T) {
+	t.Parallel()
 	onBothBrokers(t, func(t *testing.T, address string) {
 		watcher := logIn(t, address, "watcher")
 		subscribe(watcher, "status", 0)

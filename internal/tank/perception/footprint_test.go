@@ -13,6 +13,7 @@ import (
 
 // A point that starts outside the footprint stays outside it, for any move that is within the clearance.
 func TestClearanceEndsBeforeTheFootprintMeetsAnything(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(r *rapid.T) {
 		size := rapid.Float64Range(0.1, 0.4)
 		f := footprintOf(&Setup{Length: hal.Metres(size.Draw(r, "length")), Width: hal.Metres(size.Draw(r, "width"))})

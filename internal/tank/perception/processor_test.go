@@ -37,6 +37,7 @@ func scansWhileSpinning(tank *sim.Tank, perSecond hal.Radians, duration time.Dur
 }
 
 func TestASpinSkewsAScanAndOdometryUndoesThat(t *testing.T) {
+	t.Parallel()
 	in := scansWhileSpinning(sim.New(sim.Numbered(0), 1), math.Pi, time.Second)[5]
 	pointsOffWalls := func(history *odometryHistory) (count int) {
 		sweep := typicalSetup.deskew(in.scan, history)

@@ -58,6 +58,7 @@ func sweepAtRest(s Setup, scan hal.Scan) objects.Sweep { return s.deskew(scan, s
 
 // Yannik Motzet's RPLIDAR A2, in a furnished room that is not a rectangle.
 func TestFitsTheWallsOfARealRoom(t *testing.T) {
+	t.Parallel()
 	const referenceDegrees = -39.9
 	referenceDistances := [4]float64{2.464, 2.339, 2.336, 3.438}
 	scans := readScans(t, "lidar-room", "times.csv")
@@ -90,6 +91,7 @@ func legoMove(from, to []float64) hal.Pose {
 
 // Claus Brenner's Lego robot, which has no gyro, and whose odometry turns 15% too far.
 func TestFollowsARealRobotRoundItsArena(t *testing.T) {
+	t.Parallel()
 	scans := readScans(t, "arena-lego", "drive.csv")
 	drive := readTable(t, "arena-lego/drive.csv")
 	setup := Setup{Mount: hal.Pose{X: 0.03}, TurnErrorShare: 0.15}
@@ -171,6 +173,7 @@ func align(path, target []plane.Point) (aligned []plane.Point) {
 
 // Angus Leigh's fixed scanner, among people who stand and then walk. The reference is the mean of each one's points.
 func TestFindsRealPeople(t *testing.T) {
+	t.Parallel()
 	reference := map[int][]plane.Point{
 		2:   {{X: 2.43, Y: -0.94}, {X: 2.71, Y: 2.59}}, // as in scan 0, which alone cannot confirm an object
 		40:  {{X: 3.17, Y: -2.04}, {X: 2.47, Y: 0.61}, {X: 2.69, Y: 2.13}},

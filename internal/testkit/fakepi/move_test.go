@@ -134,6 +134,7 @@ func TestAMoveRidesOutScatteredBusErrors(t *testing.T) {
 // The base has the owners' slow IMU, coarsest speeds and vibration in a spin. The simulator adds half as much on the
 // straights. With 14 samples a second, that leaves 1.3 degrees of noise in the heading, whatever the controller does.
 func TestAStockBaseDrivesACornerUncalibrated(t *testing.T) {
+	t.Parallel()
 	need.Long(t)
 	const runs = 100
 	var offs, askews []float64

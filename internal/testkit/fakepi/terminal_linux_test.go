@@ -13,6 +13,7 @@ import (
 
 // This runs on the real clock, so it waits for outcomes and sets no bound on how long they take.
 func TestABaseWorksThroughARealTerminal(t *testing.T) {
+	t.Parallel()
 	for name, general := range map[string]bool{"ROS": false, "general": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

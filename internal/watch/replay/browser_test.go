@@ -12,6 +12,7 @@ import (
 )
 
 func TestARecordingIsPausedAndSoughtInABrowser(t *testing.T) {
+	t.Parallel()
 	browser := dashboardtest.StartBrowser(t)
 	path := record(t, 100, "surfer", "spinbot")
 	player, err := replay.NewPlayer(open(t, path))

@@ -33,6 +33,7 @@ func TestAHuntVerifiesOnlyWithWhatItsLidarSaw(t *testing.T) {
 }
 
 func TestAReplayShowsTheScanAndTheObjects(t *testing.T) {
+	t.Parallel()
 	player, err := replay.NewPlayer(open(t, record(t, 70, "tracker", driven.AgainstObjects)))
 	must(t, err)
 	player.Pause(true)
