@@ -127,12 +127,12 @@ func (a *arming) waysToArm() (ways []string) {
 // gameAttendant puts a tank that is lost in a game back on its mark.
 func (a *arming) gameAttendant() rig.Attendant {
 	attendant := a.rig.Attendant(rig.Handling{Cause: control.Lost, Ask: a.askForMark})
-	return rig.AttendantFunc(func(ctx context.Context, mark hal.Pose) error {
+	return func(ctx context.Context, mark hal.Pose) error {
 		a.monitor.Event(telemetry.Notice{
 			Text: "the tank may have drifted as far as the margin allows, so it has to be put back on its mark",
 		})
-		return attendant.Put(ctx, mark)
-	})
+		return attendant(ctx, mark)
+	}
 }
 
 func (a *arming) askForMark(ctx context.Context, _ hal.Pose) error {

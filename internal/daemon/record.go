@@ -58,7 +58,7 @@ func (t *recorderTap) beginGame(game driven.Game, setup driven.Setup) driven.Set
 	t.games++
 	t.inGame.Store(t.games)
 	recorded := &recordedBody{rig: t.rig, attendant: setup.Attendant, recorder: t.recorder}
-	setup.Tank, setup.Attendant = recorded, recorded
+	setup.Tank, setup.Attendant = recorded, recorded.put
 	return setup
 }
 
@@ -146,8 +146,8 @@ func (b *recordedBody) Await(ctx context.Context) (loop.Step, error) {
 	return step, err
 }
 
-func (b *recordedBody) Put(ctx context.Context, pose hal.Pose) error {
-	err := b.attendant.Put(ctx, pose)
+func (b *recordedBody) put(ctx context.Context, pose hal.Pose) error {
+	err := b.attendant(ctx, pose)
 	b.recorder.Add(recording.Line{Put: &recording.Put{Pose: recording.PoseOf(pose), Ending: recording.EndingOf(err)}})
 	return err
 }

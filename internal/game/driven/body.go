@@ -65,7 +65,7 @@ func New(ctx context.Context, setup Setup) *Body { return &Body{Setup: setup, ct
 func (b *Body) PutDown(at arena.Pose) error {
 	b.goal = b.Scale.OnFloor(at)
 	b.measured = b.goal
-	return b.Attendant.Put(b.ctx, b.goal)
+	return b.Attendant(b.ctx, b.goal)
 }
 
 // Place implements [arena.Body]. The tank drives to its start, and the attendant is asked only if it is lost.

@@ -31,7 +31,7 @@ func (b *Body) recoverPosition() (loop.Step, error) {
 		return b.travel(b.goal)
 	}
 	b.PutBack++
-	if err := b.Attendant.Put(b.ctx, b.Scale.OnFloor(b.Scale.Mark)); err != nil {
+	if err := b.Attendant(b.ctx, b.Scale.OnFloor(b.Scale.Mark)); err != nil {
 		return loop.Step{}, err
 	}
 	step, err := b.travel(b.goal)

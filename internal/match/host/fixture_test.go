@@ -235,15 +235,15 @@ type realTank struct {
 func (c *testMatch) real(chassis uint64) *realTank {
 	r := &realTank{Vehicle: c.simulated(chassis)}
 	person := r.Attendant
-	r.Stepped, r.Attendant = false, personFunc(func(ctx context.Context, at hal.Pose) error {
+	r.Stepped, r.Attendant = false, func(ctx context.Context, at hal.Pose) error {
 		for r.absent.Load() && ctx.Err() == nil {
 			time.Sleep(control.Period)
 		}
 		r.mu.Lock()
 		r.puts++
 		r.mu.Unlock()
-		return person.Put(ctx, at)
-	})
+		return person(ctx, at)
+	}
 	r.Watch(func(s *loop.Step) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -264,10 +264,6 @@ func (r *realTank) look() (truth hal.Pose, poweredAt time.Time, puts int) {
 }
 
 func (r *realTank) fast() bool { return math.Abs(float64(r.Latest().State.Speed)) > 0.15 }
-
-type personFunc func(context.Context, hal.Pose) error
-
-func (f personFunc) Put(ctx context.Context, at hal.Pose) error { return f(ctx, at) }
 
 // watchApart fails the test if the circles round two real hulls ever meet, from now until the test ends.
 func (c *testMatch) watchApart(a, b *realTank) {

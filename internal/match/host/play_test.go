@@ -211,10 +211,10 @@ func TestALostSimulatedTankIsPutOnAMarkToo(t *testing.T) {
 		tank := c.simulated(0)
 		var puts []hal.Pose
 		person := tank.Attendant
-		tank.Attendant = personFunc(func(ctx context.Context, at hal.Pose) error {
+		tank.Attendant = func(ctx context.Context, at hal.Pose) error {
 			puts = append(puts, at)
-			return person.Put(ctx, at)
-		})
+			return person(ctx, at)
+		}
 		c.join("a", sample.Walls, tank)
 		c.join("b", testscene.Advanced(func(*bots.Tank) {}), nil)
 		outcome := c.host(host.Options{Seats: 2, Ticks: 400}).must(t)

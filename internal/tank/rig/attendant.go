@@ -10,16 +10,8 @@ import (
 )
 
 // Attendant moves a tank by hand. It is a person for a real tank, and the simulator for a simulated one.
-type Attendant interface {
-	// Put returns when the tank stands at the pose, its controller knows so, and it may drive on.
-	Put(context.Context, hal.Pose) error
-}
-
-// AttendantFunc makes an [Attendant] of a function.
-type AttendantFunc func(context.Context, hal.Pose) error
-
-// Put calls the function.
-func (f AttendantFunc) Put(ctx context.Context, pose hal.Pose) error { return f(ctx, pose) }
+// It returns when the tank stands at the pose, its controller knows so, and it may drive on.
+type Attendant func(context.Context, hal.Pose) error
 
 // Handling says how an attendant is to deal with a tank.
 type Handling struct {
@@ -61,7 +53,7 @@ func (r room) PutDown(_ context.Context, pose hal.Pose) error {
 }
 
 func (r room) Attendant(h Handling) Attendant {
-	return AttendantFunc(func(ctx context.Context, pose hal.Pose) error {
+	return func(ctx context.Context, pose hal.Pose) error {
 		// No hand should go near a tank that is armed.
 		r.rig.Stop(h.Cause)
 		if err := r.rig.NextStep(ctx); err != nil {
@@ -71,7 +63,7 @@ func (r room) Attendant(h Handling) Attendant {
 			return err
 		}
 		return r.PutDown(ctx, pose)
-	})
+	}
 }
 
 // Kind is [KindSimulated].
@@ -92,12 +84,12 @@ func (w *World) PutDown(ctx context.Context, pose hal.Pose) error {
 
 // Attendant returns one that asks nobody.
 func (w *World) Attendant(h Handling) Attendant {
-	return AttendantFunc(func(ctx context.Context, pose hal.Pose) error {
+	return func(ctx context.Context, pose hal.Pose) error {
 		if err := w.PutDown(ctx, pose); err != nil || !h.Rearm {
 			return err
 		}
 		return w.rig.Arm(ctx)
-	})
+	}
 }
 
 func (w *World) withPlacementError(pose hal.Pose) hal.Pose {

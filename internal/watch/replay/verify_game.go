@@ -59,7 +59,7 @@ func (v *verifier) playAgain(ctx context.Context, start *recording.Game) error {
 	r.ctx, r.halt = context.WithCancelCause(ctx)
 	defer r.halt(nil)
 	r.body = driven.New(r.ctx, driven.Setup{
-		Tank: r, Attendant: r, Scale: v.header.Scale.Live(), Model: v.header.Model.Live(),
+		Tank: r, Attendant: r.put, Scale: v.header.Scale.Live(), Model: v.header.Model.Live(),
 		SpeedLimit: hal.MetresPerSecond(v.header.SpeedLimit), Hunting: start.Hunting,
 	})
 	b, seats, err := game.Battle(r.body)
@@ -171,8 +171,8 @@ func (r *rerun) Await(context.Context) (loop.Step, error) {
 	return seen, r.answer(line.Followed.Ending)
 }
 
-// Put implements [rig.Attendant].
-func (r *rerun) Put(_ context.Context, pose hal.Pose) error {
+// put is the rerun's [rig.Attendant].
+func (r *rerun) put(_ context.Context, pose hal.Pose) error {
 	line := r.expect("has the tank put down", func(l *recording.Line) bool { return l.Put != nil })
 	if line == nil {
 		return context.Cause(r.ctx)
