@@ -123,11 +123,11 @@ type recordedBody struct {
 	attendant rig.Attendant
 	recorder  *recording.Recorder
 	plan      control.Plan
-	sighting  driven.Sighting
+	sighting  rig.Sighting
 }
 
 // Sighting is the one that was recorded, although on a real clock the lidar may have a newer one by now.
-func (b *recordedBody) Sighting() (driven.Sighting, bool) { return b.sighting, b.rig.Surveyed }
+func (b *recordedBody) Sighting() (rig.Sighting, bool) { return b.sighting, b.rig.Surveyed }
 
 func (b *recordedBody) Follow(plan control.Plan) {
 	b.plan = plan

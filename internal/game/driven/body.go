@@ -20,7 +20,7 @@ type Drivetrain interface {
 	Follow(control.Plan)
 	Await(context.Context) (loop.Step, error)
 	// Sighting reports false unless a lidar has measured the arena.
-	Sighting() (Sighting, bool)
+	Sighting() (rig.Sighting, bool)
 }
 
 // Setup is what a Body is made of.
@@ -55,7 +55,7 @@ type Body struct {
 	held int
 	// speed and turn are the last plan's, in the game's terms.
 	speed, turn float64
-	shown       []Object
+	shown       []arena.Object
 }
 
 // New returns a body whose waits end with ctx.

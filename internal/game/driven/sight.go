@@ -9,25 +9,19 @@ import (
 	"tankd/control"
 	"tankd/hal"
 	"tankd/internal/tank/plane"
-	"tankd/internal/tank/rig"
 )
-
-// Sighting is all that a lidar tells a game.
-type Sighting = rig.Sighting
 
 func (b *Body) hasLidar() bool {
 	_, ok := b.Tank.Sighting()
 	return ok
 }
 
-// Object is a real thing on the floor, in the game's units. It may stand in the margin, outside the field.
-type Object = arena.Object
-
 // Objects is what the lidar tracks, as it stands at the end of the last tick. It is empty without one.
-func (b *Body) Objects() (all []Object) {
+// An object may stand in the margin, outside the field.
+func (b *Body) Objects() (all []arena.Object) {
 	seen, _ := b.Tank.Sighting()
 	for _, o := range seen.Objects {
-		all = append(all, Object{
+		all = append(all, arena.Object{
 			ID: o.ID, Pose: b.Scale.InGame(o.PoseAt(b.awaited + control.Period)),
 			Velocity: float64(o.Speed) * b.Scale.Tick.Seconds() / float64(b.Scale.Unit),
 		})
@@ -37,7 +31,7 @@ func (b *Body) Objects() (all []Object) {
 
 // targets is the objects as a bot is shown them. Bots expect what stands still to stay in one place, while the middle
 // of a box is an estimate that wavers with each scan. So it is held until that has really changed.
-func (b *Body) targets() []Object {
+func (b *Body) targets() []arena.Object {
 	const jitter = 0.012 // metres
 	now := b.Objects()
 	for i, o := range now {
@@ -52,12 +46,9 @@ func (b *Body) targets() []Object {
 	return now
 }
 
-// Collision is the guard's stopping the tank short of something real. Its Object is 0 for clutter against a wall,
-// or a thing not yet tracked.
-type Collision = arena.Obstacle
-
 // Blocked reports whether the guard kept the tank from following the last tick's plan, and what was in the way.
-func (b *Body) Blocked() (Collision, bool) {
+// The obstacle's Object is 0 for clutter against a wall, or a thing not yet tracked.
+func (b *Body) Blocked() (arena.Obstacle, bool) {
 	seen, _ := b.Tank.Sighting()
 	o := seen.Obstacle
 	// A tank still rolls toward a thing after its bot has turned back, which is no second collision.
@@ -67,13 +58,13 @@ func (b *Body) Blocked() (Collision, bool) {
 	inLastTick := o.At > b.awaited-b.Scale.Tick
 	inPlannedWay := uint(o.Way) < uint(len(wanted)) && wanted[o.Way]
 	if !inLastTick || !inPlannedWay || b.atWall(o.Point) {
-		return Collision{}, false
+		return arena.Obstacle{}, false
 	}
 	if o.Object == 0 && b.held < 2 {
-		return Collision{}, false // the guard also brakes for a stray return, which is gone in the next scan
+		return arena.Obstacle{}, false // the guard also brakes for a stray return, which is gone in the next scan
 	}
 	turning := o.Way == control.Left || o.Way == control.Right
-	return Collision{Object: o.Object, Bearing: rules.Relative(-float64(o.Bearing)), Turning: turning}, true
+	return arena.Obstacle{Object: o.Object, Bearing: rules.Relative(-float64(o.Bearing)), Turning: turning}, true
 }
 
 // atWall reports whether a point is part of a real wall. The guard may brake for one while the tank is at the field's

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"tankd/arena"
 	"tankd/bots/randommovement"
 	"tankd/hal"
-	"tankd/internal/game/driven"
 	"tankd/internal/tank/plane"
 	"tankd/internal/testkit/need"
 	"tankd/sim"
@@ -74,12 +74,12 @@ func motionChanged(before, now sim.Thing) bool {
 }
 
 // speedOf is in m/s.
-func (f *fixture) speedOf(o driven.Object) float64 {
+func (f *fixture) speedOf(o arena.Object) float64 {
 	return o.Velocity * float64(f.body.Scale.Unit) / f.body.Scale.Tick.Seconds()
 }
 
 // nearestObject has the ID 0 if there is none within 25 cm of the thing.
-func (f *fixture) nearestObject(tracked []driven.Object, thing sim.Thing) (nearest driven.Object, metres float64) {
+func (f *fixture) nearestObject(tracked []arena.Object, thing sim.Thing) (nearest arena.Object, metres float64) {
 	metres = 0.25
 	for _, object := range tracked {
 		if distance := plane.PositionOf(

@@ -8,12 +8,12 @@ import (
 	"testing/synctest"
 	"time"
 
+	"tankd/arena"
 	"tankd/bots"
 	"tankd/bots/randommovement"
 	"tankd/bots/sample"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/game/driven"
 	"tankd/internal/tank/loop"
 	"tankd/internal/tank/perception"
 	"tankd/internal/tank/plane"
@@ -125,7 +125,7 @@ func TestStopsShortOfAThingSaysWhichAndPlaysOn(t *testing.T) {
 		boxPose := plane.Compose(f.truth.Pose(), hal.Pose{X: hal.Metres(0.8 * direction), Y: 0.12})
 		f.truth.Add(sim.Thing{Pose: boxPose, Length: 0.2, Width: 0.2})
 
-		var collisions []driven.Collision
+		var collisions []arena.Obstacle
 		var blockedAtEnd bool
 		pusher := bots.Bot{Name: "pusher", Run: func(tank *bots.Tank) {
 			for len(collisions) < 10 {

@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"tankd/control"
-	"tankd/internal/game/driven"
 	"tankd/internal/tank/perception"
 	"tankd/internal/tank/perception/objects"
+	"tankd/internal/tank/rig"
 )
 
 // Fix is a [control.Fix].
@@ -39,19 +39,19 @@ func (r *Room) link(w way, live *control.Room) {
 	number(w, &r.Right, &live.Right)
 }
 
-// Sighting is a [driven.Sighting].
+// Sighting is a [rig.Sighting].
 type Sighting struct {
 	Objects  []Object `json:"objects,omitempty"`
 	Obstacle Obstacle `json:"obstacle,omitzero"`
 }
 
 // SightingOf converts a sighting for storing.
-func SightingOf(live driven.Sighting) Sighting { return stored(live, (*Sighting).link) }
+func SightingOf(live rig.Sighting) Sighting { return stored(live, (*Sighting).link) }
 
 // Live is the sighting as the game had it.
-func (s *Sighting) Live() driven.Sighting { return restored(s, (*Sighting).link) }
+func (s *Sighting) Live() rig.Sighting { return restored(s, (*Sighting).link) }
 
-func (s *Sighting) link(w way, live *driven.Sighting) {
+func (s *Sighting) link(w way, live *rig.Sighting) {
 	list(w, &s.Objects, &live.Objects, (*Object).link)
 	s.Obstacle.link(w, &live.Obstacle)
 }

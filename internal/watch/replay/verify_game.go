@@ -11,6 +11,7 @@ import (
 	"tankd/internal/game/driven"
 	"tankd/internal/game/series"
 	"tankd/internal/tank/loop"
+	"tankd/internal/tank/rig"
 	"tankd/internal/watch/recording"
 )
 
@@ -29,7 +30,7 @@ type rerun struct {
 	plan  control.Plan
 	// sighted says that the tank had a lidar, and sighting is what that saw as the last plan ended.
 	sighted  bool
-	sighting driven.Sighting
+	sighting rig.Sighting
 	// due is the recorded tick, from when the first bot is asked until all have answered.
 	due *recording.Tick
 	// round and tick are the last that were played, for messages.
@@ -149,7 +150,7 @@ func (r *rerun) onTick(view *arena.View) {
 }
 
 // Sighting stands in for the tank's lidar.
-func (r *rerun) Sighting() (driven.Sighting, bool) { return r.sighting, r.sighted }
+func (r *rerun) Sighting() (rig.Sighting, bool) { return r.sighting, r.sighted }
 
 // Follow implements [driven.Drivetrain].
 func (r *rerun) Follow(plan control.Plan) { r.plan = plan }
