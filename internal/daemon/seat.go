@@ -65,7 +65,7 @@ func (l Launch) takeSeat(ctx context.Context, s Seat) (result protocol.Result, e
 	err = l.with(ctx, func(d *Daemon) error {
 		return d.Do("join", func(ctx context.Context) error {
 			seated := &matchSeat{arming: d.arming, monitor: d.monitor, console: d.Console, consent: d.Consent}
-			o.Tank = guest.NewTank(d.Rig, seated.ask)
+			o.Tank = guest.NewVehicle(d.Rig, seated.ask)
 			o.Tank.OnTerms, o.OnTurn = seated.onTerms, seated.onTurn
 			defer d.monitor.GameOver()
 			return play(ctx, d.monitor)

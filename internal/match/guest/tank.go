@@ -28,9 +28,9 @@ type Vehicle struct {
 	OnTerms func(scale field.Scale, underWay bool)
 }
 
-// NewTank returns a rig as a guest's body. A real tank is put down by the person whom ask reaches.
-// A simulated tank waits in the middle of its floor, and places and arms itself.
-func NewTank(r *rig.Rig, ask func(context.Context, hal.Pose) error) *Vehicle {
+// NewVehicle returns a rig as a guest's body. A real tank is put down by the person whom ask reaches.
+// A simulated tank waits in the middle of its floor, and places and arms itself, so its ask may be nil.
+func NewVehicle(r *rig.Rig, ask func(context.Context, hal.Pose) error) *Vehicle {
 	r.InWorld(func(world *rig.World) {
 		middle := hal.Pose{X: hal.Metres(r.Config.Floor.Width / 2), Y: hal.Metres(r.Config.Floor.Height / 2)}
 		world.Truth.Place(middle)
@@ -38,9 +38,6 @@ func NewTank(r *rig.Rig, ask func(context.Context, hal.Pose) error) *Vehicle {
 	})
 	return &Vehicle{Rig: r, Attendant: r.Attendant(rig.Handling{Cause: control.Attended, Ask: ask, Rearm: true})}
 }
-
-// Simulated is NewTank for a simulated rig, which asks nobody.
-func Simulated(r *rig.Rig) *Vehicle { return NewTank(r, nil) }
 
 func (t *Vehicle) describe() *protocol.Chassis {
 	c, motor := t.Config, t.Model.Left.Forward

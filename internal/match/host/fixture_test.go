@@ -217,7 +217,7 @@ func (c *testMatch) join(name string, bot bots.Bot, tank *guest.Vehicle) *proces
 }
 
 func (c *testMatch) simulated(chassis uint64) *guest.Vehicle {
-	return guest.Simulated(rig.Simulated(c.config, rig.Simulation{Chassis: chassis, Seed: 1 + chassis}))
+	return guest.NewVehicle(rig.Simulated(c.config, rig.Simulation{Chassis: chassis, Seed: 1 + chassis}), nil)
 }
 
 // realTank keeps its own time, as hardware does, and so moves on whatever the network does.

@@ -19,7 +19,7 @@ func (ref *referee) seatSimulated(network protocol.Network) (end func()) {
 	for i, entry := range ref.Against {
 		seat := guest.Options{
 			Network: network, Match: ref.Match, Name: fmt.Sprintf("sim-%02d", i+1), Entry: entry, Note: func(string) {},
-			Tank: guest.Simulated(rig.Simulated(ref.Config, *ref.Simulation)),
+			Tank: guest.NewVehicle(rig.Simulated(ref.Config, *ref.Simulation), nil),
 		}
 		seats.Go(func() {
 			if _, err := guest.Play(ctx, seat); err != nil {

@@ -85,6 +85,9 @@ func assemble(
 	return r
 }
 
+// NominalModel is how the motors of the configured tank drive, as far as is known without a calibration.
+func NominalModel(c config.Config) control.Model { return nominal(c, c.Encoders.Enabled) }
+
 func nominal(c config.Config, encoders bool) control.Model {
 	figures := control.Figures{
 		Spacing: hal.Metres(c.Tank.TrackSpacing), Sprocket: hal.Metres(c.Tank.SprocketDiameter), Skid: c.Tank.Skid,

@@ -37,8 +37,8 @@ type Options struct {
 	Listen string
 	About  About
 	Source Source
-	// Commands is nil if there is nothing to command, and then the page has no stop button.
-	Commands Commander
+	// Commands takes the page's commands, which are those of MQTT. If it is nil, the page has no stop button.
+	Commands *command.Dispatcher
 	// Console is told the page's address.
 	Console *console.Console
 }

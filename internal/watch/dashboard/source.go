@@ -1,10 +1,6 @@
 package dashboard
 
-import (
-	"time"
-
-	"tankd/internal/remote/command"
-)
+import "time"
 
 // Source is what the page shows.
 type Source interface {
@@ -30,11 +26,6 @@ type Playback struct {
 	Position, Length time.Duration
 	Speed            float64
 	Paused           bool
-}
-
-// Commander takes the page's commands, which are those of MQTT. A [command.Dispatcher] is one.
-type Commander interface {
-	Submit(m command.Message, reply func(command.Reply))
 }
 
 // About is what the page is told once.

@@ -41,7 +41,7 @@ var upgrader = websocket.Upgrader{
 type viewer struct {
 	socket   *websocket.Conn
 	feed     *feed
-	commands Commander
+	commands *command.Dispatcher
 	replies  chan command.Reply
 	// seen is the number of the last frame that arrived. A ping carries it after the frame, and browsers echo pings.
 	seen atomic.Int64
