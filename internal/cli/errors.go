@@ -19,17 +19,12 @@ const (
 	exitServiceUsage = 78
 )
 
-// usageError is a mistake in what the user typed or supplied.
-type usageError struct{ error }
-
-func (e usageError) Unwrap() error { return e.error }
-
 // usage marks an error as the user's mistake. It keeps nil as nil.
 func usage(err error) error {
 	if err == nil {
 		return nil
 	}
-	return usageError{err}
+	return daemon.InputError{Err: err}
 }
 
 func usagef(format string, args ...any) error { return usage(fmt.Errorf(format, args...)) }
@@ -49,9 +44,7 @@ func exitStatus(err error) int {
 
 // isMistake reports whether an error lies in what the user typed or supplied.
 func isMistake(err error) bool {
-	return errors.As(err, new(usageError)) ||
-		errors.As(err, new(daemon.InputError)) ||
-		errors.As(err, new(*config.Error))
+	return errors.As(err, new(daemon.InputError)) || errors.As(err, new(*config.Error))
 }
 
 // inService reports whether tankd.service started this process.

@@ -16,7 +16,7 @@ import (
 
 var errDisarmed = errors.New("disarmed: send arm first")
 
-// commands carries out what arrives from MQTT and the dashboard. It is a [command.Tank].
+// commands carries out what arrives from MQTT and the dashboard. It is a [command.Handler].
 type commands struct {
 	rig        *rig.Rig
 	scale      *field.Scale

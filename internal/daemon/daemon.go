@@ -14,7 +14,6 @@ import (
 	"tankd/internal/field"
 	"tankd/internal/game/driven"
 	"tankd/internal/remote/command"
-	"tankd/internal/remote/mqtt"
 	"tankd/internal/tank/rig"
 	"tankd/internal/tank/wiring"
 	"tankd/internal/watch/monitor"
@@ -178,9 +177,3 @@ func (d *Daemon) Close() error {
 	d.Recorder.Close()
 	return err
 }
-
-// Commands takes commands from any transport.
-func (d *Daemon) Commands() *command.Dispatcher { return d.dispatcher }
-
-// Broker is the MQTT broker in use.
-func (d *Daemon) Broker() mqtt.Endpoint { return d.monitor.Broker() }

@@ -13,9 +13,11 @@ import (
 )
 
 // InputError is a mistake in what the user asked for, rather than a failure of the tank.
-type InputError struct{ error }
+type InputError struct{ Err error }
 
-func (e InputError) Unwrap() error { return e.error }
+func (e InputError) Error() string { return e.Err.Error() }
+
+func (e InputError) Unwrap() error { return e.Err }
 
 // Launch makes a tank and its daemon from a configuration.
 type Launch struct {

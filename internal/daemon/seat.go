@@ -10,7 +10,6 @@ import (
 	"tankd/arena"
 	"tankd/control"
 	"tankd/hal"
-	"tankd/internal/console"
 	"tankd/internal/field"
 	"tankd/internal/game/series"
 	"tankd/internal/match/guest"
@@ -64,7 +63,7 @@ func (l Launch) takeSeat(ctx context.Context, s Seat) (result protocol.Result, e
 	}
 	err = l.with(ctx, func(d *Daemon) error {
 		return d.Do("join", func(ctx context.Context) error {
-			seated := &matchSeat{arming: d.arming, monitor: d.monitor, console: d.Console, consent: d.Consent}
+			seated := &matchSeat{arming: d.arming, consent: d.Consent}
 			o.Tank = guest.NewVehicle(d.Rig, seated.ask)
 			o.Tank.OnTerms, o.OnTurn = seated.onTerms, seated.onTurn
 			defer d.monitor.GameOver()
@@ -89,9 +88,7 @@ func (l Launch) withoutTank(ctx context.Context, work func(context.Context, *mon
 
 // matchSeat arms and reports a tank in a match that is refereed elsewhere.
 type matchSeat struct {
-	arming  *arming
-	monitor *monitor.Monitor
-	console *console.Console
+	*arming
 	consent bool
 	agreed  atomic.Pointer[field.Scale]
 	// The gun's heat and the power ordered in the tick before, which tell whether a shot left.
@@ -109,11 +106,11 @@ func (s *matchSeat) onTerms(scale field.Scale, underWay bool) {
 // ask has a person put the tank at a pose and arm it, unless they have consented already.
 func (s *matchSeat) ask(ctx context.Context, pose hal.Pose) error {
 	if !s.consent {
-		return s.arming.AskToArm(ctx, "put the tank "+protocol.Directions(pose))
+		return s.AskToArm(ctx, "put the tank "+protocol.Directions(pose))
 	}
 	s.consent = false
-	s.arming.state.post(event{kind: tankPlaced})
-	return s.arming.Arm(ctx)
+	s.state.post(event{kind: tankPlaced})
+	return s.Arm(ctx)
 }
 
 // onTurn reports a tick. A seat knows only its own tank, so the others are on the host's page alone.

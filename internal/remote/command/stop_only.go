@@ -9,8 +9,8 @@ import (
 
 var errOnlyStop = errors.New("this is not a tank, and takes only stop: send other commands to a tank's own topic")
 
-// StopOnly is the [Tank] of a process that has none, such as a match's host. A stop calls the function, and every
-// other command is refused.
+// StopOnly is the [Handler] of a process that has no tank, such as a match's host. A stop calls the function, and
+// every other command is refused.
 type StopOnly func()
 
 // Stop calls the function.

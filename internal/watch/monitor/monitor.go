@@ -2,7 +2,7 @@
 //
 // A tank gives its monitor every step of the control loop and every tick of a game:
 //
-//	m := monitor.ForTank(options, monitor.Tank{Machine: rig, Kind: "sim", Scale: &scale, Commands: commands})
+//	m := monitor.ForTank(options, monitor.TankSource{Machine: rig, Kind: "sim", Commands: commands})
 //	rig.Watch(m.Step) // the loop may run before the monitor is open
 //	defer m.Close()
 //	err := m.Open()
