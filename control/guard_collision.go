@@ -109,12 +109,12 @@ func (j *joltDetector) stoppedDead(r *Readings, e *estimator, load float64) bool
 	case j.following:
 		return j.follow(now, e.travel(r.Travel))
 	case j.steps > joltSteps:
-		j.watch(before, now, e.travel(r.Travel))
+		j.watch(before, now, e.travel(r.Travel), e.applied.Left*e.applied.Right > 0)
 	}
 	return false
 }
 
-func (j *joltDetector) watch(before, now hullState, travel float64) {
+func (j *joltDetector) watch(before, now hullState, travel float64, drivingOn bool) {
 	jolt := j.gainedSince(before, now)
 	size, speed := jolt.length(), math.Abs(before.speed)
 
@@ -123,7 +123,8 @@ func (j *joltDetector) watch(before, now hullState, travel float64) {
 	tookAllSpeed := size > 0.7*speed && speed > 0.5*size
 	// The tracks jolt the hull too: by speeding up, and by swinging a chip that may be 10 cm from the middle.
 	byTracks := max(0, (now.speed-before.speed)*sign(before.speed)) + 0.1*math.Abs(now.turnRate-before.turnRate)
-	if standsOut && tookAllSpeed && byTracks < size/2 {
+	// In a turn about one track, the chip may sit where the hull hardly moves, and would seem to have been stopped.
+	if drivingOn && standsOut && tookAllSpeed && byTracks < size/2 {
 		j.following, j.before, j.velocity = true, before, vector{}.plus(jolt, -speed/size)
 		j.travelAtJolt, j.hullTravel = travel, vector{}
 		j.joltedAt, j.followedTo = now.at, now.at

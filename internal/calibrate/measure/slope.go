@@ -8,6 +8,8 @@ import (
 	"math/cmplx"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
 	"tankd/control"
 	"tankd/hal"
 )
@@ -111,15 +113,33 @@ func (s *session) readLevel(ctx context.Context) error {
 	if err := s.wait(ctx, settling); err != nil {
 		return err
 	}
-	from := s.now()
-	if err := s.wait(ctx, 12*max(s.Setup.IMUPeriod, 2*control.Period)); err != nil {
-		return err
+	// Without encoders, only the vibration shows that a heavy tank is still rolling after its spin.
+	const tries = 8
+	var from int
+	for range tries {
+		from = s.now()
+		if err := s.wait(ctx, 12*max(s.Setup.IMUPeriod, 2*control.Period)); err != nil {
+			return err
+		}
+		if !s.vibratedSince(from) {
+			break
+		}
 	}
 	s.noteLevel(from)
 	if s.Slope > s.steepestSlope() {
 		return refuse("on a slope of more than %.1f° the tank could slide out of its square", s.steepestSlope()/degree)
 	}
 	return nil
+}
+
+func (s *session) vibratedSince(from int) bool {
+	// In m/s². An accelerometer at rest scatters by 0.07 at most, and running tracks shake it by 0.6.
+	const restingScatter = 0.2
+	var readings []float64
+	for _, step := range s.Tank.Steps()[from:] {
+		readings = append(readings, float64(step.Readings.Acceleration.X))
+	}
+	return stat.StdDev(readings, nil) > restingScatter
 }
 
 // reach is the share of their usual lengths that the drives have. On a slope they leave room for sliding.
