@@ -84,6 +84,7 @@ func (p *gamePlayer) Play(ctx context.Context, game driven.Game) (Outcome, error
 	body := driven.New(ctx, p.tap.beginGame(game, setup))
 	battle, seats, err := game.Battle(body)
 	if err != nil {
+		p.tap.endGame(err)
 		return Outcome{}, err
 	}
 	p.tap.attachSeats(battle.Entrants)

@@ -19,6 +19,18 @@ func TestCalibratedTanksMeetTheirTargets(t *testing.T) {
 	})
 }
 
+// Chassis 89 rolls on after a spin, which looks like a slope.
+// In a turn about one track, chassis 177 feels what looks like a jolt.
+func TestAwkwardChassisAreNotRefused(t *testing.T) {
+	need.Long(t)
+	for _, chassis := range []uint64{89, 177} {
+		table, err := accuracy.Study{First: chassis, Count: 1, Seed: 1}.Run(t.Context())
+		if err != nil || len(table.Failures) > 0 {
+			t.Errorf("%v: %v", err, table.Failures)
+		}
+	}
+}
+
 func meetsTargets(t *testing.T, study accuracy.Study) {
 	table, err := study.Run(t.Context())
 	if err != nil {

@@ -104,7 +104,10 @@ func Play(ctx context.Context, o Options) (protocol.Result, error) {
 	}
 	defer g.connection.Close()
 	g.player = newPlayer(&g.Options)
-	defer func() { g.player.dismiss() }()
+	defer g.dismissPlayer()
+	if g.player.openErr != nil {
+		return protocol.Result{}, g.player.openErr
+	}
 
 	err = g.listen(ctx, inbox)
 	if errors.Is(err, control.StopCommand) || errors.Is(err, control.StopButton) {
@@ -166,6 +169,12 @@ func (g *guest) send(m protocol.Message) {
 	g.connection.Publish(g.topics.From(g.Name), payload)
 }
 
+func (g *guest) dismissPlayer() {
+	if err := g.player.dismiss(); err != nil && g.Note != nil {
+		g.Note(fmt.Sprintf("%s did not leave its seat cleanly: %v", g.Entry.Name, err))
+	}
+}
+
 func (g *guest) sayHello() {
 	hello := &protocol.Hello{Bot: g.Entry.Name, Simple: g.player.simple}
 	if g.scheduler != nil {
@@ -187,11 +196,15 @@ func (g *guest) acceptHost(host string) bool {
 		if g.host != "" && time.Since(g.heard) < protocol.LostAfter(g.tick) {
 			return false
 		}
-		g.player.dismiss()
-		g.session = session{host: host, player: newPlayer(&g.Options)}
+		// The power goes first, since a seat may be slow to open.
 		if g.scheduler != nil {
 			g.scheduler.forget()
 		}
+		if g.player.used {
+			g.dismissPlayer()
+			g.player = newPlayer(&g.Options)
+		}
+		g.session = session{host: host, player: g.player}
 	}
 	g.heard = time.Now()
 	return true

@@ -2,6 +2,7 @@ package guest
 
 import (
 	"fmt"
+	"io"
 	"time"
 
 	"tankd/arena"
@@ -25,7 +26,10 @@ type player struct {
 	name   string
 	simple bool
 	// openErr is why the bot's seat did not open. The next check returns it.
-	openErr   error
+	openErr error
+	// closer frees the seat, and used says that the bot has been asked for a turn.
+	closer    io.Closer
+	used      bool
 	questions chan question
 	answers   chan protocol.Message
 	ended     chan struct{}
@@ -47,10 +51,9 @@ func newPlayer(o *Options) *player {
 		close(p.ended)
 		return p
 	}
-	p.simple = opened.Simple()
+	p.simple, p.closer = opened.Simple(), closer
 	go func() {
 		defer close(p.ended)
-		defer closer.Close()
 		b := &bot{seat: opened, onTurn: o.OnTurn}
 		defer b.endRound()
 		for q := range p.questions {
@@ -61,6 +64,7 @@ func newPlayer(o *Options) *player {
 }
 
 func (p *player) ask(turn *protocol.Turn, answer protocol.Message) {
+	p.used = true
 	if p.waiting == 0 {
 		p.since = time.Now()
 	}
@@ -81,13 +85,17 @@ func (p *player) check() error {
 	return nil
 }
 
-// dismiss ends the bot, and does not wait long for one that is stuck.
-func (p *player) dismiss() {
+// dismiss ends the bot and closes its seat. It does not wait long for a bot that is stuck.
+func (p *player) dismiss() error {
 	close(p.questions)
 	select {
 	case <-p.ended:
 	case <-time.After(100 * time.Millisecond):
 	}
+	if p.openErr != nil {
+		return nil
+	}
+	return p.closer.Close()
 }
 
 // bot stands in for the arena towards a bot's seat.
