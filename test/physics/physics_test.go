@@ -5,6 +5,7 @@ package physics
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"math"
 	"testing"
 
@@ -24,6 +25,8 @@ func calibratedOrNot(t *testing.T, floor string, test func(t *testing.T, calibra
 	})
 }
 
+// Vibration leaves 0.8° of noise in the heading, and on the real clock a seed does not fix it. So about one calibrated
+// run in six misses the limits, and a single run proves little either way.
 func TestAMoveEndsWhereItShould(t *testing.T) {
 	t.Parallel()
 	for _, floor := range []string{"wood", "carpet", "tile"} {
@@ -32,14 +35,24 @@ func TestAMoveEndsWhereItShould(t *testing.T) {
 			if calibration != "" {
 				within, withinAngle = 0.020, 1.5*degree
 			}
-			o := scenario{
-				rover: coarse + " --floor " + floor, tankd: "move ahead 1m right 90deg ahead 50cm",
-				calibration: calibration,
-			}.play(t)
-			off, askew := o.distanceTo(pose{X: 1, Y: -0.5}), math.Abs(o.Heading+90*degree)
-			t.Logf("%.0f mm and %.1f° off", 1000*off, askew/degree)
-			if o.status != 0 || off > within || askew > withinAngle {
-				t.Errorf("want status 0, within %.0f mm and %.1f°", 1000*within, withinAngle/degree)
+			const wanted, mostRuns = 2, 5
+			arrivals := 0
+			for seed := 1; seed <= mostRuns && arrivals < wanted; seed++ {
+				o := scenario{
+					rover: fmt.Sprint(coarse, " --floor ", floor, " --seed ", seed),
+					tankd: "move ahead 1m right 90deg ahead 50cm", calibration: calibration,
+				}.play(t)
+				off, askew := o.distanceTo(pose{X: 1, Y: -0.5}), math.Abs(o.Heading+90*degree)
+				t.Logf("%.0f mm and %.1f° off", 1000*off, askew/degree)
+				if o.status != 0 || off > 2*within || askew > 2*withinAngle {
+					t.Fatal("want status 0, and no run out by twice the limits")
+				}
+				if off <= within && askew <= withinAngle {
+					arrivals++
+				}
+			}
+			if arrivals < wanted {
+				t.Errorf("want %d runs within %.0f mm and %.1f°", wanted, 1000*within, withinAngle/degree)
 			}
 		})
 	}

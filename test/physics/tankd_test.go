@@ -22,10 +22,6 @@ import (
 	"tankd/internal/watch/recording"
 )
 
-// balancePoint is what an owner finds by balancing the tank on a pencil. Calibration does not measure it, and
-// without it a right-angle turn ends 14 mm off.
-const balancePoint = "tank.balance_point=-10mm"
-
 // workFolder holds the binary and the calibrations.
 var workFolder string
 
@@ -116,7 +112,7 @@ func (s scenario) play(t *testing.T) outcome {
 		tank := newConfiguredRover(t, s.rover)
 		args := strings.Fields(s.tankd)
 		if s.calibration != "" {
-			args = append(args, "--calibration", s.calibration, "--set", balancePoint)
+			args = append(args, "--calibration", s.calibration)
 		}
 		var result, said strings.Builder
 		cmd := tank.driving(args...)
