@@ -92,7 +92,7 @@ func (p *player) dismiss() error {
 	case <-p.ended:
 	case <-time.After(100 * time.Millisecond):
 	}
-	if p.openErr != nil {
+	if p.closer == nil {
 		return nil
 	}
 	return p.closer.Close()
