@@ -114,18 +114,20 @@ func (s *session) readLevel(ctx context.Context) error {
 		return err
 	}
 	// Without encoders, only the vibration shows that a heavy tank is still rolling after its spin.
-	// A heading on which it never ends is left out.
+	// Where that never ends, as on a slope, the mean of all the tries has to do.
 	const tries = 8
+	levelFrom := s.now()
 	for range tries {
 		from := s.now()
 		if err := s.wait(ctx, 12*max(s.Setup.IMUPeriod, 2*control.Period)); err != nil {
 			return err
 		}
 		if !s.vibratedSince(from) {
-			s.noteLevel(from)
+			levelFrom = from
 			break
 		}
 	}
+	s.noteLevel(levelFrom)
 	if s.Slope > s.steepestSlope() {
 		return refuse("on a slope of more than %.1f° the tank could slide out of its square", s.steepestSlope()/degree)
 	}
