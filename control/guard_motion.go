@@ -25,7 +25,9 @@ const (
 // motion finds the faults that show when the sensors disagree with the power given. It uses the readings and not the
 // estimate, since an estimate built on a false sensor is false too.
 type motion struct {
-	encoders    bool
+	encoders bool
+	// slowGyro samples too seldom to measure a kick.
+	slowGyro    bool
 	perCount    sides
 	width       float64
 	travelError float64
@@ -50,6 +52,7 @@ func newMotion(model Model, setup Setup) motion {
 	gyroLate := setup.imuPeriod() - Period
 	return motion{
 		encoders:    setup.Encoders,
+		slowGyro:    setup.imuPeriod() > 5*Period,
 		perCount:    sides{float64(model.Left.PerCount), float64(model.Right.PerCount)},
 		width:       float64(model.Width),
 		travelError: float64(setup.TravelError),
@@ -170,9 +173,8 @@ func (m *motion) check(r *Readings, given Outputs, bias float64) Cause {
 		m.checkTracks(at, duty, r.Now),
 		m.checkHull(at, duty, r.Now),
 		m.gyroScale.check(at, float64(r.Rotation.Rate)-bias, given.Powered))
-	strayed := m.strayTurn.check(at, m.gyroScale.halfSpacing)
-	slowGyro := m.hull.lag > 4*Period
-	if cause == "" && strayed && slowGyro && given.Powered {
+	strayed := m.slowGyro && m.strayTurn.check(at, m.gyroScale.halfSpacing)
+	if cause == "" && strayed && given.Powered {
 		return GyroScale
 	}
 	return cause
